@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(Brook VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A translator and runtime for the Brook stream language")
+
+option(BROOK_BUILD_COMPILER "Build brookc, which needs Clang 19" ON)
+option(BROOK_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>"
+                    "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${BROOK_WERROR}>>:-Werror>")
+
+# The build tree has the layout of an install, so brookc finds the runtime the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+include(cmake/EmbedText.cmake)
+
+add_subdirectory(runtime)
+if(BROOK_BUILD_COMPILER)
+  add_subdirectory(lib)
+endif()

@@ -1,0 +1,16 @@
+# A bare find_package(Clang) may pick another installed version.
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
+find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang NO_DEFAULT_PATH)
+
+# brookc_library(<name> SOURCES <file>... [LINK <library>...]) defines brookc<name>.
+function(brookc_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_library(brookc${name} STATIC ${arg_SOURCES})
+  target_include_directories(brookc${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib)
+  target_include_directories(brookc${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(brookc${name} PUBLIC ${arg_LINK} LLVM)
+endfunction()
+
+# Includes run one way: a folder uses only those above it.
+add_subdirectory(Support)
+add_subdirectory(IR)

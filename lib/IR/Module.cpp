@@ -1,0 +1,70 @@
+#include "IR/Module.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace brookc::ir {
+namespace {
+
+void collectCallees(Function &function, llvm::SmallPtrSetImpl<Function *> &seen,
+                    std::vector<Function *> &order) {
+  if (!seen.insert(&function).second)
+    return;
+  forEachExpr(function.body, [&](Expr &expr) {
+    if (expr.op == Op::Call)
+      collectCallees(*expr.callee, seen, order);
+  });
+  if (function.reducer)
+    collectCallees(*function.reducer, seen, order);
+  order.push_back(&function);
+}
+
+} // namespace
+
+Function &Module::clone(const Function &function) {
+  Function &copy = functions.emplace_back(function);
+  llvm::DenseMap<Variable *, Variable *> copies;
+  auto rebind = [&](Variable *&variable) {
+    if (!variable || variable->role == Role::Global)
+      return;
+    Variable *&own = copies[variable];
+    if (!own)
+      own = &addVariable(*variable);
+    variable = own;
+  };
+  auto rebindAll = [&](Function &target) {
+    for (Variable *&parameter : target.parameters)
+      rebind(parameter);
+    forEachStmt(target.body, [&](Stmt &stmt) { rebind(stmt.variable); });
+    forEachExpr(target.body, [&](Expr &expr) { rebind(expr.variable); });
+  };
+  rebindAll(copy);
+  rebind(copy.reducedValue);
+  if (copy.reducer) {
+    copy.reducer = &functions.emplace_back(*copy.reducer);
+    rebindAll(*copy.reducer);
+  }
+  return copy;
+}
+
+Stmt makeBlock(std::vector<Stmt> body) { return {.body = std::move(body)}; }
+
+Stmt makeDeclare(Variable &variable, std::optional<Expr> value) {
+  return {.kind = StmtKind::Declare,
+          .location = variable.location,
+          .value = std::move(value),
+          .variable = &variable};
+}
+
+Stmt makeEvaluate(Expr value) {
+  return {.kind = StmtKind::Evaluate, .location = value.location, .value = std::move(value)};
+}
+
+std::vector<Function *> reachableFrom(Function &function) {
+  llvm::SmallPtrSet<Function *, 8> seen;
+  std::vector<Function *> order;
+  collectCallees(function, seen, order);
+  return order;
+}
+
+} // namespace brookc::ir

@@ -1,0 +1,122 @@
+// The kernels of one source file, as structured trees that keep names, comments and locations.
+//
+// A Function is the body for one element. The loop or grid that drives it belongs to the runtime.
+#pragma once
+
+#include "IR/Expr.h"
+
+#include <deque>
+
+namespace brookc::ir {
+
+enum class Role {
+  Local,
+  Shared,   ///< One for each group.
+  Global,   ///< A constant at file scope, with an `initializer`.
+  Constant, ///< `T c`
+  Input,    ///< `T s<>`
+  Iterator, ///< `iter T s<>`
+  Output,   ///< `out T s<>`, and `out T s` in a helper.
+  Reduce,   ///< `reduce T r<>`
+  Vout,     ///< `vout[n] T s<>`
+  Gather,   ///< `T g[]` or `T g[4]`. A helper may be given any array, and may write to it.
+  Scatter,  ///< `out T s[]`. A helper may be given any writable array.
+};
+
+struct Variable {
+  std::string name;
+  Type type;
+  Role role = Role::Local;
+  Location location = 0;
+  bool isConst = false;
+  unsigned pushLimit = 0; ///< The n of vout[n]. Zero is no limit.
+  std::optional<Expr> initializer;
+};
+
+enum class StmtKind {
+  Block,    ///< body: any number.
+  Declare,  ///< `variable`, starting as `value` or else as zero.
+  Evaluate, ///< `value`.
+  If,       ///< `value` is Bool. body: one Block, or two.
+  /// `while` and `for`; a `for` puts its first clause before the Loop, in a Block around both.
+  /// `value` is Bool or absent, and `step` follows each round. body: one Block.
+  Loop,
+  DoWhile, ///< `value` is Bool. body: one Block.
+  Switch,  ///< `value` is an integer of 32 bits or more. body: any number, among them each Case.
+  Case,    ///< A label: `value` is a Literal of the Switch's type, or absent for `default`.
+  Break,
+  Continue,
+  Return,  ///< `value`, if the function has a result.
+  Discard, ///< Ends the element and leaves its outputs as they were.
+};
+
+struct Stmt {
+  StmtKind kind = StmtKind::Block;
+  Location location = 0;
+  std::optional<Expr> value;
+  std::optional<Expr> step;
+  std::vector<Stmt> body;
+  Variable *variable = nullptr;
+  std::string comment; ///< The comments that go with it, with their delimiters, one to a line.
+};
+
+struct Function {
+  std::string name;
+  Type result;
+  std::vector<Variable *> parameters;
+  Stmt body;
+  Location location = 0;
+  std::string comment;
+  unsigned groupSize = 0; ///< From Attribute[GroupSize(n)]. Zero is none.
+  bool isDefined = false; ///< False for a prototype.
+  bool isStatic = false;
+  bool isReduction = false;
+  bool hasHostEntry = false; ///< Whether host code can launch it.
+  /// Set on a map that was fused into a reduction. The body computes the operand into the Output
+  /// `reducedValue`, which is not among the parameters, and `reducer` combines the operands. The
+  /// parameters end with the reducer's own, the same Variables, without its Input.
+  Function *reducer = nullptr;
+  Variable *reducedValue = nullptr;
+};
+
+/// Owns everything that the trees point to. Addresses are stable.
+struct Module {
+  std::deque<Record> records;
+  std::deque<Variable> variables;
+  std::deque<Function> functions;
+
+  Variable &addVariable(Variable variable) { return variables.emplace_back(std::move(variable)); }
+  /// Adds a copy of `function` with parameters and locals of its own. Callees are shared.
+  Function &clone(const Function &function);
+};
+
+Stmt makeBlock(std::vector<Stmt> body = {});
+Stmt makeDeclare(Variable &variable, std::optional<Expr> value = std::nullopt);
+Stmt makeEvaluate(Expr value);
+
+/// Calls `visit` on `stmt` and every statement in it, inner ones first. It may replace the node.
+template <class StmtT, class Visit> void forEachStmt(StmtT &stmt, Visit &&visit) {
+  for (auto &inner : stmt.body)
+    forEachStmt(inner, visit);
+  visit(stmt);
+}
+
+/// Calls `visit` on each whole expression in `stmt`.
+template <class StmtT, class Visit> void forEachRoot(StmtT &stmt, Visit &&visit) {
+  forEachStmt(stmt, [&](auto &inner) {
+    if (inner.value)
+      visit(*inner.value);
+    if (inner.step)
+      visit(*inner.step);
+  });
+}
+
+/// Calls `visit` on each expression node in `stmt`, operands first.
+template <class StmtT, class Visit> void forEachExpr(StmtT &stmt, Visit &&visit) {
+  forEachRoot(stmt, [&](auto &root) { forEachNode(root, visit); });
+}
+
+/// `function` and all that it calls, its reducer included, each after its callees.
+std::vector<Function *> reachableFrom(Function &function);
+
+} // namespace brookc::ir

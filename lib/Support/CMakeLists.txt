@@ -1,0 +1,1 @@
+brookc_library(Support SOURCES Diagnostics.cpp)

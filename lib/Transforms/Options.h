@@ -1,0 +1,16 @@
+// The command-line choices that change a kernel's code.
+#pragma once
+
+#include <string>
+
+namespace brookc::transforms {
+
+struct Options {
+  bool legacyMultiply = false; ///< -flegacy-multiply
+  bool contract = true;        ///< -ffp-contract=on|off
+  bool checked = false;        ///< --checked
+  bool checkNaN = false;       ///< --checked=nan
+  std::string printAfter;      ///< --print-after=PASS, to stderr
+};
+
+} // namespace brookc::transforms

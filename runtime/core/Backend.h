@@ -1,0 +1,110 @@
+// All that libbrook asks of a back end. Shapes, views, aliasing, pooling, caching and scheduling
+// live above this interface, once.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace brook::rt {
+
+/// Any failure inside the runtime. The public API catches it and records it on a stream.
+struct Failure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct OutOfMemory : Failure {
+  using Failure::Failure;
+};
+
+enum class Api { Cpu, OpenCL, Cuda };
+
+struct DeviceInfo {
+  Api api = Api::Cpu;
+  std::string name;
+  std::string driver;
+  bool isGpu = false;
+  bool hasDouble = true;
+  unsigned computeUnits = 1;
+  unsigned maxGroupSize = 1;
+  std::size_t sharedMemory = 0;
+  std::size_t maxArgumentSize = 0;
+  std::size_t memory = 0;
+};
+
+/// A host pointer, a CUdeviceptr or a cl_mem. Fresh memory is aligned to at least 64 bytes.
+using Memory = void *;
+
+/// Where a box of bytes lies in a buffer.
+struct Region {
+  Memory memory = nullptr;
+  std::size_t offset = 0;
+  std::array<std::size_t, 3> pitch{}; ///< Bytes between neighbours along y, z and w.
+};
+
+/// Bytes in a row, then the extents along y, z and w.
+using Box = std::array<std::size_t, 4>;
+
+/// One compiled entry point.
+struct Program {
+  virtual ~Program() = default;
+  unsigned maxGroupSize = 0; ///< May be below the device's, for want of registers.
+};
+
+/// On the CPU a Program is a function that the translated file carries, called once for each group.
+struct CpuProgram : Program {
+  using Entry = void (*)(const void *arguments, void *const *buffers, std::size_t group);
+  Entry entry = nullptr;
+};
+
+/// An entry point takes `buffers`, of which any may be null, and then `arguments` by value unless
+/// that is empty. The CPU uses only `groups[0]`, and runs a single group on the calling thread.
+struct Dispatch {
+  std::array<std::size_t, 3> groups{1, 1, 1};
+  std::array<std::size_t, 3> groupSize{1, 1, 1};
+  std::span<const Memory> buffers;
+  std::span<const std::byte> arguments;
+};
+
+/// A point in a device's queue.
+struct Event {
+  virtual ~Event() = default;
+  virtual bool isDone() = 0;
+  virtual void wait() = 0;
+  /// The device's time between two events that are done.
+  virtual double secondsSince(Event &earlier) = 0;
+};
+
+/// One device and its single in-order queue. Any thread may call any method at any time. Methods
+/// throw Failure, and return without waiting unless they say otherwise.
+class Backend {
+public:
+  virtual ~Backend() = default;
+
+  virtual const DeviceInfo &info() const = 0;
+  /// The CUstream or cl_command_queue.
+  virtual void *nativeQueue() = 0;
+
+  virtual Memory allocate(std::size_t bytes) = 0;
+  virtual void release(Memory memory) noexcept = 0;
+  virtual void zero(Memory memory, std::size_t bytes) = 0;
+
+  /// The host array is packed. Both have finished with it on return if `wait` is set.
+  virtual void upload(const Region &to, const void *from, const Box &box, bool wait) = 0;
+  virtual void download(void *to, const Region &from, const Box &box, bool wait) = 0;
+  virtual void copy(const Region &to, const Region &from, const Box &box) = 0;
+
+  /// Compiles to a binary that can be cached. A Failure holds the compiler's log.
+  virtual std::string compile(const std::string &source) = 0;
+  virtual std::unique_ptr<Program> load(const std::string &binary, const char *entry) = 0;
+  virtual void launch(Program &program, const Dispatch &dispatch) = 0;
+
+  virtual std::unique_ptr<Event> mark() = 0;
+};
+
+} // namespace brook::rt

@@ -1,0 +1,57 @@
+// A back end with what libbrook keeps for it: pooled memory and compiled programs. Devices belong
+// to the process and are never destroyed.
+#pragma once
+
+#include "core/Backend.h"
+
+namespace brook::abi {
+struct KernelInfo;
+}
+
+namespace brook::rt {
+
+class Device;
+
+/// Device memory that goes back to the pool when dropped. The queue is in order, so that is safe
+/// while work on it is still in flight.
+class Buffer {
+public:
+  Buffer() = default;
+  Buffer(Buffer &&other) noexcept;
+  Buffer &operator=(Buffer &&other) noexcept;
+  ~Buffer();
+
+  Memory memory() const { return address; }
+  explicit operator bool() const { return address != nullptr; }
+
+private:
+  friend class Device;
+  Device *device = nullptr;
+  Memory address = nullptr;
+  std::size_t capacity = 0;
+};
+
+class Device {
+public:
+  explicit Device(std::unique_ptr<Backend> backend);
+  ~Device();
+
+  Backend &backend() { return *implementation; }
+  const DeviceInfo &info() const { return implementation->info(); }
+
+  /// The contents are undefined. Empties the pool before it gives up with OutOfMemory.
+  Buffer allocate(std::size_t bytes);
+
+  /// Loads `source` from the disk cache, or compiles it. A Failure names the kernel, its line, the
+  /// device and the driver, and gives the log and the place where the source was saved.
+  std::unique_ptr<Program> build(const abi::KernelInfo &kernel, const std::string &source,
+                                 const char *entry);
+
+private:
+  friend class Buffer;
+  struct State;
+  std::unique_ptr<Backend> implementation;
+  std::unique_ptr<State> state;
+};
+
+} // namespace brook::rt

@@ -1,0 +1,152 @@
+// What a translated file tells libbrook about its kernels. Everything is constant data.
+#ifndef BROOK_ABI_KERNEL_INFO_H
+#define BROOK_ABI_KERNEL_INFO_H
+
+namespace brook {
+namespace abi {
+
+/// Changes whenever files must be translated again.
+constexpr unsigned version = 1;
+
+enum class Scalar : unsigned char {
+  Char,
+  UChar,
+  Short,
+  UShort,
+  Int,
+  UInt,
+  Long,
+  ULong,
+  Float,
+  Double,
+  Fixed,
+  ShortFixed
+};
+
+/// `count` scalars in a row.
+struct Field {
+  Scalar scalar;
+  unsigned count;
+  unsigned offset;
+};
+
+/// A scalar or vector is one field; a struct is flattened. A bool is a UChar.
+struct ElementType {
+  const char *name;
+  unsigned size;
+  bool isStruct;
+  unsigned fieldCount; ///< Zero for a struct of which only the size is known.
+  const Field *fields;
+};
+
+enum class Role : unsigned char {
+  Constant,
+  Input,
+  Iterator,
+  Output,
+  Reduce,
+  Vout,
+  Gather,
+  Scatter
+};
+
+struct Parameter {
+  const char *name;
+  Role role;
+  const ElementType *type;
+  /// Its index among the views and buffers. Constant and Reduce parameters have none.
+  unsigned slot;
+  /// Where in the argument block a Constant goes, or an Iterator's bounds: four floats of the
+  /// start, then four of the end, then its rank as an int.
+  unsigned offset;
+  bool keepsOldValue;  ///< An Output that the kernel may read first, or leave unassigned.
+  unsigned rank;       ///< Subscripts of a Gather or Scatter.
+  unsigned extents[4]; ///< The declared sizes of a Gather, x first, or zeros.
+  unsigned pushLimit;  ///< The n of vout[n]. Zero is no limit.
+};
+
+enum class SiteKind : unsigned char {
+  Printf,      ///< `text` is the format, with one conversion for each value and no %s.
+  Assert,      ///< `text` is the condition.
+  OutOfRange,  ///< `text` names the access, as in "gather 'g'". Values: the index, the extent.
+  ZeroDivisor, ///< No text or values.
+  NotANumber,  ///< `text` names the operation.
+};
+
+/// A place in a kernel that writes to the log. All but Printf are faults.
+struct LogSite {
+  SiteKind kind;
+  const char *file;
+  unsigned line;
+  const char *text;
+  /// A letter for each value: int, uint, long, m for ulong, and the bits of a float or double.
+  const char *values;
+};
+
+enum KernelFlag : unsigned {
+  UsesPosition = 1,     ///< Rows cannot be joined into one.
+  UsesFloatIndex = 2,   ///< It calls indexof.
+  UsesDouble = 4,       ///< The device needs doubles.
+  Commutative = 8,      ///< The reduction's operands may be swapped.
+  HasInterior = 16,     ///< The text defines BRK_INTERIOR.
+  HasHeavyElement = 32, ///< The body has a loop or much arithmetic, so memory is not the limit.
+};
+
+/// The functions that <brook/abi/cpu_driver.inc> defines around a kernel.
+struct CpuEntries;
+
+struct KernelInfo {
+  unsigned version;
+  const char *name;
+  const char *file;
+  unsigned line;
+  unsigned flags;
+
+  unsigned parameterCount;
+  const Parameter *parameters;
+  unsigned slotCount;
+  /// Bytes in the argument block: a brk_launch, a brk_view for each slot, then the constants.
+  unsigned argumentSize;
+
+  unsigned groupSize;   ///< From GroupSize. Zero is none.
+  unsigned sharedSize;  ///< Bytes of shared arrays in a group.
+  unsigned privateSize; ///< Bytes of local arrays in an instance, at most.
+  unsigned tile[2];     ///< BRK_TILE_X and BRK_TILE_Y, or zeros.
+
+  unsigned siteCount;
+  const LogSite *sites;
+
+  const char *opencl; ///< Element code, as runtime/drivers/README.md describes.
+  const char *cuda;
+  const CpuEntries *cpu;
+  void **state; ///< Points to a null pointer, where libbrook may keep what it learns.
+};
+
+/// One argument of one of a Fusion's calls.
+struct CallArgument {
+  unsigned call;
+  unsigned parameter;
+};
+
+/// An Input of a later call that the fused kernel takes straight from an Output of an earlier one.
+struct FusionLink {
+  CallArgument producer;
+  CallArgument consumer;
+};
+
+/// Consecutive calls that one kernel can stand for, if the streams turn out as brookc expects.
+struct Fusion {
+  const KernelInfo *fused;
+  unsigned callCount;
+  const KernelInfo *const *calls;
+  /// Where each parameter of `fused` comes from. An Output that is not among these is never
+  /// stored: either a later call overwrites it, or the program has no further use for it.
+  const CallArgument *arguments;
+  unsigned linkCount;
+  const FusionLink *links;
+};
+
+} // namespace abi
+} // namespace brook
+
+#endif
