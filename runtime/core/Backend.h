@@ -105,6 +105,8 @@ public:
   virtual void launch(Program &program, const Dispatch &dispatch) = 0;
 
   virtual std::unique_ptr<Event> mark() = 0;
+  /// Waits for all that is queued.
+  virtual void finish() = 0;
 };
 
 } // namespace brook::rt

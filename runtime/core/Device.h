@@ -12,6 +12,12 @@ namespace brook::rt {
 
 class Device;
 
+enum class Use {
+  Scratch,
+  Stream, ///< Counts towards the profile's peak stream memory.
+  Result, ///< A few bytes that a kernel stores once, for the quickest possible download.
+};
+
 /// Device memory that goes back to the pool when dropped. The queue is in order, so that is safe
 /// while work on it is still in flight.
 class Buffer {
@@ -28,7 +34,8 @@ private:
   friend class Device;
   Device *device = nullptr;
   Memory address = nullptr;
-  std::size_t capacity = 0;
+  std::size_t size = 0;
+  Use use = Use::Scratch;
 };
 
 class Device {
@@ -40,7 +47,11 @@ public:
   const DeviceInfo &info() const { return implementation->info(); }
 
   /// The contents are undefined. Empties the pool before it gives up with OutOfMemory.
-  Buffer allocate(std::size_t bytes);
+  Buffer allocate(std::size_t bytes, Use use = Use::Scratch);
+
+  /// As the back end's own, but by the fastest route for the size.
+  void upload(const Region &to, const void *from, const Box &box, bool wait);
+  void download(void *to, const Region &from, const Box &box, bool wait);
 
   /// Loads `source` from the disk cache, or compiles it. A Failure names the kernel, its line, the
   /// device and the driver, and gives the log and the place where the source was saved.

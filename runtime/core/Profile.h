@@ -1,0 +1,46 @@
+// Times launches and transfers on the device's own clock, for BRT_PROFILE and BRT_TRACE. Reports
+// are written at exit. With neither variable set, a scope costs one test.
+#pragma once
+
+#include "core/Device.h"
+
+namespace brook::rt {
+
+struct Activity {
+  enum class Kind { Launch, Transfer };
+  Kind kind = Kind::Launch;
+  const char *name = "";      ///< The kernel, or an operation such as "streamRead".
+  const char *file = nullptr; ///< Null if the place is unknown. Both strings are copied.
+  unsigned line = 0;
+  std::size_t bytes = 0; ///< Read plus written by a kernel, or moved by a transfer.
+};
+
+/// Lets a caller skip working out an Activity.
+bool isProfiling();
+
+/// Charges `activity` with the work queued on `device` while it lives, unless an exception ends it.
+class ProfileScope {
+public:
+  ProfileScope(Device &device, const Activity &activity) : device(device), activity(activity) {
+    if (isProfiling())
+      begin();
+  }
+  ProfileScope(const ProfileScope &) = delete;
+  ProfileScope &operator=(const ProfileScope &) = delete;
+  ~ProfileScope() {
+    if (start)
+      end();
+  }
+
+private:
+  void begin();
+  void end() noexcept;
+
+  Device &device;
+  Activity activity;
+  std::unique_ptr<Event> start;
+  double hostStart = 0;
+  int exceptions = 0;
+};
+
+} // namespace brook::rt
