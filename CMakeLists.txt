@@ -3,6 +3,7 @@ project(Brook VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A translator and runtime for the Brook stream language")
 
 option(BROOK_BUILD_COMPILER "Build brookc, which needs Clang 19" ON)
+option(BROOK_BUILD_TESTS "Build the tests, which need GoogleTest, Python and lit" OFF)
 option(BROOK_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -24,4 +25,8 @@ include(cmake/EmbedText.cmake)
 add_subdirectory(runtime)
 if(BROOK_BUILD_COMPILER)
   add_subdirectory(lib)
+endif()
+if(BROOK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
 endif()
