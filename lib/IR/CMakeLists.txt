@@ -1,1 +1,3 @@
-brookc_library(IR SOURCES Builtins.cpp Expr.cpp Module.cpp Type.cpp LINK brookcSupport)
+brookc_library(IR
+  SOURCES Builtins.cpp Effects.cpp Expr.cpp Module.cpp Printer.cpp Type.cpp Verifier.cpp
+  LINK brookcSupport)

@@ -4,6 +4,9 @@
 
 #include "llvm/Support/MathExtras.h"
 
+#include <algorithm>
+#include <tuple>
+
 namespace brookc::ir {
 
 Expr makeInteger(std::int64_t value, Scalar scalar) {
@@ -56,6 +59,24 @@ Expr makeBuiltin(llvm::StringRef name, std::vector<Expr> operands) {
   call.operands = std::move(operands);
   call.builtin = builtin;
   return call;
+}
+
+llvm::StringRef spellingOf(Op op) {
+  static const char *const spellings[] = {
+      "-",  "~", "+",  "-", "*",  "/",  "%",  "&", "|",  "^", "<<",
+      ">>", "<", "<=", ">", ">=", "==", "!=", "!", "&&", "||"};
+  if (op < Op::Negate || op > Op::Or)
+    return {};
+  return spellings[static_cast<int>(op) - static_cast<int>(Op::Negate)];
+}
+
+bool areEqual(const Expr &left, const Expr &right) {
+  auto payload = [](const Expr &expr) {
+    return std::tie(expr.op, expr.type, expr.integer, expr.real, expr.components, expr.variable,
+                    expr.callee, expr.builtin, expr.text, expr.yieldsOld);
+  };
+  return payload(left) == payload(right) &&
+         std::ranges::equal(left.operands, right.operands, areEqual);
 }
 
 Variable *rootOf(const Expr &expr) {

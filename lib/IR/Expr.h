@@ -74,7 +74,15 @@ enum class Op {
   Assert,  ///< (Bool); `text` is the condition as written.
   Push,    ///< Appends the value of the vout parameter `variable` to its stream.
   Barrier, ///< syncGroup().
+
+  // Only lowering makes these.
+  Extent,  ///< The extent of the stream array `variable` along axis `integer`, x first.
+  InRange, ///< (subscript): known to need no clamp.
+  When,    ///< (Bool, effects...): evaluates the effects if the condition holds.
+  Fault,   ///< Reports the FaultKind `integer`, with `text` and the operands.
 };
+
+enum class FaultKind { Assert, OutOfRange, ZeroDivisor, NotANumber };
 
 struct Expr {
   Op op = Op::Zero;
@@ -90,6 +98,7 @@ struct Expr {
   const Builtin *builtin = nullptr;
   std::string text;
   bool yieldsOld = false;
+  bool cannotOverflow = false; ///< Signed arithmetic that is known to stay in range.
 
   Expr &operator[](std::size_t index) { return operands[index]; }
   const Expr &operator[](std::size_t index) const { return operands[index]; }
@@ -114,6 +123,13 @@ Expr makeComponent(Expr value, unsigned component);
 /// Returns `value` itself if it already has the type.
 Expr makeConvert(Expr value, const Type &type);
 Expr makeBuiltin(llvm::StringRef name, std::vector<Expr> operands);
+
+/// The C spelling of a unary or binary operator, and empty for any other Op.
+llvm::StringRef spellingOf(Op op);
+inline bool isComparison(Op op) { return op >= Op::Less && op <= Op::NotEqual; }
+
+/// Whether two trees are the same but for their locations.
+bool areEqual(const Expr &left, const Expr &right);
 
 /// The variable that a place is part of, or null if `expr` is not a place.
 Variable *rootOf(const Expr &expr);

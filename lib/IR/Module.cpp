@@ -33,8 +33,10 @@ Function &Module::clone(const Function &function) {
     variable = own;
   };
   auto rebindAll = [&](Function &target) {
-    for (Variable *&parameter : target.parameters)
+    for (Variable *&parameter : target.parameters) {
       rebind(parameter);
+      rebind(parameter->positionOf);
+    }
     forEachStmt(target.body, [&](Stmt &stmt) { rebind(stmt.variable); });
     forEachExpr(target.body, [&](Expr &expr) { rebind(expr.variable); });
   };
@@ -58,6 +60,12 @@ Stmt makeDeclare(Variable &variable, std::optional<Expr> value) {
 
 Stmt makeEvaluate(Expr value) {
   return {.kind = StmtKind::Evaluate, .location = value.location, .value = std::move(value)};
+}
+
+Stmt makeIf(Expr condition, std::vector<Stmt> body) {
+  Stmt stmt{.kind = StmtKind::If, .location = condition.location, .value = std::move(condition)};
+  stmt.body.push_back(makeBlock(std::move(body)));
+  return stmt;
 }
 
 std::vector<Function *> reachableFrom(Function &function) {

@@ -21,6 +21,12 @@ enum class Role {
   Vout,     ///< `vout[n] T s<>`
   Gather,   ///< `T g[]` or `T g[4]`. A helper may be given any array, and may write to it.
   Scatter,  ///< `out T s[]`. A helper may be given any writable array.
+
+  // Only lowering makes these.
+  Temporary,
+  Array,     ///< A parameter for an array that is no stream, and lives where `home` says.
+  Position,  ///< A parameter that stands for instance(), or for indexof(`positionOf`).
+  Discarded, ///< A Bool parameter, by reference, that `discard` sets.
 };
 
 struct Variable {
@@ -31,6 +37,14 @@ struct Variable {
   bool isConst = false;
   unsigned pushLimit = 0; ///< The n of vout[n]. Zero is no limit.
   std::optional<Expr> initializer;
+  Role home = Role::Local; ///< Local, Shared or Global.
+  Variable *positionOf = nullptr;
+
+  bool isStreamArray() const { return role == Role::Gather || role == Role::Scatter; }
+  bool isByReference() const {
+    return role == Role::Output || role == Role::Reduce || role == Role::Vout ||
+           role == Role::Discarded || type.isArray();
+  }
 };
 
 enum class StmtKind {
@@ -58,6 +72,7 @@ struct Stmt {
   std::vector<Stmt> body;
   Variable *variable = nullptr;
   std::string comment; ///< The comments that go with it, with their delimiters, one to a line.
+  bool unroll = false; ///< A Loop that must be unrolled whole.
 };
 
 struct Function {
@@ -93,6 +108,7 @@ struct Module {
 Stmt makeBlock(std::vector<Stmt> body = {});
 Stmt makeDeclare(Variable &variable, std::optional<Expr> value = std::nullopt);
 Stmt makeEvaluate(Expr value);
+Stmt makeIf(Expr condition, std::vector<Stmt> body);
 
 /// Calls `visit` on `stmt` and every statement in it, inner ones first. It may replace the node.
 template <class StmtT, class Visit> void forEachStmt(StmtT &stmt, Visit &&visit) {
