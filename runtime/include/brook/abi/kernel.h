@@ -1,0 +1,123 @@
+// A kernel's host object, and the calls that brookc places around its uses.
+#ifndef BROOK_ABI_KERNEL_H
+#define BROOK_ABI_KERNEL_H
+
+#include "iter.h"
+
+namespace brook {
+namespace abi {
+
+/// One argument of a call. It points into the caller's full expression.
+struct Argument {
+  enum Kind { Stream, Value, Array };
+
+  Kind kind;
+  const void *address; ///< Of a brook::stream, a host variable, or an array's first element.
+  // For an Array, what its C++ type tells. A size is zero where it tells nothing.
+  TypeCode element;
+  unsigned long rowSize;
+  unsigned long size;
+
+  constexpr Argument(Kind what, const void *where, TypeCode type = TypeCode(),
+                     unsigned long bytesInRow = 0, unsigned long bytes = 0)
+      : kind(what), address(where), element(type), rowSize(bytesInRow), size(bytes) {}
+};
+
+// Each of the following stands for one kind of parameter in a Kernel's type. `Passed` is what the
+// caller's argument converts to, and `argument` describes that to libbrook.
+
+/// An input, an output, a gather without sizes, or a scatter.
+struct StreamArg {
+  typedef const stream &Passed;
+  static Argument argument(Passed value) { return {Argument::Stream, &value}; }
+};
+
+struct IterArg {
+  typedef const iter &Passed;
+  static Argument argument(const stream &value) { return {Argument::Stream, &value}; }
+};
+
+/// The handle is bound to a new stream that holds the result.
+struct VoutArg {
+  typedef stream &Passed;
+  static Argument argument(Passed value) { return {Argument::Stream, &value}; }
+};
+
+template <class T> struct ConstantArg {
+  typedef T Passed;
+  static Argument argument(const T &value) { return {Argument::Value, __builtin_addressof(value)}; }
+};
+
+/// A host variable or a stream.
+template <class T> struct ReduceArg : Argument {
+  typedef const ReduceArg &Passed;
+  static Argument argument(Passed value) { return value; }
+
+  ReduceArg(T &target) : Argument(Value, __builtin_addressof(target)) {}
+  ReduceArg(const stream &target) : Argument(Stream, &target) {}
+};
+
+/// A gather with sizes: a stream or a host array.
+struct ArrayArg : Argument {
+  typedef const ArrayArg &Passed;
+  static Argument argument(Passed value) { return value; }
+
+  ArrayArg(const stream &value) : Argument(Stream, &value) {}
+  template <class T, unsigned long N>
+  ArrayArg(const T (&array)[N]) : Argument(describe(array, sizeof(array))) {}
+  template <class T> ArrayArg(T *const &first) : Argument(describe(first, 0)) {}
+
+private:
+  static Argument describe(const void *first, unsigned long) { return {Array, first}; }
+  template <class T> static Argument describe(const T *first, unsigned long size) {
+    return {Array, first, typeCode<T>(), 0, size};
+  }
+  template <class T, unsigned long N>
+  static Argument describe(const T (*rows)[N], unsigned long size) {
+    Argument result = describe(reinterpret_cast<const T *>(rows), size);
+    result.rowSize = result.rowSize ? result.rowSize : sizeof(*rows);
+    return result;
+  }
+};
+
+class BROOK_API KernelBase {
+public:
+  constexpr explicit KernelBase(const KernelInfo *kernel) : description(kernel) {}
+  constexpr const KernelInfo *info() const { return description; }
+
+  /// These restrict this thread's next call of the kernel to a box of positions, x first.
+  void domainOffset(const uint4 &offset) const;
+  void domainSize(const uint4 &size) const;
+
+protected:
+  void call(const Argument *arguments) const;
+
+private:
+  const KernelInfo *description;
+};
+
+template <class... Args> class Kernel : public KernelBase {
+public:
+  constexpr explicit Kernel(const KernelInfo *kernel) : KernelBase(kernel) {}
+
+  void operator()(typename Args::Passed... values) const {
+    const Argument arguments[] = {Args::argument(values)..., {Argument::Value, nullptr}};
+    call(arguments);
+  }
+};
+
+/// This thread's next calls should be those of `fusion`. They are held back until the last one,
+/// and then run as one kernel if their streams allow it, or else one by one.
+BROOK_API void beginFusion(const Fusion &fusion);
+
+/// The contents are dead. Unless another handle or view shares them, their memory goes back to the
+/// pool, and it is an error to read the stream before it is wholly overwritten.
+BROOK_API void discard(stream &dead);
+
+/// This variable is never used again, and it is an error if it is. It drops its share.
+BROOK_API void release(stream &dead);
+
+} // namespace abi
+} // namespace brook
+
+#endif

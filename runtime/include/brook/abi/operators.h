@@ -1,0 +1,68 @@
+// Stanford's stream operators and its control of the runtime.
+#ifndef BROOK_ABI_OPERATORS_H
+#define BROOK_ABI_OPERATORS_H
+
+#include "kernel.h"
+
+namespace brook {
+
+/// Chooses the back end as BRT_RUNTIME does, if no device has started yet. Null changes nothing.
+/// A graphics context is not supported, and is reported.
+BROOK_API void initialize(const char *runtime = nullptr, void *context = nullptr);
+template <class First, class... Rest>
+void initialize(const char *runtime, void *context, const First &, const Rest &...) {
+  initialize(runtime, context);
+}
+
+/// Both wait for all work on this thread's device, and print what kernels have logged.
+BROOK_API void finish();
+BROOK_API void finalize();
+
+/// These hand a graphics context to and from the runtime, which has none. They do nothing.
+inline void bind() {}
+inline void unbind() {}
+
+/// The names that `initialize` takes, ended by null.
+BROOK_API const char **runtimeTargets();
+/// A steady clock.
+BROOK_API unsigned long long microseconds();
+
+/// One float of infinity, which marks an empty slot, in a stream of that rank.
+BROOK_API stream *sentinelStream(int rank);
+BROOK_API float getSentinel();
+
+namespace abi {
+BROOK_API void readElement(const stream &from, void *to, const Shape &position);
+BROOK_API void extentsOf(const stream &of, float *xFirst);
+} // namespace abi
+
+/// Copies one element to the host. The position is slowest first.
+template <class... Indices> void readItem(StreamInterface *from, void *to, Indices... position) {
+  abi::readElement(stream(from), to, abi::shape(position...));
+}
+
+} // namespace brook
+
+inline void streamSwap(brook::stream &a, brook::stream &b) { a.swap(b); }
+
+/// The extents of the whole stream, x first. Spare components are 0.
+inline float4 streamSize(const brook::stream &of) {
+  float extents[4];
+  brook::abi::extentsOf(of, extents);
+  return float4{extents[0], extents[1], extents[2], extents[3]};
+}
+
+/// Prints the whole stream on stdout, one row to a line. `flatten` has never had an effect.
+BROOK_API void streamPrint(const brook::stream &values, bool flatten = false);
+
+// In both operators `op` is a reduction with no other parameters. They visit each position p of
+// `to` in row-major order, on the host, with q = index[p] rounded to the nearest.
+
+/// to[p] = from[q], and then from[q] = op(from[q], from[q]).
+BROOK_API void streamGatherOp(const brook::stream &to, const brook::stream &index,
+                              const brook::stream &from, const brook::abi::KernelBase &op);
+/// Folds from[q] into to[p].
+BROOK_API void streamScatterOp(const brook::stream &to, const brook::stream &index,
+                               const brook::stream &from, const brook::abi::KernelBase &op);
+
+#endif

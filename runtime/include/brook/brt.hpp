@@ -1,0 +1,2 @@
+// Stanford's other name for its API.
+#include "brook.hpp"
