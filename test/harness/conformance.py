@@ -19,7 +19,9 @@ def check_cuda(build: Build, programs: list[Path]) -> None:
     options = (ctypes.c_char_p * 3)(b"-arch=compute_75", b"-std=c++17", b"-fmad=false")
     for path in programs:
         program = ctypes.c_void_p()
-        nvrtc.nvrtcCreateProgram(ctypes.byref(program), path.read_bytes(), bytes(path), 0, None, None)
+        nvrtc.nvrtcCreateProgram(
+            ctypes.byref(program), path.read_bytes(), bytes(path), 0, None, None
+        )
         status = nvrtc.nvrtcCompileProgram(program, len(options), options)
         size = ctypes.c_size_t()
         nvrtc.nvrtcGetProgramLogSize(program, ctypes.byref(size))

@@ -23,7 +23,9 @@ def build_programs(build: Build, case: Case, folder: Path, names: list[str]) -> 
     """Translates the case into folder, and compiles it in each of the named ways."""
     environment = build.environment()
     translated = folder / f"{case.source.stem}.cpp"
-    run([build.brookc, "-Werror", *case.flags("BROOKC"), case.source, "-o", translated], environment)
+    run(
+        [build.brookc, "-Werror", *case.flags("BROOKC"), case.source, "-o", translated], environment
+    )
     programs = [folder / f"{case.source.stem}.{name}" for name in names]
     for name, program in zip(names, programs, strict=True):
         flags = [*BUILDS[name], *WARNINGS, *case.flags("CXX")]
