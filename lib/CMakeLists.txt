@@ -2,15 +2,21 @@
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang NO_DEFAULT_PATH)
 
-# brookc_library(<name> SOURCES <file>... [LINK <library>...]) defines brookc<name>.
+# brookc_library(<name> SOURCES <file>... [LINK <library>...] [USES_CLANG]) defines brookc<name>.
+# USES_CLANG shares the front end's precompiled headers, so the library may add no compiler flag.
 function(brookc_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg USES_CLANG "" "SOURCES;LINK")
   add_library(brookc${name} STATIC ${arg_SOURCES})
   target_include_directories(brookc${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib)
   target_include_directories(brookc${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_link_libraries(brookc${name} PUBLIC ${arg_LINK} LLVM)
+  if(arg_USES_CLANG)
+    target_link_libraries(brookc${name} PUBLIC brookcFrontend)
+    target_precompile_headers(brookc${name} REUSE_FROM brookcFrontend)
+  endif()
 endfunction()
 
 # Includes run one way: a folder uses only those above it.
 add_subdirectory(Support)
 add_subdirectory(IR)
+add_subdirectory(Frontend)
