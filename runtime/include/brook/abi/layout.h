@@ -11,10 +11,10 @@ typedef struct {
 } brk_view;
 
 typedef struct {
-  int shape[4];     // The launch shape, which positions and resizing refer to.
-  int begin[4];     // The first position that runs.
-  int end[4];       // One past the last, on each axis.
-  brk_long plan[8]; // Private to a driver and its planner.
+  int shape[4];      // The launch shape, which positions and resizing refer to.
+  int begin[4];      // The first position that runs.
+  int end[4];        // One past the last, on each axis.
+  brk_long plan[10]; // Private to a driver and its planner.
 } brk_launch;
 
 // The log is an array of 32-bit words: this header, then records. A record is its site's number,
