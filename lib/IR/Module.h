@@ -87,6 +87,7 @@ struct Function {
   bool isStatic = false;
   bool isReduction = false;
   bool hasHostEntry = false; ///< Whether host code can launch it.
+  std::string helperReason;  ///< If not, why. Completes "it ...", as in "returns a value".
   /// Set on a map that was fused into a reduction. The body computes the operand into the Output
   /// `reducedValue`, which is not among the parameters, and `reducer` combines the operands. The
   /// parameters end with the reducer's own, the same Variables, without its Input.
