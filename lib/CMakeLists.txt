@@ -19,4 +19,5 @@ endfunction()
 # Includes run one way: a folder uses only those above it.
 add_subdirectory(Support)
 add_subdirectory(IR)
+add_subdirectory(Kernel)
 add_subdirectory(Frontend)

@@ -1,0 +1,246 @@
+// Calls of built-in functions: the rows of IR/Builtins.def, and the few that have several results
+// or mixed operands, which are written here in terms of those rows.
+
+#include "Kernel/Checker.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+#include <limits>
+
+namespace brookc::kernel {
+
+using namespace ir;
+using llvm::StringRef;
+
+class Checker::BuiltinCall {
+public:
+  /// What a name stands for: a row of Builtins.def or an expansion.
+  struct Meaning {
+    std::size_t arity = 0;
+    Expr (BuiltinCall::*build)() = nullptr;
+    std::size_t outputs = 0; ///< How many of the last arguments receive results.
+    const Builtin *row = nullptr;
+    Scalar scalar = Scalar::Void; ///< The type that a name such as sqrtf demands.
+  };
+
+  static std::optional<Meaning> find(StringRef name);
+
+  BuiltinCall(Checker &checker, const Token &name, std::vector<Expr> arguments)
+      : checker(checker), name(name), meaning(*find(name.text)), arguments(std::move(arguments)) {}
+
+  Expr build() {
+    checker.requireArity(name.text, meaning.arity, arguments.size(), name.location);
+    for (Expr &argument : arguments)
+      argument = checker.requireNumber(std::move(argument), "an argument of " + quoted(name.text));
+    Expr result = (this->*meaning.build)();
+    if (!steps.empty()) {
+      const Type type = result.type;
+      steps.push_back(std::move(result));
+      result = {Op::Comma, type, std::move(steps)};
+    }
+    result.location = name.location;
+    return result;
+  }
+
+private:
+  static std::optional<Meaning> findExact(StringRef name);
+
+  /// The type in which the first `count` arguments are computed.
+  Type operandType(std::size_t count, Builtin::Domain domain = Builtin::Real) const {
+    Type type = Scalar::Int;
+    for (const Expr &argument : llvm::ArrayRef(arguments).take_front(count))
+      type = commonType(type, argument.type);
+    if (meaning.scalar != Scalar::Void)
+      return type.withScalar(meaning.scalar);
+    return domain == Builtin::Real && !type.isReal() ? type.withScalar(checker.realScalar) : type;
+  }
+
+  Expr argument(std::size_t index, const Type &type) {
+    return checker.convert(std::move(arguments[index]), type);
+  }
+
+  /// Evaluates `value` now, into a variable that can be read many times.
+  Expr hold(StringRef label, Expr value) {
+    Variable &variable = checker.storage.addVariable(
+        {.name = label.str(), .type = value.type, .location = name.location});
+    checker.temporaries.push_back(&variable);
+    steps.push_back(makeAssign(makeReference(variable, name.location), std::move(value)));
+    return makeReference(variable, name.location);
+  }
+
+  void store(std::size_t index, Expr value) {
+    checker.requireWritable(arguments[index], "the result argument of " + quoted(name.text));
+    steps.push_back(checker.assign(std::move(arguments[index]), std::move(value)));
+  }
+
+  Expr operate(Op op, Expr left, Expr right) {
+    return checker.binary(op, name, std::move(left), std::move(right));
+  }
+  Expr choose(Expr test, Expr then, Expr otherwise) {
+    return checker.select(std::move(test), std::move(then), std::move(otherwise), name.location);
+  }
+  Expr number(int value, const Type &type) { return checker.coerce(makeInteger(value), type); }
+
+  Expr fromRow() {
+    const Builtin &row = *meaning.row;
+    Type type = operandType(row.arity, row.domain);
+    if (row.shape == Builtin::Whole3) {
+      for (std::size_t index = 0; index < row.arity; ++index)
+        if (arguments[index].type.width < 3)
+          checker.fail(arguments[index].location, diag::err_argument_type, index + 1, name.text,
+                       "a vector of 3 components", arguments[index].type);
+      type.width = 3;
+    }
+    for (std::size_t index = 0; index < row.arity; ++index)
+      arguments[index] = argument(index, type);
+    Expr call = makeBuiltin(row.name, std::move(arguments));
+    if (row.shape != Builtin::ToInt && row.shape != Builtin::ToLong)
+      return call;
+    return makeConvert(std::move(call),
+                       type.withScalar(row.shape == Builtin::ToInt ? Scalar::Int : Scalar::Long));
+  }
+
+  template <Op op> Expr position() { return {op, Type(Scalar::Int, 4)}; }
+  Expr barrier() { return {Op::Barrier}; }
+
+  Expr push() {
+    if (arguments[0].op != Op::Variable || arguments[0].variable->role != Role::Vout)
+      checker.fail(arguments[0].location, diag::err_needs_parameter, "push", "a vout parameter");
+    return {.op = Op::Push, .variable = arguments[0].variable};
+  }
+
+  Expr infinity() {
+    return makeReal(std::numeric_limits<double>::infinity(), operandType(0).scalar);
+  }
+
+  Expr frexp() {
+    const Expr x = hold("value", argument(0, operandType(1)));
+    store(1, makeBuiltin("__frexp_exponent", {x}));
+    return makeBuiltin("__frexp_fraction", {x});
+  }
+
+  Expr modf() {
+    const Expr x = hold("value", argument(0, operandType(1)));
+    store(1, makeBuiltin("trunc", {x}));
+    return makeBuiltin("__modf_fraction", {x});
+  }
+
+  Expr remquo() {
+    const Type type = operandType(2);
+    const Expr x = hold("dividend", argument(0, type));
+    const Expr y = hold("divisor", argument(1, type));
+    store(2, makeBuiltin("__remquo_quotient", {x, y}));
+    return makeBuiltin("remainder", {x, y});
+  }
+
+  Expr sincos() {
+    const Expr angle = hold("angle", argument(0, operandType(1)));
+    store(1, makeBuiltin("sin", {angle}));
+    store(2, makeBuiltin("cos", {angle}));
+    return {Op::Comma, Type(), std::exchange(steps, {})};
+  }
+
+  /// C's isless and its like.
+  template <Op op> Expr compare() {
+    return operate(op, std::move(arguments[0]), std::move(arguments[1]));
+  }
+
+  /// Cg's product. Without matrices it scales, or multiplies a row by a column.
+  Expr mul() {
+    if (arguments[0].type.isScalar() || arguments[1].type.isScalar())
+      return operate(Op::Multiply, std::move(arguments[0]), std::move(arguments[1]));
+    meaning.row = findBuiltin("dot");
+    return fromRow();
+  }
+
+  /// Cg's ambient, diffuse and specular coefficients.
+  Expr lit() {
+    const Type type = operandType(3).component();
+    const Expr zero = number(0, type), one = number(1, type);
+    const Expr diffuse = hold("diffuse", argument(0, type));
+    const Expr facing = hold("facing", argument(1, type));
+    const Expr shine = hold("shine", argument(2, type));
+    const Expr isDark = operate(Op::Less, makeBuiltin("min", {diffuse, facing}), zero);
+    return checker.construct(type.withWidth(4),
+                             {one, makeBuiltin("max", {diffuse, zero}),
+                              choose(isDark, zero, makeBuiltin("pow", {facing, shine})), one},
+                             name.location);
+  }
+
+  /// eta * i - (eta * dot(i, n) + sqrt(k)) * n, or zero where the ray is wholly reflected.
+  Expr refract() {
+    const Type type = operandType(3), scalar = type.component();
+    const auto times = [&](const Expr &a, const Expr &b) { return operate(Op::Multiply, a, b); };
+    const auto oneMinus = [&](const Expr &a) { return operate(Op::Subtract, makeInteger(1), a); };
+    const Expr ray = hold("ray", argument(0, type));
+    const Expr normal = hold("normal", argument(1, type));
+    const Expr eta = hold("eta", argument(2, scalar));
+    const Expr cosine = hold("cosine", makeBuiltin("dot", {ray, normal}));
+    const Expr k = hold("k", oneMinus(times(times(eta, eta), oneMinus(times(cosine, cosine)))));
+    const Expr bend = operate(Op::Add, times(eta, cosine), makeBuiltin("sqrt", {k}));
+    return choose(operate(Op::Less, k, makeInteger(0)), number(0, type),
+                  operate(Op::Subtract, times(eta, ray), times(bend, normal)));
+  }
+
+  Checker &checker;
+  const Token &name;
+  Meaning meaning;
+  std::vector<Expr> arguments;
+  std::vector<Expr> steps; ///< What runs before the result.
+};
+
+auto Checker::BuiltinCall::findExact(StringRef name) -> std::optional<Meaning> {
+  name = llvm::StringSwitch<StringRef>(name)
+             .Cases("labs", "llabs", "abs")
+             .Case("scalbln", "scalbn")
+             .Case("nexttoward", "nextafter")
+             .Default(name);
+  if (const Builtin *row = findBuiltin(name); row && !name.starts_with("__"))
+    return Meaning{.arity = row->arity, .build = &BuiltinCall::fromRow, .row = row};
+  using Call = BuiltinCall;
+  return llvm::StringSwitch<std::optional<Meaning>>(name)
+      .Case("instance", Meaning{0, &Call::position<Op::Instance>})
+      .Case("instanceInGroup", Meaning{0, &Call::position<Op::InstanceInGroup>})
+      .Case("syncGroup", Meaning{0, &Call::barrier})
+      .Case("push", Meaning{1, &Call::push})
+      .Cases("__builtin_inf", "__builtin_huge_val", Meaning{0, &Call::infinity})
+      .Case("frexp", Meaning{2, &Call::frexp, 1})
+      .Case("modf", Meaning{2, &Call::modf, 1})
+      .Case("remquo", Meaning{3, &Call::remquo, 1})
+      .Case("sincos", Meaning{3, &Call::sincos, 2})
+      .Case("isless", Meaning{2, &Call::compare<Op::Less>})
+      .Case("islessequal", Meaning{2, &Call::compare<Op::LessEqual>})
+      .Case("isgreater", Meaning{2, &Call::compare<Op::Greater>})
+      .Case("isgreaterequal", Meaning{2, &Call::compare<Op::GreaterEqual>})
+      .Case("mul", Meaning{2, &Call::mul})
+      .Case("lit", Meaning{3, &Call::lit})
+      .Case("refract", Meaning{3, &Call::refract})
+      .Default(std::nullopt);
+}
+
+auto Checker::BuiltinCall::find(StringRef name) -> std::optional<Meaning> {
+  std::optional<Meaning> meaning = findExact(name);
+  if (meaning || !name.consume_back("f"))
+    return meaning;
+  // C's float functions, such as sqrtf.
+  meaning = findExact(name);
+  if (!meaning || (meaning->row ? meaning->row->domain != Builtin::Real
+                                : !meaning->outputs && meaning->build != &BuiltinCall::infinity))
+    return std::nullopt;
+  meaning->scalar = Scalar::Float;
+  return meaning;
+}
+
+bool Checker::isBuiltin(StringRef name) { return BuiltinCall::find(name).has_value(); }
+
+bool Checker::isBuiltinOutput(StringRef name, std::size_t index) {
+  const std::optional<BuiltinCall::Meaning> meaning = BuiltinCall::find(name);
+  return meaning && index + meaning->outputs >= meaning->arity && meaning->outputs;
+}
+
+Expr Checker::callBuiltin(const Token &name, std::vector<Expr> arguments) {
+  return BuiltinCall(*this, name, std::move(arguments)).build();
+}
+
+} // namespace brookc::kernel

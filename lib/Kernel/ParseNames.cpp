@@ -1,0 +1,230 @@
+// Operands that begin with a name: variables, constants, constructors and every kind of call.
+
+#include "Kernel/Literals.h"
+#include "Kernel/Parser.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <limits>
+
+namespace brookc::kernel {
+
+using namespace ir;
+using llvm::StringRef;
+
+namespace {
+
+/// Joins tokens with spaces, except around brackets and after unary operators.
+std::string spell(llvm::ArrayRef<Token> tokens) {
+  std::string text;
+  bool afterOperand = false, wantsSpace = false;
+  for (const Token &token : tokens) {
+    const bool isTight = token.text.size() == 1 && StringRef("()[].,").contains(token.text);
+    if (wantsSpace && !(isTight && afterOperand))
+      text += ' ';
+    text += token.text;
+    const bool isOperand =
+        token.kind != Token::Punctuator || token.text == ")" || token.text == "]";
+    wantsSpace = isOperand || token.text == "," || (afterOperand && !isTight);
+    afterOperand = isOperand;
+  }
+  return text;
+}
+
+StringRef unqualified(StringRef name) {
+  name.consume_front("::");
+  name.consume_front("std::");
+  return name;
+}
+
+} // namespace
+
+Parser::QualifiedName Parser::peekName(unsigned ahead) const {
+  QualifiedName name;
+  while (true) {
+    const unsigned colons = cursor.at("::", ahead + name.tokens);
+    if ((name.tokens && !colons) || !cursor.atName(ahead + name.tokens + colons))
+      return name;
+    name.text += (colons ? "::" : "") + cursor.peek(ahead + name.tokens + colons).text.str();
+    name.tokens += colons + 1;
+  }
+}
+
+Token Parser::takeName(const QualifiedName &name) {
+  const Token whole{Token::Identifier, name.text, cursor.location()};
+  for (unsigned count = 0; count < name.tokens; ++count)
+    cursor.next();
+  return whole;
+}
+
+void Parser::refuseName(const Token &name, const HostName &meaning, diag::ID unknown,
+                        StringRef hint) {
+  if (meaning.kind == HostName::Unusable) {
+    report(name.location, diag::err_host_name, name.text, meaning.reason);
+    noteDeclared(name.text, meaning.location);
+  } else if (meaning.kind != HostName::Undeclared || !refusedWords.contains(name.text)) {
+    report(name.location, unknown, name.text, hint);
+  }
+  throw Refused();
+}
+
+Expr Parser::parseNamed() {
+  const Location location = cursor.location();
+  const QualifiedName qualified = peekName();
+  if (!qualified.tokens) {
+    if (!cursor.at("(", 1) || !atType())
+      cursor.failExpecting("an expression");
+    const Type type = parseTypeWords();
+    return checker.construct(type, parseArguments(), location);
+  }
+
+  const Token name = takeName(qualified);
+  if (name.text == "indexof" && !names.isLocal(name.text))
+    return parseIndexOf(location);
+  if (name.text == "static_cast" && cursor.accept("<")) {
+    const Type type = parseTypeName();
+    cursor.expect(">");
+    cursor.expect("(");
+    Expr value = parseExpression();
+    cursor.expect(")");
+    return checker.cast(std::move(value), type, location);
+  }
+  return cursor.at("(") ? parseCall(name) : parseValue(name);
+}
+
+Expr Parser::parseValue(const Token &name) {
+  if ((name.text == "true" || name.text == "false") && !names.isLocal(name.text))
+    return Constant{Scalar::Bool, name.text == "true"}.toLiteral(name.location);
+
+  HostName meaning = names.lookup(name.text);
+  if (meaning.kind == HostName::Constant) {
+    meaning.value.location = name.location;
+    checker.noteType(meaning.value.type);
+    return std::move(meaning.value);
+  }
+  if (meaning.kind == HostName::Type && cursor.at("{") && !meaning.type.isVoid())
+    return checker.initialize(meaning.type, parseInitializer());
+  if (meaning.kind == HostName::Type)
+    fail(name.location, diag::err_not_a_value, name.text, "a type");
+  if (names.findKernel(name.text))
+    fail(name.location, diag::err_not_a_value, name.text, "a kernel");
+  if (Checker::isBuiltin(name.text) && !refusedWords.contains(name.text))
+    fail(name.location, diag::err_not_a_value, name.text, "a built-in function");
+  if (refusedWords.contains(name.text))
+    throw Refused();
+  refuseName(name, meaning, diag::err_undeclared, names.suggestValue(name.text));
+}
+
+// A variable cannot be called, so one named `min` does not hide the function.
+Expr Parser::parseCall(const Token &name) {
+  const Token plain{name.kind, unqualified(name.text), name.location};
+  const bool isLocalType =
+      names.isLocal(name.text) && names.lookup(name.text).kind == HostName::Type;
+  if (!isLocalType) {
+    if (Function *callee = name.text.contains("std::") ? nullptr : names.findKernel(plain.text))
+      return checker.call(*callee, parseArguments(), name.location);
+    if (std::optional<Expr> special = parseSpecialCall(plain))
+      return std::move(*special);
+    if (Checker::isBuiltin(plain.text))
+      return checker.callBuiltin(plain, parseArguments(plain.text));
+  }
+
+  const HostName meaning = names.lookup(name.text);
+  if (meaning.kind == HostName::Type)
+    return checker.construct(meaning.type, parseArguments(), name.location);
+  if (meaning.kind == HostName::Constant)
+    fail(name.location, diag::err_not_callable, meaning.value.type);
+  if (Function *callee = names.findKernel(name.text.rsplit("::").second))
+    return checker.call(*callee, parseArguments(), name.location);
+  refuseName(name, meaning, diag::err_unknown_function, names.suggestFunction(name.text));
+}
+
+// The calls that take text. The reserved names come from the macros of <assert.h> and <math.h>.
+std::optional<Expr> Parser::parseSpecialCall(const Token &name) {
+  if (name.text == "printf")
+    return parsePrintf(name.location);
+  if (name.text == "assert")
+    return parseAssert(name.location);
+
+  StringRef word = name.text;
+  word.consume_front("__builtin_");
+  if (word != "__assert_fail" && word != "nan" && word != "nanf")
+    return std::nullopt;
+  const std::size_t open = cursor.position();
+  cursor.next();
+  std::string text = parseStrings();
+  cursor.skipBrackets(open);
+  if (word == "__assert_fail")
+    return Expr{.op = Op::Assert,
+                .operands = {Expr{Op::Zero, Scalar::Bool}},
+                .location = name.location,
+                .text = std::move(text)};
+  return Constant{word == "nanf" ? Scalar::Float : checker.realScalar, 0,
+                  std::numeric_limits<double>::quiet_NaN()}
+      .toLiteral(name.location);
+}
+
+std::vector<Expr> Parser::parseArguments(StringRef builtin) {
+  std::vector<Expr> arguments;
+  cursor.expect("(");
+  if (!cursor.at(")")) {
+    do {
+      if (cursor.at("&") && Checker::isBuiltinOutput(builtin, arguments.size()))
+        cursor.next();
+      arguments.push_back(parseAssignment());
+    } while (cursor.accept(","));
+  }
+  cursor.expect(")");
+  return arguments;
+}
+
+// `indexof s.x` is (indexof s).x, so the operand is a bare name.
+Expr Parser::parseIndexOf(Location location) {
+  unsigned parentheses = 0;
+  while (cursor.accept("("))
+    ++parentheses;
+  Expr position = checker.indexOf(parseValue(cursor.expectName()), location);
+  while (parentheses--)
+    cursor.expect(")");
+  return position;
+}
+
+Expr Parser::parsePrintf(Location location) {
+  std::vector<PrintArgument> arguments;
+  cursor.expect("(");
+  if (!cursor.at(")")) {
+    do {
+      PrintArgument argument{cursor.location()};
+      if (cursor.peek().kind == Token::String)
+        argument.text = parseStrings();
+      else if (function && (cursor.accept("__func__") || cursor.accept("__FUNCTION__")))
+        argument.text = function->name;
+      else
+        argument.value = parseAssignment();
+      arguments.push_back(std::move(argument));
+    } while (cursor.accept(","));
+  }
+  cursor.expect(")");
+  return checker.print(std::move(arguments), location);
+}
+
+Expr Parser::parseAssert(Location location) {
+  cursor.expect("(");
+  const std::size_t start = cursor.position();
+  Expr check = makeExpr(Op::Assert, Type(), checker.condition(parseAssignment()));
+  check.location = location;
+  check.text = spell(cursor.since(start));
+  cursor.expect(")");
+  return check;
+}
+
+std::string Parser::parseStrings() {
+  if (cursor.peek().kind != Token::String)
+    cursor.failExpecting("a string");
+  std::string text;
+  while (cursor.peek().kind == Token::String)
+    text += parseString(cursor.next(), *this);
+  return text;
+}
+
+} // namespace brookc::kernel
