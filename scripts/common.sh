@@ -4,6 +4,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# shellcheck disable=SC2034 # For the scripts that source this one.
 build=${BROOK_BUILD_DIR:-$PWD/build}
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
@@ -29,12 +30,13 @@ install_packages() {
 install_build_packages() {
   install_packages g++ make cmake ninja-build clang-19 llvm-19-dev libclang-19-dev \
     libclang-cpp19-dev libboost-program-options-dev ocl-icd-opencl-dev opencl-clhpp-headers \
-    pocl-opencl-icd "$@"
+    pocl-opencl-icd
 }
 
 install_test_packages() {
-  install_build_packages python3 llvm-19-tools libgtest-dev libgmock-dev oclgrind libopenmpi-dev \
-    openmpi-bin meson pkg-config git file "$@"
+  install_build_packages
+  install_packages python3 llvm-19-tools libgtest-dev libgmock-dev oclgrind libopenmpi-dev \
+    openmpi-bin meson pkg-config git file libclang-rt-19-dev
 }
 
 # build_project <folder> [cmake flag]...
