@@ -15,3 +15,5 @@ target_include_directories(brook INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOU
                                            $<INSTALL_INTERFACE:include>)
 # Worker threads and driver callbacks may outlive a dlclose.
 target_link_options(brook PRIVATE LINKER:-z,nodelete)
+
+add_subdirectory(launch)

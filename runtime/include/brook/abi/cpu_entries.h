@@ -1,0 +1,66 @@
+// How libbrook calls a kernel on the CPU. A translated file carries only the innermost loops, so
+// that it compiles quickly; libbrook walks the shapes and schedules the threads.
+#ifndef BROOK_ABI_CPU_ENTRIES_H
+#define BROOK_ABI_CPU_ENTRIES_H
+
+namespace brook {
+namespace abi {
+
+struct CpuGroup {
+  /// Returns when every other instance of the group has reached a barrier, or finished.
+  void (*barrier)(CpuGroup *group);
+  char *shared;
+};
+
+/// Neighbouring elements along x.
+struct CpuRun {
+  const void *arguments;
+  /// For each slot, the start of its view; but for an Input or Output, the run's elements, packed.
+  /// Nothing that is written overlaps anything else.
+  char *const *data;
+  unsigned *log;
+  int position[4];
+  int count;
+
+  void *operands; ///< Where a reduction's operands go.
+
+  long long *cursors; ///< For each slot that is a vout, its pushes so far.
+  bool onlyCounts;    ///< Store neither pushes nor outputs.
+
+  CpuGroup *group; ///< With a group, a run is one instance.
+  int inGroup;
+  bool idle;
+};
+
+/// A reduction's body over arrays of operands that do not overlap. For each i below `count`, it
+/// takes the `length` operands from[i * across + k * along], in order of k.
+struct CpuFold {
+  void *into;
+  const void *from;
+  int count;
+  int length;
+  int across;
+  int along;
+};
+
+/// The loops around one kernel, for one instruction set. Those that it has no use for are null.
+struct CpuLoops {
+  void (*run)(const CpuRun &run);
+  void (*runInterior)(const CpuRun &run);
+  /// Sets into[i] to the fold of its operands.
+  void (*fold)(const CpuRun &run, const CpuFold &fold);
+  /// Folds from[i] into into[i].
+  void (*combine)(const CpuRun &run, const CpuFold &fold);
+};
+
+struct CpuEntries {
+  CpuLoops portable;
+  CpuLoops avx2; ///< Also needs FMA. All null where `portable` is as good.
+  /// Shrinks a box of positions to the kernel's interior.
+  void (*interior)(const void *arguments, int *begin, int *end);
+};
+
+} // namespace abi
+} // namespace brook
+
+#endif

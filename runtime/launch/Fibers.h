@@ -1,0 +1,29 @@
+// Runs the instances of a group on one thread. Each has a stack of its own, and a barrier passes
+// control to the next.
+#pragma once
+
+#include "brook/abi/cpu_entries.h"
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace brook::rt {
+
+class FiberGroup : public abi::CpuGroup {
+public:
+  /// `frameBytes` is the most data that an instance keeps on its stack.
+  FiberGroup(unsigned size, std::size_t frameBytes);
+  ~FiberGroup();
+
+  /// Calls `instance` for each number below the size, and returns when all are done. An instance
+  /// that has finished counts as having reached every barrier. It must not throw.
+  void run(const std::function<void(unsigned)> &instance);
+
+private:
+  class Crew;
+  unsigned size;
+  std::unique_ptr<Crew> crew;
+};
+
+} // namespace brook::rt

@@ -1,0 +1,81 @@
+#include "launch/Footprint.h"
+
+#include <algorithm>
+
+namespace brook::rt {
+
+static std::int64_t offsetOf(const View &view, const Extents &position) {
+  return position[0] + position[1] * view.stride[0] + position[2] * view.stride[1] +
+         position[3] * view.stride[2];
+}
+
+bool isContiguous(const View &view, const Extents &extent) {
+  std::int64_t expected = extent[0];
+  for (unsigned axis = 1; axis < 4; ++axis) {
+    if (extent[axis] > 1 && view.stride[axis - 1] != expected)
+      return false;
+    expected *= extent[axis];
+  }
+  return true;
+}
+
+Footprint::Footprint(const BoundCall &call) : call(call), kernel(*call.kernel) {
+  launch() = {};
+  for (unsigned axis = 0; axis < 4; ++axis) {
+    launch().shape[axis] = call.shape[axis];
+    launch().begin[axis] = call.begin[axis];
+    launch().end[axis] = call.end[axis];
+    extent[axis] = call.end[axis] - call.begin[axis];
+    count *= extent[axis];
+  }
+
+  for (unsigned slot = 0; slot < kernel.slotCount; ++slot) {
+    const View &from = call.views[slot];
+    view(slot).offset = from.offset;
+    std::ranges::copy(from.stride, view(slot).stride);
+    std::ranges::copy(from.extent, view(slot).extent);
+    const auto [x, y, z, w] = from.extent;
+    reach = std::max(reach, offsetOf(from, {x, y - 1, z - 1, w - 1}));
+  }
+
+  for (const abi::Parameter &parameter : parameters()) {
+    if (!isStreamed(parameter))
+      continue;
+    widest = std::max(widest, parameter.type->size);
+    bytes += parameter.type->size;
+    if (isResized(parameter)) {
+      hasResized = true;
+      continue;
+    }
+    const View &from = call.views[parameter.slot];
+    isDense = isDense && isContiguous(from, extent);
+    view(parameter.slot).offset += offsetOf(from, call.begin) * parameter.type->size;
+  }
+}
+
+bool Footprint::isResized(const abi::Parameter &parameter) const {
+  return parameter.role == abi::Role::Input && call.views[parameter.slot].extent != call.shape;
+}
+
+std::int64_t Footprint::Interior::count() const {
+  std::int64_t product = 1;
+  for (unsigned axis = 0; axis < 4; ++axis)
+    product *= end[axis] - begin[axis];
+  return product;
+}
+
+Footprint::Interior Footprint::interior() const {
+  if (!kernel.cpu->interior)
+    return {};
+  Interior box{call.begin, call.end};
+  kernel.cpu->interior(call.arguments.data(), box.begin.data(), box.end.data());
+  for (unsigned axis = 0; axis < 4; ++axis) {
+    if (box.end[axis] <= box.begin[axis])
+      return {};
+    box.begin[axis] -= call.begin[axis];
+    box.end[axis] -= call.begin[axis];
+  }
+  return box;
+}
+
+} // namespace brook::rt

@@ -1,0 +1,55 @@
+// How a call's streams lie in memory, which is all that the planners need to know of its views.
+#pragma once
+
+#include "brook/abi/cpu_prelude.h"
+#include "launch/Launch.h"
+
+namespace brook::rt {
+
+constexpr std::int64_t ceilDiv(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+/// Whether a driver moves the parameter's elements, one for each position.
+constexpr bool isStreamed(const abi::Parameter &parameter) {
+  return parameter.role == abi::Role::Input || parameter.role == abi::Role::Output;
+}
+
+/// Whether a box of these extents is one unbroken stretch of the view.
+bool isContiguous(const View &view, const Extents &extent);
+
+/// Measures a call, and fills in the launch and the views of its argument block. There, the view of
+/// a streamed parameter starts at the box that runs, unless it is resized.
+class Footprint {
+public:
+  explicit Footprint(const BoundCall &call);
+
+  const BoundCall &call;
+  const abi::KernelInfo &kernel;
+
+  Extents extent{};       ///< Of the box that runs.
+  std::int64_t count = 1; ///< Its elements.
+  std::int64_t reach = 0; ///< No element of any view is further from the view's start.
+  unsigned widest = 0;    ///< Bytes in the largest streamed element.
+  unsigned bytes = 0;     ///< Bytes streamed for each position.
+  bool isDense = true;    ///< Every streamed parameter is contiguous or resized.
+  bool hasResized = false;
+
+  bool has(abi::KernelFlag flag) const { return (kernel.flags & flag) != 0; }
+  /// Whether the box can be run as one long row.
+  bool isFlat() const { return isDense && !hasResized && !has(abi::UsesPosition); }
+  bool isResized(const abi::Parameter &parameter) const;
+
+  std::span<const abi::Parameter> parameters() const {
+    return {kernel.parameters, kernel.parameterCount};
+  }
+  brk_launch &launch() const { return *reinterpret_cast<brk_launch *>(call.arguments.data()); }
+  brk_view &view(unsigned slot) const { return reinterpret_cast<brk_view *>(&launch() + 1)[slot]; }
+
+  /// The part of the box in which the kernel's gathers need no clamps, counted from its start.
+  struct Interior {
+    Extents begin, end;
+    std::int64_t count() const;
+  };
+  Interior interior() const;
+};
+
+} // namespace brook::rt

@@ -1,0 +1,92 @@
+#include "launch/Variant.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <memory_resource>
+
+namespace brook::rt {
+namespace {
+
+/// A kernel's programs are a list that only grows, so it is read without a lock.
+struct Compiled {
+  Device *device;
+  Variant variant;
+  std::unique_ptr<Program> program;
+  Compiled *next = nullptr;     ///< Of the same kernel.
+  Compiled *previous = nullptr; ///< Of any kernel.
+};
+
+/// Keeps programs reachable after the library that holds their kernel is unloaded.
+std::atomic<Compiled *> latestCompiled;
+
+Program &programFor(const BoundCall &call, const Variant &variant, bool argumentsInBuffer) {
+  const abi::KernelInfo &kernel = *call.kernel;
+  const std::atomic_ref<void *> head(kernel.state[0]);
+  void *first = head.load(std::memory_order_acquire);
+  for (auto *known = static_cast<Compiled *>(first); known; known = known->next)
+    if (known->device == call.device && known->variant == variant)
+      return *known->program;
+
+  const Api api = call.device->info().api;
+  std::unique_ptr<Program> program = call.device->build(
+      kernel, programSource(kernel, variant, api, argumentsInBuffer), entryName(kernel).c_str());
+
+  auto *added = new Compiled{call.device, variant, std::move(program)};
+  added->previous = latestCompiled.exchange(added);
+  do
+    added->next = static_cast<Compiled *>(first);
+  while (!head.compare_exchange_weak(first, added, std::memory_order_acq_rel));
+  return *added->program;
+}
+
+} // namespace
+
+Variant::Variant(Driver driver, const Footprint &footprint)
+    : driver(driver), groupX(usualGroupSize(*footprint.call.device)),
+      isDense(driver != Driver::Grid && footprint.isDense),
+      access(footprint.kernel.slotCount, BRK_SINGLY) {
+  allowIndex(std::max(footprint.count, footprint.reach));
+  if (footprint.hasResized)
+    for (const abi::Parameter &parameter : footprint.parameters())
+      if (footprint.isResized(parameter))
+        access[parameter.slot] = BRK_RESIZED;
+}
+
+unsigned usualGroupSize(const Device &device) {
+  return std::bit_floor(std::min(256U, device.info().maxGroupSize));
+}
+
+void dispatch(const BoundCall &call, const Variant &variant, std::array<std::int64_t, 3> groups,
+              Memory source, Memory target) {
+  Device &device = *call.device;
+  std::array<Memory, 32> room;
+  std::pmr::monotonic_buffer_resource arena(room.data(), sizeof room);
+  std::pmr::vector<Memory> buffers(&arena);
+  buffers.reserve(call.views.size() + 4);
+  for (const View &view : call.views)
+    buffers.push_back(view.memory);
+  buffers.insert(buffers.end(), {source, target, call.log});
+
+  // The block may be aligned to 32 bytes after the pointers.
+  const std::size_t size = call.arguments.size();
+  const bool inBuffer = buffers.size() * sizeof(Memory) + 32 + size > device.info().maxArgumentSize;
+  Program &program = programFor(call, variant, inBuffer);
+
+  Buffer block;
+  if (inBuffer) {
+    block = device.allocate(size);
+    device.upload({block.memory()}, call.arguments.data(), {size, 1, 1, 1}, /*wait=*/true);
+    buffers.push_back(block.memory());
+  }
+
+  Dispatch launch;
+  std::ranges::copy(groups, launch.groups.begin());
+  launch.groupSize = {variant.groupX, variant.groupY, 1};
+  launch.buffers = buffers;
+  if (!inBuffer)
+    launch.arguments = call.arguments;
+  device.backend().launch(program, launch);
+}
+
+} // namespace brook::rt
