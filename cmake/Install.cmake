@@ -28,7 +28,8 @@ install(TARGETS brook EXPORT Brook
 brook_install_plugins(lib runtime)
 install(TARGETS brookListDevices RUNTIME DESTINATION libexec/brook COMPONENT runtime)
 
-install(DIRECTORY runtime/include/brook DESTINATION include COMPONENT compiler)
+install(DIRECTORY runtime/include/brook ${PROJECT_BINARY_DIR}/runtime/aliases/
+        DESTINATION include COMPONENT compiler)
 install(EXPORT Brook NAMESPACE Brook:: FILE BrookTargets.cmake DESTINATION lib/cmake/Brook
         COMPONENT compiler)
 write_basic_package_version_file(package/BrookConfigVersion.cmake COMPATIBILITY SameMajorVersion)
@@ -56,7 +57,8 @@ install(DIRECTORY docs examples DESTINATION share/doc/brook COMPONENT compiler)
 set(root share/brook/root)
 install(TARGETS brookc RUNTIME DESTINATION ${root}/sdk/bin COMPONENT compiler)
 install(TARGETS brook LIBRARY DESTINATION ${root}/sdk/lib COMPONENT compiler)
-install(DIRECTORY runtime/include/brook DESTINATION ${root}/sdk/include COMPONENT compiler)
+install(DIRECTORY runtime/include/brook ${PROJECT_BINARY_DIR}/runtime/aliases/
+        DESTINATION ${root}/sdk/include COMPONENT compiler)
 brook_install_plugins(${root}/sdk/lib compiler)
 brook_install_link(${root}/sdk/bin/brcc brookc)
 brook_install_link(${root}/sdk/bin/brcc_d brookc)

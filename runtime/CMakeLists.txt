@@ -11,9 +11,13 @@ target_link_libraries(brookObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 add_library(brook SHARED)
 add_library(Brook::runtime ALIAS brook)
 target_link_libraries(brook PRIVATE brookObjects)
-target_include_directories(brook INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+target_include_directories(brook INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                            $<INSTALL_INTERFACE:include>)
 # Worker threads and driver callbacks may outlive a dlclose.
 target_link_options(brook PRIVATE LINKER:-z,nodelete)
 
+add_subdirectory(include)
+add_subdirectory(api)
+add_subdirectory(call)
+add_subdirectory(stream)
 add_subdirectory(launch)

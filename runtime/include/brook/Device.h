@@ -13,16 +13,14 @@ struct DeviceList;
 class BROOK_API Device {
 public:
   /// "cal" for the devices of the back end that BRT_RUNTIME selects, and otherwise "cpu".
-  const char *getType() const { return type; }
-  const char *getName() const { return name; }
+  const char *getType() const { return isBest ? "cal" : "cpu"; }
+  const char *getName() const;
   /// The graphics interfaces that it can share streams with: none.
   const char *getBindings() const { return ""; }
 
 private:
   friend struct abi::DeviceList;
-  const char *type = "";
-  const char *name = "";
-  int api = 0;
+  bool isBest = false;
   unsigned index = 0;
 };
 

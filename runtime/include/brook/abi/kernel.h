@@ -54,6 +54,9 @@ template <class T> struct ReduceArg : Argument {
   static Argument argument(Passed value) { return value; }
 
   ReduceArg(T &target) : Argument(Value, __builtin_addressof(target)) {}
+  /// Another spelling of the type, such as `long long` for `long`.
+  template <class U, class = char[isSameElement<T, U>() ? 1 : -1]>
+  ReduceArg(U &target) : Argument(Value, static_cast<void *>(__builtin_addressof(target))) {}
   ReduceArg(const stream &target) : Argument(Stream, &target) {}
 };
 
@@ -114,7 +117,8 @@ BROOK_API void beginFusion(const Fusion &fusion);
 /// pool, and it is an error to read the stream before it is wholly overwritten.
 BROOK_API void discard(stream &dead);
 
-/// This variable is never used again, and it is an error if it is. It drops its share.
+/// This variable's elements are never used again, and it is an error if they are. It drops its
+/// share of them, but keeps its shape and its error state.
 BROOK_API void release(stream &dead);
 
 } // namespace abi

@@ -119,7 +119,7 @@ struct KernelInfo {
   const char *opencl; ///< Element code, as runtime/drivers/README.md describes.
   const char *cuda;
   const CpuEntries *cpu;
-  void **state; ///< Points to a null pointer, where libbrook may keep what it learns.
+  void **state; ///< Two null pointers, where libbrook keeps its programs and its types.
 };
 
 /// One argument of one of a Fusion's calls.

@@ -14,7 +14,7 @@ void initialize(const char *runtime, void *context, const First &, const Rest &.
   initialize(runtime, context);
 }
 
-/// Both wait for all work on this thread's device, and print what kernels have logged.
+/// Both wait for all work on this thread's device.
 BROOK_API void finish();
 BROOK_API void finalize();
 

@@ -57,6 +57,11 @@ template <class T> constexpr TypeCode typeCode() {
   return TypeCode{Element<T>::scalar, Element<T>::width, sizeof(T)};
 }
 
+template <class A, class B> constexpr bool isSameElement() {
+  return Element<A>::width != 0 && Element<A>::width == Element<B>::width &&
+         Element<A>::scalar == Element<B>::scalar;
+}
+
 } // namespace abi
 } // namespace brook
 

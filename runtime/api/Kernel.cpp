@@ -1,0 +1,41 @@
+// Kernel objects, and the calls that brookc places around them.
+#include "call/Thread.h"
+
+namespace brook::abi {
+
+using rt::Handle;
+
+void KernelBase::domainOffset(const uint4 &offset) const {
+  rt::pendingRestriction(*description).offset = {offset.x, offset.y, offset.z, offset.w};
+}
+
+void KernelBase::domainSize(const uint4 &size) const {
+  rt::pendingRestriction(*description).size = {size.x, size.y, size.z, size.w};
+}
+
+void KernelBase::call(const Argument *arguments) const { rt::submit(*description, arguments); }
+
+void beginFusion(const Fusion &fusion) { rt::beginGroup(fusion); }
+
+void discard(stream &dead) {
+  rt::settle();
+  const Handle &handle = Handle::of(dead);
+  if (handle.isUnshared() && handle.isWhole() && !handle.instanceCount() &&
+      !handle.storage().iteration() && rt::nextCallsWriteWholeOutputs())
+    handle.storage().discard();
+}
+
+void release(stream &dead) {
+  rt::settle();
+  const Handle &handle = Handle::of(dead);
+  rt::Storage &storage = handle.storage();
+  // Dropping either of the last two would wait for the device, and free nothing sooner.
+  if (!storage.isValid() || storage.isPinned() || storage.hasTransferInFlight())
+    return;
+  if (handle.isUnshared())
+    storage.release();
+  else
+    dead = Handle::create(storage.releasedCopy());
+}
+
+} // namespace brook::abi

@@ -1,0 +1,142 @@
+#include "call/Geometry.h"
+
+#include <algorithm>
+
+namespace brook::rt {
+namespace {
+
+using abi::Parameter;
+using abi::Role;
+
+bool areOnes(const Extents &extent, unsigned first, unsigned last) {
+  return std::all_of(extent.begin() + first, extent.begin() + last, [](int n) { return n == 1; });
+}
+
+/// Whether the one of higher rank only adds slow axes of extent 1.
+bool pairFromX(const Shape &a, const Shape &b) {
+  const Shape &higher = a.rank > b.rank ? a : b;
+  return areOnes(higher.extent, std::min(a.rank, b.rank), higher.rank);
+}
+
+[[noreturn]] void refuseRank(const Parameter &parameter, const Shape &given, const Shape &launch) {
+  throw Error(BR_ERROR_INVALID_PARAMATER,
+              concat(describe(parameter), " is ", describe(given), ", of rank ", given.rank,
+                     ", but the kernel runs over ", describe(launch), ", of rank ", launch.rank));
+}
+
+const Handle *firstInput(const Call &call) {
+  for (const Parameter &parameter : call.parameters())
+    if (isStreamedIn(parameter))
+      return call.handle(parameter);
+  return nullptr;
+}
+
+/// On each axis, the most that any input has.
+Shape spanOfInputs(const Call &call) {
+  Shape span;
+  for (const Parameter &parameter : call.parameters()) {
+    if (!isStreamedIn(parameter))
+      continue;
+    const Shape &shape = call.handle(parameter)->shape();
+    span.rank = std::max(span.rank, shape.rank);
+    for (unsigned axis = 0; axis < maxRank; ++axis)
+      span.extent[axis] = std::max(span.extent[axis], shape.extent[axis]);
+  }
+  return span;
+}
+
+/// Narrows the box to the restriction. With `clip` it stays within the launch shape.
+void applyRestriction(Geometry &geometry, const Restriction &restriction, bool clip) {
+  for (unsigned axis = 0; axis < maxRank; ++axis) {
+    std::int64_t begin = restriction.offset[axis];
+    std::int64_t end = restriction.size ? begin + (*restriction.size)[axis] : geometry.end[axis];
+    // Programs leave the components past the rank at zero.
+    if (axis >= geometry.shape.rank && (clip || end <= begin))
+      continue;
+    if (clip)
+      end = std::min<std::int64_t>(end, geometry.end[axis]);
+    if (end > maxExtent)
+      throw Error(BR_ERROR_DOMAIN, concat("domainOffset and domainSize reach position ", end,
+                                          ", and an axis ends at ", maxExtent));
+    geometry.begin[axis] = std::int32_t(std::min(begin, end));
+    geometry.end[axis] = std::int32_t(end);
+  }
+}
+
+/// Where only an instance count is given, an input that reaches that far is read as it is.
+Shape shapeAround(const Extents &end, const Shape &written, const Handle *input) {
+  if (input && std::ranges::equal(input->shape().extent, end, std::greater_equal()))
+    return input->shape();
+  Shape shape{written.rank, end};
+  while (!areOnes(end, shape.rank, maxRank))
+    ++shape.rank;
+  return shape;
+}
+
+bool divides(const Extents &target, const Extents &input) {
+  return std::ranges::equal(target, input, [](int m, int n) { return n % m == 0; });
+}
+
+} // namespace
+
+Geometry planGeometry(const Call &call) {
+  if (call.shape)
+    return {*call.shape, {}, call.shape->extent};
+
+  const Parameter *output = call.find(Role::Output);
+  const Parameter *leader = output ? output : call.find(Role::Scatter);
+  const bool isMap = !call.find(Role::Reduce) && !call.find(Role::Vout);
+  const Handle *written = output || (leader && isMap) ? call.handle(*leader) : nullptr;
+
+  Geometry geometry{written ? written->shape() : spanOfInputs(call)};
+  geometry.end = geometry.shape.extent;
+  const std::int32_t instances = written ? written->instanceCount() : 0;
+  if (!instances && !call.restriction)
+    return geometry;
+  if (!isMap)
+    throw Error(BR_ERROR_NOT_SUPPORTED, "a reduction or a vout kernel runs over all of its input, "
+                                        "so use domain() instead of an execution domain");
+
+  if (instances)
+    geometry.end[0] = instances;
+  if (call.restriction)
+    applyRestriction(geometry, *call.restriction, output != nullptr);
+  const Handle *input = firstInput(call);
+  if (!output)
+    geometry.shape = shapeAround(geometry.end, geometry.shape, input);
+  else if (instances && input && input->shape() == Shape{1, {instances, 1, 1, 1}})
+    geometry.shape = input->shape();
+  return geometry;
+}
+
+int alignInput(const Parameter &parameter, const Shape &input, const Shape &launch) {
+  if (pairFromX(input, launch) || elementCount(input.extent) == 1)
+    return 0;
+  const int shift = int(launch.rank) - int(input.rank);
+  const Shape &higher = shift > 0 ? launch : input;
+  if (parameter.role == Role::Iterator || !areOnes(higher.extent, 0, std::abs(shift)))
+    refuseRank(parameter, input, launch);
+  return shift;
+}
+
+void checkOutputRank(const Parameter &parameter, const Shape &output, const Shape &launch) {
+  if (!pairFromX(output, launch))
+    refuseRank(parameter, output, launch);
+}
+
+unsigned alignTarget(const Parameter &parameter, const Shape &target, const Shape &input) {
+  if (divides(target.extent, input.extent))
+    return 0;
+  const auto refuse = [&](const char *why) {
+    return concat("cannot reduce ", describe(input), " to ", describe(parameter), " ",
+                  describe(target), ": ", why);
+  };
+  if (target.rank > input.rank)
+    throw Error(BR_ERROR_INVALID_PARAMATER, refuse("the target has the higher rank"));
+  const unsigned shift = input.rank - target.rank;
+  if (!divides(shiftedToSlowerAxes(packedView(nullptr, target.extent), shift).extent, input.extent))
+    throw Error(BR_ERROR_INVALID_PARAMATER, refuse("its extents do not divide the input's"));
+  return shift;
+}
+
+} // namespace brook::rt

@@ -1,0 +1,194 @@
+#include "call/Group.h"
+
+#include "call/Check.h"
+#include "call/Geometry.h"
+#include "call/Run.h"
+
+#include <algorithm>
+
+namespace brook::rt {
+namespace {
+
+using abi::Argument;
+using abi::Parameter;
+using abi::Role;
+
+/// The bytes of host data that the call reads through this argument.
+std::size_t valueSize(const Parameter &parameter, const Argument &argument) {
+  if (argument.kind == Argument::Array)
+    return declaredSize(parameter);
+  return parameter.role == Role::Constant ? parameter.type->size : 0;
+}
+
+} // namespace
+
+bool Group::takeOrAbandon(const Call &call) {
+  if (!canHold(call)) {
+    replay();
+    return false;
+  }
+  hold(call);
+  if (firstOperand.size() == fusion->callCount) {
+    pointArgumentsAtCopies();
+    classifyOperands();
+    if (runFused())
+      reset();
+    else
+      replay();
+  }
+  return true;
+}
+
+bool Group::canHold(const Call &call) const {
+  if (fusion->calls[firstOperand.size()] != &call.kernel || call.kernel.version != abi::version)
+    return false;
+  const bool isLast = firstOperand.size() + 1 == fusion->callCount;
+  return std::ranges::all_of(call.parameters(), [&](const Parameter &parameter) {
+    const Argument &argument = call.argument(parameter);
+    if (argument.kind == Argument::Array)
+      return argument.address && (!argument.size || argument.size >= declaredSize(parameter));
+    return parameter.role != Role::Vout && (parameter.role != Role::Reduce || isLast);
+  });
+}
+
+void Group::hold(const Call &call) {
+  const auto index = unsigned(firstOperand.size());
+  firstOperand.push_back(unsigned(operands.size()));
+  for (const Parameter &parameter : call.parameters()) {
+    const Argument &argument = call.argument(parameter);
+    operands.push_back({index, &parameter, stream(call.handle(parameter)), values.size(),
+                        unsigned(operands.size())});
+    arguments.push_back(argument);
+    const auto *bytes = static_cast<const std::byte *>(argument.address);
+    values.insert(values.end(), bytes, bytes + valueSize(parameter, argument));
+  }
+}
+
+void Group::pointArgumentsAtCopies() {
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if (operands[i].held)
+      arguments[i].address = &operands[i].held;
+    else if (valueSize(*operands[i].parameter, arguments[i]))
+      arguments[i].address = &values[operands[i].valueOffset];
+  }
+}
+
+void Group::classifyOperands() {
+  for (const abi::FusionLink &link : std::span(fusion->links, fusion->linkCount)) {
+    const unsigned kept = operands[indexOf(link.producer)].linked;
+    const unsigned merged = operands[indexOf(link.consumer)].linked;
+    for (Operand &operand : operands)
+      if (operand.linked == merged)
+        operand.linked = kept;
+  }
+  for (unsigned i = 0; i < fusion->fused->parameterCount; ++i)
+    if (isWritten(fusion->fused->parameters[i]))
+      operands[indexOf(fusion->arguments[i])].isStored = true;
+
+  for (Operand &operand : operands)
+    operand.isDead =
+        operand.parameter->role == Role::Output &&
+        std::ranges::none_of(operands, [&](const Operand &other) {
+          return other.linked == operand.linked && other.call >= operand.call &&
+                 (other.isStored || (other.call > operand.call && isWritten(*other.parameter)));
+        });
+}
+
+bool Group::canDiscard(const Operand &operand) const {
+  const Handle &handle = operand.handle();
+  const auto held = std::ranges::count_if(
+      operands, [&](const Operand &other) { return other.held == operand.held; });
+  return handle.isUnshared(unsigned(held)) && handle.isWhole() && !handle.instanceCount() &&
+         !Handle::anyIsEmpty();
+}
+
+/// Whether the streams depend on each other in any way but the links that brookc expected.
+bool Group::hasHazard() const {
+  for (const Operand &operand : operands) {
+    if (!operand.held)
+      continue;
+    const Handle &handle = operand.handle();
+    if (handle.isEmpty() || handle.instanceCount() ||
+        handle.storage().contents() >= Storage::Contents::Failed ||
+        !handle.isSameView(operands[operand.linked].handle()) ||
+        (operand.isDead && !canDiscard(operand)))
+      return true;
+    if (!isWritten(*operand.parameter))
+      continue;
+    for (const Operand &later : operands)
+      if (later.call > operand.call && later.held && later.linked != operand.linked &&
+          handle.overlaps(later.handle()))
+        return true;
+  }
+  return false;
+}
+
+std::optional<Shape> Group::commonShape() const {
+  const Shape shape = planGeometry(heldCall(0)).shape;
+  for (unsigned i = 1; i < fusion->callCount; ++i)
+    if (planGeometry(heldCall(i)).shape != shape)
+      return std::nullopt;
+  for (const Operand &operand : operands)
+    if (operand.parameter->role == Role::Output && operand.handle().shape() != shape)
+      return std::nullopt;
+  return shape;
+}
+
+bool Group::runFused() {
+  try {
+    const std::optional<Shape> shape = hasHazard() ? std::nullopt : commonShape();
+    if (!shape)
+      return false;
+    // The fused kernel does not see every argument, but a bad one must still fail its call.
+    for (unsigned i = 0; i < fusion->callCount; ++i)
+      checkArguments(heldCall(i), signatureOf(*fusion->calls[i]));
+
+    fusedArguments.clear();
+    for (const abi::CallArgument &source :
+         std::span(fusion->arguments, fusion->fused->parameterCount))
+      fusedArguments.push_back(arguments[indexOf(source)]);
+    runOrThrow({*fusion->fused, fusedArguments.data(), nullptr, &*shape});
+  } catch (const Error &) {
+    return false; // The call that is at fault will report it.
+  } catch (const OutOfMemory &) {
+    return false; // Likewise.
+  } catch (const std::exception &failure) {
+    warn(Call{*fusion->fused, nullptr}.subject(),
+         concat("running its calls one by one, because the fused kernel failed: ", failure.what()));
+    return false;
+  }
+
+  for (const Operand &operand : operands)
+    if (operand.isDead)
+      operand.handle().storage().discard();
+  return true;
+}
+
+void Group::replay() {
+  pointArgumentsAtCopies();
+  for (unsigned i = 0; i < firstOperand.size(); ++i) {
+    run(heldCall(i));
+    for (const Operand &operand : operands) {
+      const auto usesItLater = [&](const Operand &other) {
+        return other.call > i && other.held == operand.held;
+      };
+      const auto storesToIt = [&](const Operand &other) {
+        return other.isStored && other.held == operand.held;
+      };
+      if (operand.isDead && std::ranges::none_of(operands, usesItLater) &&
+          std::ranges::none_of(operands, storesToIt) && canDiscard(operand))
+        operand.handle().storage().discard();
+    }
+  }
+  reset();
+}
+
+void Group::reset() {
+  fusion = nullptr;
+  firstOperand.clear();
+  operands.clear();
+  arguments.clear();
+  values.clear();
+}
+
+} // namespace brook::rt

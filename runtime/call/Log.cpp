@@ -1,0 +1,170 @@
+#include "call/Log.h"
+
+#include "call/Format.h"
+#include "stream/Transfer.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+namespace brook::rt {
+namespace {
+
+using brk_long = std::int64_t;
+#include "brook/abi/layout.h"
+
+using Word = std::uint32_t;
+constexpr Word allOnes = ~Word();
+
+Word capacityInWords() {
+  static const Word words = [] {
+    constexpr unsigned long long usual = 16 << 20, least = 256, most = 1ULL << 32;
+    const char *text = std::getenv("BRT_PRINTF_SIZE");
+    if (!text)
+      return Word(usual / sizeof(Word));
+    char *suffix = nullptr;
+    unsigned long long bytes = std::min(std::strtoull(text, &suffix, 10), most + 1);
+    if (const auto unit = std::string_view("KMG").find(*suffix); unit != std::string_view::npos) {
+      bytes <<= 10 * (unit + 1);
+      ++suffix;
+    }
+    if (*suffix || bytes < least || bytes > most) {
+      warn({"BRT_PRINTF_SIZE"}, concat("'", text, "' is not a size from 256 to 4G; using 16M"));
+      bytes = usual;
+    }
+    return Word(bytes / sizeof(Word));
+  }();
+  return words;
+}
+
+View wordsAt(Memory memory, Word count) {
+  return packedView(memory, {std::int32_t(count), 1, 1, 1});
+}
+
+std::uint64_t joined(const Word *pair) { return pair[0] | std::uint64_t(pair[1]) << 32; }
+
+struct Record {
+  const abi::LogSite *site;
+  std::uint64_t element;
+  const Word *words;
+
+  const char *kinds() const { return site->values ? site->values : ""; }
+
+  void format(std::string &text, const char *pattern) const {
+    std::vector<std::uint64_t> values(std::strlen(kinds()));
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = joined(words + 2 * i);
+    appendFormatted(text, pattern, kinds(), values);
+  }
+};
+
+/// In element order, and then in the order that each element made them.
+std::vector<Record> parse(const abi::KernelInfo &kernel, std::span<const Word> words) {
+  constexpr std::size_t heading = 3;
+  std::vector<Record> records;
+  for (std::size_t at = BRK_LOG_HEADER; at + heading <= words.size();) {
+    if (words[at] >= kernel.siteCount)
+      break;
+    const Record record{&kernel.sites[words[at]], joined(&words[at + 1]),
+                        words.data() + at + heading};
+    at += heading + 2 * std::strlen(record.kinds());
+    if (at <= words.size())
+      records.push_back(record);
+  }
+  std::ranges::sort(records, {}, [](const Record &r) { return std::pair(r.element, r.words); });
+  return records;
+}
+
+void print(std::span<const Record> records) {
+  std::string text;
+  for (const Record &record : records)
+    if (record.site->kind == abi::SiteKind::Printf)
+      record.format(text, record.site->text);
+  if (text.empty())
+    return;
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+std::string describeFault(const Record &record) {
+  const abi::LogSite &site = *record.site;
+  switch (site.kind) {
+  case abi::SiteKind::Assert:
+    return concat("assertion '", site.text, "' failed");
+  case abi::SiteKind::OutOfRange: {
+    const char index = record.kinds()[0];
+    std::string text = concat(site.text, " is out of range: index ");
+    record.format(text, std::strchr("fd", index)   ? "%g, extent %d"
+                        : std::strchr("um", index) ? "%u, extent %d"
+                                                   : "%d, extent %d");
+    return text;
+  }
+  case abi::SiteKind::ZeroDivisor:
+    return "integer division by zero";
+  case abi::SiteKind::NotANumber:
+    return concat(site.text, " produced NaN");
+  case abi::SiteKind::Printf:
+    break;
+  }
+  return {};
+}
+
+} // namespace
+
+Log::Log(Device &device)
+    : device(device), capacity(capacityInWords()),
+      buffer(device.allocate(std::size_t(capacity) * sizeof(Word))) {
+  std::array<Word, BRK_LOG_HEADER> header{};
+  header[BRK_LOG_CAPACITY] = capacity;
+  header[BRK_LOG_USED] = BRK_LOG_HEADER;
+  header[BRK_LOG_FIRST_FAULT] = allOnes;
+  upload(device, wordsAt(memory(), header.size()), header.data(), sizeof(Word));
+}
+
+std::optional<Log::Fault> Log::finish(const Call &call, const Shape &launch) {
+  std::vector<Word> words(BRK_LOG_HEADER);
+  download(device, words.data(), wordsAt(memory(), words.size()), sizeof(Word));
+  const Word dropped = words[BRK_LOG_DROPPED];
+  const Word firstFault = words[BRK_LOG_FIRST_FAULT];
+  // After an overflow the count of used words may even have wrapped.
+  if (const Word used = dropped ? capacity : std::min(words[BRK_LOG_USED], capacity);
+      used > words.size()) {
+    words.resize(used);
+    download(device, words.data(), wordsAt(memory(), used), sizeof(Word));
+  }
+
+  const std::vector<Record> records = parse(call.kernel, words);
+  print(records);
+  if (dropped)
+    std::fprintf(stderr,
+                 "brook: %s:%u: warning: kernel '%s': the printf buffer overflowed: %u of %zu "
+                 "messages were dropped; BRT_PRINTF_SIZE sets its size, now %zu bytes\n",
+                 call.kernel.file, call.kernel.line, call.kernel.name, dropped,
+                 dropped + records.size(), std::size_t(capacity) * sizeof(Word));
+
+  const auto isFault = [](const Record &r) { return r.site->kind != abi::SiteKind::Printf; };
+  const auto first = std::ranges::find_if(records, isFault);
+  const auto atElement = [&](std::uint64_t element) {
+    return concat("at element ", describePosition(launch, std::int64_t(element)), " of ",
+                  describe(launch), ": ");
+  };
+  if (firstFault != allOnes && (first == records.end() || first->element > firstFault))
+    return Fault{report(call.subject(),
+                        Error(BR_ERROR_KERNEL, atElement(firstFault) +
+                                                   "an assertion or a check failed, but the printf "
+                                                   "buffer was too full to say which")),
+                 true};
+  if (first == records.end())
+    return std::nullopt;
+
+  Subject subject = call.subject();
+  subject.where = {first->site->file, first->site->line};
+  const bool anyAssertion = std::ranges::any_of(
+      records, [](const Record &r) { return r.site->kind == abi::SiteKind::Assert; });
+  return Fault{
+      report(subject, Error(BR_ERROR_KERNEL, atElement(first->element) + describeFault(*first))),
+      anyAssertion};
+}
+
+} // namespace brook::rt

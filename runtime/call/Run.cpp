@@ -1,0 +1,130 @@
+#include "call/Run.h"
+
+#include "call/Check.h"
+#include "call/Log.h"
+#include "call/Verify.h"
+#include "core/Profile.h"
+
+#include <algorithm>
+
+namespace brook::rt {
+namespace {
+
+using abi::Parameter;
+using abi::Role;
+
+/// Notes the incident on each stream that the call writes, by Storage::flag or Storage::fail.
+void noteOnOutputs(const Call &call, const Incident &incident,
+                   void (Storage::*note)(const Incident &)) {
+  for (const Parameter &parameter : call.parameters()) {
+    const Handle *handle = parameter.role == Role::Vout ? &Handle::of(voutHandle(call, parameter))
+                           : isWritten(parameter)       ? call.handle(parameter)
+                                                        : nullptr;
+    // An empty view stands for none of its stream's elements.
+    if (handle && (!handle->isEmpty() || handle->isWhole()))
+      (handle->storage().*note)(incident);
+  }
+}
+
+bool hasEmptyStream(const Call &call) {
+  return std::ranges::any_of(call.parameters(), [&](const Parameter &parameter) {
+    const Handle *handle = call.handle(parameter);
+    return handle && handle->isEmpty();
+  });
+}
+
+void warnOfFloatIndex(const Call &call, const Signature &signature, const Geometry &geometry) {
+  if (!(call.kernel.flags & abi::UsesFloatIndex) || signature.hasWarnedOfFloatIndex)
+    return;
+  constexpr std::int32_t exactFloats = 1 << 24;
+  std::int32_t longest = std::ranges::max(geometry.end);
+  for (const Parameter &parameter : call.parameters())
+    if (isStreamedIn(parameter) && !call.restriction)
+      longest = std::max(longest, std::ranges::max(call.handle(parameter)->shape().extent));
+  if (longest <= exactFloats)
+    return;
+  signature.hasWarnedOfFloatIndex = true;
+  warn(call.subject(),
+       concat("indexof gives floats, which are exact only up to 2^24, but an axis has ", longest,
+              " elements; instance() gives exact integers"));
+}
+
+void launch(const Call &call, const Binding &binding, VoutResults &vouts) {
+  const abi::KernelInfo &kernel = call.kernel;
+  const ProfileScope scope(*binding.bound.device,
+                           {Activity::Kind::Launch, kernel.name, kernel.file, kernel.line,
+                            isProfiling() ? binding.bytesMoved() : 0});
+  if (call.find(Role::Reduce))
+    launchReduction(binding.bound, binding.target);
+  else if (call.find(Role::Vout))
+    launchVout(binding.bound,
+               [&](unsigned slot, std::int64_t count) { return vouts.provide(slot, count); });
+  else
+    launchMap(binding.bound);
+}
+
+void fetchScalarResult(const Call &call, const Binding &binding) {
+  const Parameter *reduced = call.find(Role::Reduce);
+  if (!reduced || call.handle(*reduced))
+    return;
+  // abi::ReduceArg takes a reference that is not const.
+  download(*binding.bound.device, const_cast<void *>(call.argument(*reduced).address),
+           binding.target, reduced->type->size);
+}
+
+} // namespace
+
+void runOrThrow(const Call &call) {
+  const Signature &signature = signatureOf(call.kernel);
+  const Placement placement = checkArguments(call, signature);
+  checkContents(call);
+  const Geometry geometry = planGeometry(call);
+  VoutResults vouts(call, signature, geometry.shape, placement);
+  if (geometry.isEmpty() || hasEmptyStream(call))
+    return vouts.publish();
+
+  Device &device = placement.device();
+  checkCapabilities(call.kernel, device.info());
+  warnOfFloatIndex(call, signature, geometry);
+  Binding binding(call, geometry, device);
+
+  std::optional<Log> log;
+  if (call.kernel.siteCount)
+    binding.bound.log = log.emplace(device).memory();
+  std::optional<Verifier> verifier;
+  if (isVerifying())
+    verifier.emplace(call, signature, geometry, binding);
+
+  launch(call, binding, vouts);
+
+  const auto fault = log ? log->finish(call, geometry.shape) : std::nullopt;
+  const auto difference = verifier ? verifier->compare(vouts) : std::nullopt;
+  const bool isSpoiled = fault && fault->spoilsResults;
+  if (!isSpoiled)
+    fetchScalarResult(call, binding);
+  binding.commit();
+  vouts.publish();
+
+  if (fault)
+    noteOnOutputs(call, fault->incident, isSpoiled ? &Storage::fail : &Storage::flag);
+  if (difference)
+    noteOnOutputs(call,
+                  report(call.subject(), Error(BR_ERROR_KERNEL, "BRT_VERIFY: " + *difference)),
+                  &Storage::flag);
+}
+
+void run(const Call &call) {
+  try {
+    runOrThrow(call);
+  } catch (const std::exception &) {
+    const Incident incident = reportException(call.subject(), BR_ERROR_KERNEL);
+    // Other handles to a vout's old stream are none of this call's business.
+    for (const Parameter &parameter : call.parameters())
+      if (parameter.role == Role::Vout)
+        voutHandle(call, parameter) = Handle::create(
+            std::make_shared<Storage>(typeOf(*parameter.type), Shape{1, {0, 1, 1, 1}}));
+    noteOnOutputs(call, incident, &Storage::fail);
+  }
+}
+
+} // namespace brook::rt

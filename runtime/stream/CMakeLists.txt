@@ -1,0 +1,2 @@
+target_sources(brookObjects PRIVATE Copy.cpp Handle.cpp Report.cpp Shape.cpp Storage.cpp
+                                    Transfer.cpp Type.cpp)
