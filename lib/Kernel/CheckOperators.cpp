@@ -87,12 +87,6 @@ Expr Checker::select(Expr test, Expr then, Expr otherwise, Location location) {
   then = loaded(std::move(then));
   otherwise = loaded(std::move(otherwise));
 
-  // This is what <assert.h> makes of assert(test).
-  if (then.op == Op::Zero && otherwise.op == Op::Assert && otherwise[0].op == Op::Zero) {
-    otherwise[0] = condition(std::move(test));
-    return otherwise;
-  }
-
   Type type = then.type;
   if (type.isNumeric() && otherwise.type.isNumeric()) {
     if (type != otherwise.type || test.type.isVector())

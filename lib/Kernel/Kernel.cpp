@@ -1,6 +1,8 @@
 #include "Kernel/Kernel.h"
 
+#include "Kernel/ArrayBounds.h"
 #include "Kernel/CallGraph.h"
+#include "Kernel/Divergence.h"
 #include "Kernel/Parser.h"
 
 namespace brookc::kernel {
@@ -37,7 +39,12 @@ ir::Function *parseKernel(llvm::ArrayRef<Token> tokens, HostScope &host, ir::Mod
 }
 
 void finishKernels(ir::Module &module, Diagnostics &diagnostics) {
-  checkCallGraph(module, Reporter(diagnostics));
+  const Reporter reporter(diagnostics);
+  // After an error statements are missing, and what flows through the rest would mislead.
+  if (!checkCallGraph(module, reporter) || diagnostics.hasErrors())
+    return;
+  checkArrayBounds(module, reporter);
+  checkBarriers(module, reporter);
 }
 
 } // namespace brookc::kernel

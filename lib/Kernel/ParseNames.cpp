@@ -139,7 +139,7 @@ Expr Parser::parseCall(const Token &name) {
   refuseName(name, meaning, diag::err_unknown_function, names.suggestFunction(name.text));
 }
 
-// The calls that take text. The reserved names come from the macros of <assert.h> and <math.h>.
+// The calls that take text. <math.h> spells NAN as __builtin_nanf("").
 std::optional<Expr> Parser::parseSpecialCall(const Token &name) {
   if (name.text == "printf")
     return parsePrintf(name.location);
@@ -148,20 +148,13 @@ std::optional<Expr> Parser::parseSpecialCall(const Token &name) {
 
   StringRef word = name.text;
   word.consume_front("__builtin_");
-  if (word != "__assert_fail" && word != "nan" && word != "nanf")
+  if (word != "nan" && word != "nanf")
     return std::nullopt;
-  const std::size_t open = cursor.position();
-  cursor.next();
-  std::string text = parseStrings();
-  cursor.skipBrackets(open);
-  if (word == "__assert_fail")
-    return Expr{.op = Op::Assert,
-                .operands = {Expr{Op::Zero, Scalar::Bool}},
-                .location = name.location,
-                .text = std::move(text)};
-  return Constant{word == "nanf" ? Scalar::Float : checker.realScalar, 0,
-                  std::numeric_limits<double>::quiet_NaN()}
-      .toLiteral(name.location);
+  cursor.expect("(");
+  parseStrings();
+  cursor.expect(")");
+  const Scalar scalar = word == "nanf" ? Scalar::Float : checker.realScalar;
+  return Constant{scalar, 0, std::numeric_limits<double>::quiet_NaN()}.toLiteral(name.location);
 }
 
 std::vector<Expr> Parser::parseArguments(StringRef builtin) {

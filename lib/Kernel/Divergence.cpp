@@ -1,0 +1,314 @@
+#include "Kernel/Divergence.h"
+
+#include "IR/Effects.h"
+#include "Kernel/Constant.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace brookc::kernel {
+namespace {
+
+using namespace ir;
+
+// The effort that a warning is worth.
+constexpr unsigned stepsPerKernel = 200'000;
+constexpr unsigned followedCalls = 8;
+
+/// How a value differs within a group. Two kinds are told apart from the rest because programs
+/// compute the group's number from them.
+enum class Spread {
+  Uniform,
+  Instance, ///< The value, or its x, is instance().x.
+  InGroup,  ///< The value, or its x, is instanceInGroup().x.
+  Varying
+};
+
+/// Holds the variables that are not uniform.
+using Spreads = llvm::DenseMap<const Variable *, Spread>;
+
+void join(Spreads &into, const Spreads &other) {
+  for (auto &[variable, spread] : into)
+    if (other.lookup(variable) != spread)
+      spread = Spread::Varying;
+  for (const auto &entry : other)
+    into.try_emplace(entry.first, Spread::Varying);
+}
+
+class BarrierCheck : Reporter {
+public:
+  BarrierCheck(const Function &kernel, Reporter reporter, llvm::DenseSet<Location> &reported)
+      : Reporter(reporter), kernel(kernel), reported(reported) {}
+
+  void run() {
+    for (const Variable *parameter : kernel.parameters)
+      if (parameter->role == Role::Scatter)
+        common.insert(parameter);
+      else if (parameter->role != Role::Constant && parameter->role != Role::Gather)
+        spreads[parameter] = Spread::Varying;
+    visit(kernel.body);
+  }
+
+private:
+  /// The varying test for which some instances are missing here, if there is one.
+  const Expr *divergence() const {
+    for (const Expr *test : {branched, continued, broken, returned, discarded})
+      if (test)
+        return test;
+    return nullptr;
+  }
+
+  /// From here until the caller restores `branched`, `test` decides who runs.
+  void branchOn(const Expr &test) {
+    if (visit(test) != Spread::Uniform && !branched)
+      branched = &test;
+  }
+
+  void store(const Expr &place, Spread spread) {
+    const Variable *variable = rootOf(place);
+    if (variable->role == Role::Shared || common.contains(variable))
+      return;
+    if (divergence() || (place.op != Op::Variable && spread != Spread::Uniform))
+      spreads[variable] = Spread::Varying;
+    else if (place.op == Op::Variable)
+      bind(*variable, spread);
+  }
+
+  void bind(const Variable &variable, Spread spread) {
+    if (spread == Spread::Uniform)
+      spreads.erase(&variable);
+    else
+      spreads[&variable] = spread;
+  }
+
+  Spread visit(const Expr &expr) {
+    ++steps;
+    switch (expr.op) {
+    case Op::Variable:
+      return spreads.lookup(expr.variable);
+    case Op::Instance:
+    case Op::IndexOf:
+      return Spread::Instance;
+    case Op::InstanceInGroup:
+      return Spread::InGroup;
+    case Op::OldValue:
+      return oldValue;
+    case Op::Barrier:
+      reportIfDivergent(expr);
+      return Spread::Uniform;
+    case Op::Assign:
+      return visitAssign(expr);
+    case Op::Call:
+      return visitCall(expr);
+    case Op::And:
+    case Op::Or:
+    case Op::Select:
+      return visitConditional(expr);
+    default:
+      llvm::SmallVector<Spread, 4> operands;
+      for (const Expr &operand : expr.operands)
+        operands.push_back(visit(operand));
+      return combine(expr, operands);
+    }
+  }
+
+  Spread combine(const Expr &expr, llvm::ArrayRef<Spread> operands) const {
+    if (llvm::all_of(operands, [](Spread spread) { return spread == Spread::Uniform; }))
+      return Spread::Uniform;
+    if (expr.op == Op::Convert || (expr.op == Op::Swizzle && expr.components.front() == 0))
+      return expr.type.scalar >= Scalar::Int ? operands[0] : Spread::Varying;
+    if (operands.size() != 2 || operands[0] != Spread::Instance || !expr[0].type.isScalar())
+      return Spread::Varying;
+    if (expr.op == Op::Subtract && operands[1] == Spread::InGroup)
+      return Spread::Uniform;
+    return namesGroup(expr) ? Spread::Uniform : Spread::Varying;
+  }
+
+  /// Whether `instance().x op constant` is the same throughout each group.
+  bool namesGroup(const Expr &expr) const {
+    const std::optional<Constant> constant = evaluate(expr[1], constants);
+    if (!constant || constant->isReal())
+      return false;
+    if (expr.op == Op::ShiftRight)
+      return (1U << (constant->integer & 31)) % kernel.groupSize == 0;
+    return llvm::is_contained({Op::Divide, Op::Less, Op::GreaterEqual}, expr.op) &&
+           constant->integer % kernel.groupSize == 0;
+  }
+
+  Spread visitAssign(const Expr &assign) {
+    const llvm::SaveAndRestore outer(oldValue, visit(assign[0]));
+    const Spread value = visit(assign[1]);
+    const bool partVaries = assign[0].op != Op::Variable && oldValue != Spread::Uniform;
+    store(assign[0], partVaries ? Spread::Varying : value);
+    return value;
+  }
+
+  Spread visitConditional(const Expr &expr) {
+    const llvm::SaveAndRestore outer(branched);
+    bool varies = visit(expr[0]) != Spread::Uniform;
+    if (varies && !branched && expr[0].type == Scalar::Bool)
+      branched = &expr[0];
+    for (const Expr &arm : llvm::drop_begin(expr.operands)) {
+      const Spreads before = spreads;
+      varies |= visit(arm) != Spread::Uniform;
+      join(spreads, before);
+    }
+    return varies ? Spread::Varying : Spread::Uniform;
+  }
+
+  Spread visitCall(const Expr &call) {
+    llvm::SmallVector<Spread, 8> arguments;
+    for (const Expr &argument : call.operands)
+      arguments.push_back(visit(argument));
+    if (calls.size() == followedCalls)
+      return combine(call, arguments);
+
+    const auto bindings = llvm::zip(call.callee->parameters, call.operands, arguments);
+    for (const auto &[parameter, argument, spread] : bindings) {
+      bind(*parameter, spread);
+      common.erase(parameter);
+      if (parameter->isByReference() &&
+          (rootOf(argument)->role == Role::Shared || common.contains(rootOf(argument))))
+        common.insert(parameter);
+    }
+    const Expr *const outerReturned = returned;
+    const llvm::SaveAndRestore outerResult(result, std::optional<Spread>());
+    calls.push_back(&call);
+    visit(call.callee->body);
+    calls.pop_back();
+    returned = outerReturned;
+    for (const auto &[parameter, argument, spread] : bindings)
+      if (parameter->isByReference() && mayWrite(*call.callee, *parameter))
+        store(argument, spreads.lookup(parameter));
+    return result.value_or(Spread::Uniform);
+  }
+
+  void reportIfDivergent(const Expr &barrier) {
+    const Expr *test = divergence();
+    if (!test || !reported.insert(barrier.location).second)
+      return;
+    report(barrier.location, diag::warn_divergent_barrier);
+    for (const Expr *call : llvm::reverse(calls))
+      report(call->location, diag::note_through_call, call->callee->name);
+    report(test->location, diag::note_varying_condition);
+  }
+
+  void visit(const Stmt &stmt) {
+    if (++steps > stepsPerKernel)
+      return;
+    switch (stmt.kind) {
+    case StmtKind::Declare:
+      if (stmt.value && stmt.variable->isConst)
+        if (const std::optional<Constant> constant = evaluate(*stmt.value, constants))
+          constants[stmt.variable] = *constant;
+      return bind(*stmt.variable, stmt.value ? visit(*stmt.value) : Spread::Uniform);
+    case StmtKind::Evaluate:
+      visit(*stmt.value);
+      return;
+    case StmtKind::If:
+      return visitIf(stmt);
+    case StmtKind::Loop:
+    case StmtKind::DoWhile:
+      return visitLoop(stmt);
+    case StmtKind::Switch:
+      return visitSwitch(stmt);
+    case StmtKind::Break:
+      return jump(broken);
+    case StmtKind::Continue:
+      return jump(continued);
+    case StmtKind::Discard:
+      return jump(discarded);
+    case StmtKind::Return: {
+      const Spread value = stmt.value ? visit(*stmt.value) : Spread::Uniform;
+      result = divergence() || result.value_or(value) != value ? Spread::Varying : value;
+      return jump(returned);
+    }
+    default:
+      for (const Stmt &inner : stmt.body)
+        visit(inner);
+    }
+  }
+
+  /// Those that jump are missing until the jump's target. What varies here still varies there.
+  void jump(const Expr *&missing) {
+    missing = divergence();
+    for (const auto &entry : spreads)
+      if (entry.second == Spread::Varying)
+        varyingAtJumps.insert(entry);
+  }
+
+  void landJumps() {
+    for (const auto &entry : varyingAtJumps)
+      spreads[entry.first] = Spread::Varying;
+  }
+
+  void visitIf(const Stmt &stmt) {
+    const llvm::SaveAndRestore outer(branched);
+    branchOn(*stmt.value);
+    Spreads other = spreads;
+    visit(stmt.body[0]);
+    std::swap(spreads, other);
+    if (stmt.body.size() > 1)
+      visit(stmt.body[1]);
+    join(spreads, other);
+  }
+
+  void visitSwitch(const Stmt &stmt) {
+    const llvm::SaveAndRestore outerBranched(branched), outerBroken(broken);
+    branchOn(*stmt.value);
+    const Spreads entry = spreads;
+    for (const Stmt &inner : stmt.body) {
+      if (inner.kind == StmtKind::Case)
+        join(spreads, entry);
+      visit(inner);
+    }
+    join(spreads, entry);
+    landJumps();
+  }
+
+  /// Repeats the body until a round teaches nothing new.
+  void visitLoop(const Stmt &loop) {
+    const llvm::SaveAndRestore outerBranched(branched), outerBroken(broken);
+    const Expr *const outerContinued = continued;
+    const llvm::SaveAndRestore outerJumps(varyingAtJumps, Spreads());
+    for (bool isStable = false; !isStable && steps <= stepsPerKernel;) {
+      const Spreads before = spreads;
+      const Expr *missing = divergence();
+      if (loop.kind == StmtKind::Loop && loop.value)
+        branchOn(*loop.value);
+      visit(loop.body[0]);
+      landJumps();
+      continued = outerContinued;
+      if (loop.step)
+        visit(*loop.step);
+      if (loop.kind == StmtKind::DoWhile)
+        branchOn(*loop.value);
+      join(spreads, before);
+      isStable = spreads == before && (missing || !divergence());
+    }
+  }
+
+  const Function &kernel;
+  llvm::DenseSet<Location> &reported;
+  Spreads spreads, varyingAtJumps;
+  VariableSet common; ///< Parameters that name memory which the whole group sees.
+  KnownValues constants;
+  const Expr *branched = nullptr, *continued = nullptr, *broken = nullptr, *returned = nullptr,
+             *discarded = nullptr;
+  Spread oldValue = Spread::Uniform;
+  std::optional<Spread> result;
+  std::vector<const Expr *> calls;
+  unsigned steps = 0;
+};
+
+} // namespace
+
+void checkBarriers(const Module &module, Reporter reporter) {
+  llvm::DenseSet<Location> reported;
+  for (const Function &function : module.functions)
+    if (function.groupSize && containsOp(function, Op::Barrier))
+      BarrierCheck(function, reporter, reported).run();
+}
+
+} // namespace brookc::kernel

@@ -1,0 +1,11 @@
+// -Wdivergent-barrier: a syncGroup that only some instances of a group may reach.
+#pragma once
+
+#include "Kernel/Reporter.h"
+
+namespace brookc::kernel {
+
+/// Follows, through assignments, jumps and calls, which values can differ within a group.
+void checkBarriers(const ir::Module &module, Reporter reporter);
+
+} // namespace brookc::kernel
