@@ -1,3 +1,4 @@
 brookc_library(IR
-  SOURCES Builtins.cpp Effects.cpp Expr.cpp Module.cpp Printer.cpp Type.cpp Verifier.cpp
+  SOURCES Builtins.cpp Commutativity.cpp Effects.cpp Expr.cpp Module.cpp Places.cpp Printer.cpp
+          Type.cpp Verifier.cpp
   LINK brookcSupport)

@@ -41,6 +41,8 @@ Expr makeAssign(Expr target, Expr value) {
 Expr makeComponent(Expr value, unsigned component) {
   if (value.type.isScalar())
     return value;
+  if (value.op == Op::Swizzle)
+    return makeComponent(std::move(value[0]), value.components[component]);
   const Type type = value.type.component();
   Expr swizzle = makeExpr(Op::Swizzle, type, std::move(value));
   swizzle.components.push_back(component);

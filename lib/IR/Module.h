@@ -39,6 +39,7 @@ struct Variable {
   std::optional<Expr> initializer;
   Role home = Role::Local; ///< Local, Shared or Global.
   Variable *positionOf = nullptr;
+  bool keepsOldValue = false; ///< Of a lowered kernel's Output: see ir::keepsOldValue.
 
   bool isStreamArray() const { return role == Role::Gather || role == Role::Scatter; }
   bool isByReference() const {
@@ -102,6 +103,10 @@ struct Module {
   std::deque<Function> functions;
 
   Variable &addVariable(Variable variable) { return variables.emplace_back(std::move(variable)); }
+  /// Adds a Temporary, and gives a reference to it.
+  Expr addTemporary(const Type &type) {
+    return makeReference(addVariable({"t", type, Role::Temporary}));
+  }
   /// Adds a copy of `function` with parameters and locals of its own. Callees are shared.
   Function &clone(const Function &function);
 };

@@ -119,7 +119,8 @@ struct KernelInfo {
   const char *opencl; ///< Element code, as runtime/drivers/README.md describes.
   const char *cuda;
   const CpuEntries *cpu;
-  void **state; ///< Two null pointers, where libbrook keeps its programs and its types.
+  /// Two null pointers, where libbrook may keep what it learns.
+  void **state;
 };
 
 /// One argument of one of a Fusion's calls.

@@ -1,0 +1,37 @@
+#include "IR/Places.h"
+
+namespace brookc::ir {
+
+bool isStreamView(const Expr &expr) {
+  if (expr.op == Op::Index)
+    return expr.type.isArray() && isStreamView(expr[0]);
+  return expr.op == Op::Variable && expr.variable->isStreamArray();
+}
+
+bool isInStream(const Expr &expr) {
+  const Variable *root = rootOf(expr);
+  return root && root->isStreamArray() && !isStreamView(expr);
+}
+
+bool isCheapToRepeat(const Expr &expr) {
+  if (expr.op == Op::Swizzle || expr.op == Op::Member || expr.op == Op::Convert)
+    return isCheapToRepeat(expr[0]);
+  return expr.op == Op::Variable;
+}
+
+Expr extentOf(const Expr &index, unsigned operand) {
+  const Type &base = index[0].type;
+  if (!isStreamView(index[0]))
+    return makeInteger(base.isArray() ? base.extents[operand - 1] : base.width);
+  Expr extent{Op::Extent, Scalar::Int};
+  extent.variable = rootOf(index);
+  extent.integer = base.extents.size() - operand;
+  return extent;
+}
+
+Expr makeRangeTest(Expr subscript, Expr extent) {
+  return makeExpr(Op::Less, Scalar::Bool, makeConvert(std::move(subscript), Scalar::UInt),
+                  makeConvert(std::move(extent), Scalar::UInt));
+}
+
+} // namespace brookc::ir

@@ -1,0 +1,23 @@
+// Questions about array accesses that lowering and printing both ask.
+#pragma once
+
+#include "IR/Module.h"
+
+namespace brookc::ir {
+
+/// Whether `expr` is a gather or scatter, or some of its rows, as opposed to part of one element.
+bool isStreamView(const Expr &expr);
+
+/// Whether `expr` is an element of a gather or scatter, or part of one.
+bool isInStream(const Expr &expr);
+
+/// Whether `expr` is a variable, or no more than a part or conversion of one.
+bool isCheapToRepeat(const Expr &expr);
+
+/// The int that bounds operand number `operand` of an Index whose subscripts are all scalars.
+Expr extentOf(const Expr &index, unsigned operand);
+
+/// Whether the int `subscript` is at least zero and below `extent`.
+Expr makeRangeTest(Expr subscript, Expr extent);
+
+} // namespace brookc::ir

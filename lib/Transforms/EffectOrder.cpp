@@ -1,0 +1,288 @@
+#include "Transforms/EffectOrder.h"
+
+#include "IR/Effects.h"
+#include "IR/Places.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace brookc::transforms {
+
+using namespace ir;
+
+namespace {
+
+bool isPart(const Expr &expr) {
+  return expr.op == Op::Member || expr.op == Op::Swizzle || expr.op == Op::Index;
+}
+
+bool isTemporary(const Expr &expr) {
+  return expr.op == Op::Variable && expr.variable->role == Role::Temporary;
+}
+
+/// Whether no later effect can change the value.
+bool isSettled(const Expr &expr) {
+  if (expr.op == Op::Variable)
+    return expr.variable->isConst ||
+           llvm::is_contained({Role::Temporary, Role::Position, Role::Global}, expr.variable->role);
+  return expr.op == Op::Literal || expr.op == Op::Zero;
+}
+
+/// Whether every target can take the address of `place` as private memory.
+bool isAddressable(const Expr &place) {
+  if (place.op == Op::Member)
+    return isAddressable(place[0]);
+  return place.op == Op::Variable && place.variable->role != Role::Shared;
+}
+
+void replaceOldValue(Expr &expr, const Expr &target) {
+  if (expr.op == Op::OldValue)
+    expr = target;
+  else if (expr.op != Op::Assign || isTemporary(expr[0]))
+    for (Expr &operand : expr.operands)
+      replaceOldValue(operand, target);
+}
+
+void appendWhen(Expr condition, EffectOrder::Steps guarded, EffectOrder::Steps &steps) {
+  if (guarded.empty())
+    return;
+  guarded.insert(guarded.begin(), std::move(condition));
+  steps.push_back({Op::When, {}, std::move(guarded)});
+}
+
+} // namespace
+
+bool EffectOrder::hasEffects(const Function &function) {
+  const auto [known, isNew] = effectsOfCalls.try_emplace(&function);
+  if (isNew)
+    known->second = ir::hasEffects(function);
+  return known->second;
+}
+
+bool EffectOrder::changesVariables(const Expr &expr) {
+  if ((expr.op == Op::Assign && !isTemporary(expr[0])) || expr.op == Op::Barrier ||
+      (expr.op == Op::Call && hasEffects(*expr.callee)))
+    return true;
+  return llvm::any_of(expr.operands,
+                      [&](const Expr &operand) { return changesVariables(operand); });
+}
+
+/// Evaluates `value` now, for use later.
+Expr EffectOrder::spill(Expr value, Steps &steps) {
+  if (isSettled(value))
+    return value;
+  Expr temporary = module.addTemporary(value.type);
+  steps.push_back(makeAssign(temporary, std::move(value)));
+  return temporary;
+}
+
+/// Evaluates the subscripts of `place` now, so that it names the same object later.
+void EffectOrder::pin(Expr &place, Steps &steps) {
+  if (place.op == Op::Aggregate) {
+    for (Expr &item : place.operands)
+      item.type.isArray() ? pin(item, steps) : void(item = spill(std::move(item), steps));
+  } else if (isPart(place)) {
+    pin(place[0], steps);
+    for (Expr &subscript : llvm::drop_begin(place.operands))
+      subscript = spill(std::move(subscript), steps);
+  }
+}
+
+void EffectOrder::orderOperands(Expr &expr, Steps &steps, bool isPlace) {
+  std::size_t lastChange = 0;
+  for (std::size_t index = 1; index < expr.operands.size(); ++index)
+    if (changesVariables(expr[index]))
+      lastChange = index;
+
+  for (auto [index, operand] : llvm::enumerate(expr.operands)) {
+    const bool isByReference =
+        (isPlace && index == 0) || (expr.callee && expr.callee->parameters[index]->isByReference());
+    if (isByReference && isPart(operand) && rootOf(operand))
+      orderOperands(operand, steps, /*isPlace=*/true);
+    else
+      operand = value(std::move(operand), steps);
+
+    if (index < lastChange && (isByReference || operand.type.isArray()))
+      pin(operand, steps);
+    else if (index < lastChange)
+      operand = spill(std::move(operand), steps);
+  }
+}
+
+void EffectOrder::store(Expr place, Expr value, Steps &steps) {
+  if (place.type.isArray()) {
+    const Type row = place.type.subscripted(1);
+    const bool isList = value.op == Op::Aggregate || value.op == Op::Zero;
+    for (unsigned index = 0; index < place.type.extents.front(); ++index) {
+      Expr item = !isList ? makeExpr(Op::Index, row, value, makeInteger(index))
+                  : index < value.operands.size() ? value[index]
+                                                  : Expr{Op::Zero, row};
+      store(makeExpr(Op::Index, row, place, makeInteger(index)), std::move(item), steps);
+    }
+  } else if (place.op == Op::Swizzle && place.type.isVector()) {
+    pin(place, steps);
+    value = spill(std::move(value), steps);
+    for (unsigned component = 0; component < place.type.width; ++component)
+      store(makeComponent(place, component), makeComponent(value, component), steps);
+  } else if (place.op == Op::Swizzle && place[0].op == Op::Swizzle) {
+    store(makeComponent(place[0], place.components[0]), std::move(value), steps);
+  } else {
+    // A subscript of a target is used twice: to test the range, and to store.
+    for (Expr *part = &place; isPart(*part); part = &(*part)[0])
+      for (Expr &subscript : llvm::drop_begin(part->operands))
+        if (subscript.op != Op::Variable)
+          subscript = spill(std::move(subscript), steps);
+    if (place.op == Op::Index && place[0].type.isVector()) {
+      pin(place, steps);
+      value = spill(std::move(value), steps);
+    }
+    steps.push_back(makeAssign(std::move(place), std::move(value)));
+  }
+}
+
+Expr EffectOrder::assign(Expr expr, Steps &steps, bool isUsed) {
+  Expr target = std::move(expr[0]);
+  orderOperands(target, steps, /*isPlace=*/true);
+  if (changesVariables(expr[1]))
+    pin(target, steps);
+  if (!isTemporary(target))
+    replaceOldValue(expr[1], target);
+
+  const bool isVariable = target.op == Op::Variable;
+  Expr result = isUsed && expr.yieldsOld ? spill(target, steps) : target;
+  Expr stored =
+      isVariable ? initializer(std::move(expr[1]), steps) : value(std::move(expr[1]), steps);
+  if (isUsed && !expr.yieldsOld && !isVariable)
+    result = stored = spill(std::move(stored), steps);
+  store(std::move(target), std::move(stored), steps);
+  return result;
+}
+
+Expr EffectOrder::call(Expr expr, Steps &steps, bool isUsed) {
+  orderOperands(expr, steps);
+  std::vector<std::pair<Expr, Expr>> copiesOut;
+  bool isCopied = false;
+  for (auto [parameter, argument] : llvm::zip(expr.callee->parameters, expr.operands)) {
+    const bool needsCopy = argument.type.isArray()
+                               ? isInStream(argument) || !rootOf(argument)
+                               : parameter->isByReference() && !isAddressable(argument);
+    if (!needsCopy)
+      continue;
+    isCopied = true;
+    pin(argument, steps);
+    const Expr copy = module.addTemporary(argument.type);
+    store(copy, argument, steps);
+    if (rootOf(argument) && mayWrite(*expr.callee, *parameter))
+      copiesOut.emplace_back(argument, copy);
+    argument = copy;
+  }
+  // A call that is given a gather stands alone, where it can be inlined.
+  if (!isCopied && !hasEffects(*expr.callee) && llvm::none_of(expr.operands, isStreamView))
+    return expr;
+
+  Expr result;
+  if (isUsed && !expr.type.isVoid())
+    result = spill(std::move(expr), steps);
+  else
+    steps.push_back(std::move(expr));
+  for (auto &[place, copy] : copiesOut)
+    store(std::move(place), std::move(copy), steps);
+  return result;
+}
+
+/// A scalar &&, || or ?:, of which only the arms that C would evaluate may have their effects.
+Expr EffectOrder::conditional(Expr expr, Steps &steps) {
+  expr[0] = value(std::move(expr[0]), steps);
+  Steps arms[2];
+  for (std::size_t arm = 1; arm < expr.operands.size(); ++arm)
+    expr[arm] = value(std::move(expr[arm]), arms[arm - 1]);
+  if (arms[0].empty() && arms[1].empty())
+    return expr;
+
+  const Expr condition = spill(std::move(expr[0]), steps);
+  const Expr opposite = makeExpr(Op::Not, Scalar::Bool, condition);
+  Expr result;
+  if (!expr.type.isVoid()) {
+    result = module.addTemporary(expr.type);
+    if (expr.op != Op::Select)
+      steps.push_back(makeAssign(result, condition));
+    for (std::size_t arm = 1; arm < expr.operands.size(); ++arm)
+      arms[arm - 1].push_back(makeAssign(result, std::move(expr[arm])));
+  }
+  appendWhen(expr.op == Op::Or ? opposite : condition, std::move(arms[0]), steps);
+  appendWhen(opposite, std::move(arms[1]), steps);
+  return result;
+}
+
+Expr EffectOrder::value(Expr expr, Steps &steps) {
+  switch (expr.op) {
+  case Op::Assign:
+    return assign(std::move(expr), steps, /*isUsed=*/true);
+  case Op::Call:
+    return call(std::move(expr), steps, /*isUsed=*/true);
+  case Op::Comma:
+    for (Expr &operand : llvm::drop_end(expr.operands))
+      effects(std::move(operand), steps);
+    return value(std::move(expr.operands.back()), steps);
+  case Op::When: {
+    Expr condition = value(std::move(expr[0]), steps);
+    Steps guarded;
+    for (Expr &operand : llvm::drop_begin(expr.operands))
+      effects(std::move(operand), guarded);
+    appendWhen(std::move(condition), std::move(guarded), steps);
+    return {};
+  }
+  case Op::Printf:
+  case Op::Fault:
+  case Op::Push:
+  case Op::Barrier: {
+    orderOperands(expr, steps);
+    Expr result{Op::Zero, expr.type};
+    steps.push_back(std::move(expr));
+    return result;
+  }
+  case Op::And:
+  case Op::Or:
+  case Op::Select:
+    if (expr[0].type == Scalar::Bool)
+      return conditional(std::move(expr), steps);
+    break;
+  default:
+    break;
+  }
+  orderOperands(expr, steps);
+  // C cannot subscript an array inside a value that has no address.
+  if (expr.op == Op::Member && expr.type.isArray() && !rootOf(expr))
+    expr[0] = spill(std::move(expr[0]), steps);
+  // A vector among the parts of another is printed once for each of its components.
+  if (expr.op == Op::Construct)
+    for (Expr &part : expr.operands)
+      if (part.type.isVector() && !isCheapToRepeat(part))
+        part = spill(std::move(part), steps);
+  return expr;
+}
+
+Expr EffectOrder::initializer(Expr expr, Steps &steps) {
+  const bool isCall = expr.op == Op::Call;
+  Expr result = value(std::move(expr), steps);
+  if (!isCall || !isTemporary(result) || steps.back().op != Op::Assign ||
+      steps.back()[0].variable != result.variable)
+    return result;
+  result = std::move(steps.back()[1]);
+  steps.pop_back();
+  return result;
+}
+
+void EffectOrder::effects(Expr expr, Steps &steps) {
+  if (expr.op == Op::Assign) {
+    assign(std::move(expr), steps, /*isUsed=*/false);
+  } else if (expr.op == Op::Call) {
+    call(std::move(expr), steps, /*isUsed=*/false);
+  } else if (expr.op == Op::Comma) {
+    for (Expr &operand : expr.operands)
+      effects(std::move(operand), steps);
+  } else {
+    value(std::move(expr), steps);
+  }
+}
+
+} // namespace brookc::transforms

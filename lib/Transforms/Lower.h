@@ -1,0 +1,46 @@
+// Settles Brook's semantics in the IR, so that what is left prints as C with the same meaning.
+#pragma once
+
+#include "IR/Module.h"
+#include "Transforms/Options.h"
+
+#include <array>
+
+namespace brookc::transforms {
+
+/// Along `positionAxis`, the interior keeps `position + [low, high]` inside an axis of a gather.
+struct Margin {
+  unsigned parameter;
+  unsigned gatherAxis;
+  unsigned positionAxis;
+  std::int64_t low;
+  std::int64_t high;
+};
+
+/// A faster element function for the positions at which its gathers need no clamp.
+struct Interior {
+  ir::Function *element = nullptr; ///< Has the parameters of the plain one.
+  std::vector<Margin> margins;
+  std::int64_t positionLimit = 0; ///< Positions stay below it, which keeps their arithmetic exact.
+  /// `element` for several positions at once: each parameter that differs among them is an array.
+  ir::Function *tile = nullptr;
+  std::array<unsigned, 2> tileShape{};
+};
+
+/// Copies of a kernel's functions, in which expressions have no effects and cannot go out of range.
+struct LoweredKernel {
+  const ir::Function *source = nullptr;
+  std::vector<ir::Variable *> parameters; ///< Those of `source`, as the copies know them.
+  ir::Function *element = nullptr;        ///< Null for a reduction that nothing was fused into.
+  ir::Function *combine = nullptr;        ///< Null for a map.
+  std::optional<Interior> interior;
+};
+
+/// Leaves `kernels` as they are. The results share the helpers that they have in common.
+std::vector<LoweredKernel> lowerKernels(ir::Module &module, llvm::ArrayRef<ir::Function *> kernels,
+                                        const Options &options, bool findInteriors);
+
+/// The names that --print-after takes, in the order that the passes run.
+std::vector<llvm::StringRef> passNames();
+
+} // namespace brookc::transforms
