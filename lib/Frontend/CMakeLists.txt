@@ -1,2 +1,10 @@
-brookc_library(Frontend SOURCES Program.cpp LINK brookcIR clang-cpp)
+# The part that needs no Clang, which the fuzzer builds too.
+brookc_library(Filter SOURCES OldC.cpp SourceDecoding.cpp StreamDeclarations.cpp TokenFilter.cpp
+                              TokenView.cpp LINK brookcIR)
+
+brookc_library(Frontend
+  SOURCES Frontend.cpp HostChecks.cpp HostImports.cpp HostTokens.cpp Invocation.cpp
+          KernelBinding.cpp Preprocessing.cpp Program.cpp RawText.cpp Reporter.cpp
+          SourceFileSystem.cpp SourceText.cpp
+  LINK brookcFilter brookcKernel clang-cpp)
 target_precompile_headers(brookcFrontend PRIVATE ClangHeaders.h)

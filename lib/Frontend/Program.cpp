@@ -1,5 +1,7 @@
 #include "Frontend/Program.h"
 
+#include "Frontend/SourceText.h"
+
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -90,6 +92,29 @@ std::optional<KernelCall> Program::asKernelCall(const Stmt *stmt) const {
     result.callees.clear();
   result.arguments.assign(call->getArgs() + 1, call->getArgs() + call->getNumArgs());
   return result;
+}
+
+std::optional<SourceLocation> Program::before(const Stmt &stmt) const {
+  const std::optional<SourceText::Origin> origin = text.originOf(stmt.getBeginLoc());
+  if (!origin || !origin->isFirst || text.expansionOf(origin->token).first != origin->token)
+    return std::nullopt;
+  const SourceText::Extent extent = text.extentOf(origin->token);
+  return text.sources.getComposedLoc(extent.file, extent.begin);
+}
+
+std::optional<SourceLocation> Program::after(const Stmt &stmt) const {
+  const std::optional<SourceText::Origin> origin = text.originOf(stmt.getEndLoc());
+  if (!origin || !origin->isLast)
+    return std::nullopt;
+  unsigned last = origin->token;
+  if (text.tokens[last].text != ";" && last + 1 < text.tokens.size() &&
+      text.tokens[last + 1].text == ";")
+    ++last;
+  if (!llvm::is_contained({";", "}"}, text.tokens[last].text) ||
+      text.expansionOf(last).second != last + 1)
+    return std::nullopt;
+  const SourceText::Extent extent = text.extentOf(last);
+  return text.sources.getComposedLoc(extent.file, extent.end);
 }
 
 } // namespace brookc::frontend

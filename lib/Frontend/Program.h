@@ -71,7 +71,7 @@ struct Program {
 
   std::vector<KernelDeclaration> kernels;
   /// The variables that stand for kernels, by canonical declaration.
-  llvm::DenseMap<const clang::Decl *, ir::Function *> kernelObjects;
+  llvm::DenseMap<const clang::Decl *, ir::Function *> kernelObjects{};
   /// Function and method definitions outside system headers, in source order, with templates as
   /// written and without lambdas.
   std::vector<const clang::FunctionDecl *> functions;

@@ -1,0 +1,127 @@
+#include "Driver/Pipeline.h"
+
+#include "CodeGen/CodeGen.h"
+#include "Driver/OutputFiles.h"
+#include "Frontend/SourceText.h"
+#include "Rewrite/Rewrite.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+namespace brookc::driver {
+namespace {
+
+using frontend::Program;
+
+/// Differs between files that may meet in one translation unit, and not between runs.
+std::string unitName(const Program &program, const Options &options) {
+  std::string name = llvm::sys::path::stem(options.frontend.input).str();
+  llvm::erase_if(name, [](char c) { return !llvm::isAlnum(c); });
+  std::string spelling;
+  for (const frontend::Token &token : program.text.tokens)
+    spelling += token.text;
+  return "u" + llvm::utohexstr(llvm::xxh3_64bits(spelling) >> 32, true, 8) + name;
+}
+
+rewrite::Additions compileKernels(Program &program, const Options &options) {
+  std::vector<ir::Function *> kernels;
+  for (const frontend::KernelDeclaration &kernel : program.kernels)
+    if (kernel.isDefinition && kernel.function->hasHostEntry)
+      kernels.push_back(kernel.function);
+
+  rewrite::Additions additions;
+  // Lifetime analysis goes here: it adds to `kernels` and `additions`.
+  codegen::EmittedKernels emitted = codegen::emitKernels(
+      program.module, kernels, unitName(program, options), options.transforms, program.diagnostics);
+  additions.declarations = std::move(emitted.text);
+  for (auto [kernel, descriptor] : llvm::zip(kernels, emitted.descriptors))
+    additions.descriptors[kernel] = descriptor;
+  return additions;
+}
+
+std::string emit(Program &program, const Options &options, rewrite::Options rewriting) {
+  auto exportAs = [&](codegen::ExportFormat format) {
+    return codegen::exportKernels(program.module, format, options.transforms, program.diagnostics);
+  };
+  switch (options.emit) {
+  case Emit::Source:
+    return rewrite::writeSource(program, compileKernels(program, options), rewriting);
+  case Emit::ObjectHeader:
+  case Emit::FunctionHeader:
+    rewriting.headerPath = rewriting.sourcePath;
+    return rewrite::writeHeader(program,
+                                options.emit == Emit::ObjectHeader
+                                    ? rewrite::HeaderStyle::Objects
+                                    : rewrite::HeaderStyle::Functions,
+                                rewriting);
+  case Emit::IR:
+    return exportAs(codegen::ExportFormat::IR);
+  case Emit::OpenCL:
+    return exportAs(codegen::ExportFormat::OpenCL);
+  case Emit::CUDA:
+    return exportAs(codegen::ExportFormat::CUDA);
+  case Emit::Lifetimes:
+  case Emit::Nothing:
+    return "";
+  }
+  llvm_unreachable("unknown output");
+}
+
+/// The user's files that were read, the input first.
+std::vector<std::string> sourcesOf(const Program &program, const Options &options) {
+  std::vector<std::string> paths;
+  for (const auto &[id, file] : program.text.files) {
+    const std::string path = llvm::sys::path::convert_to_slash(
+        program.text.sources.getFileEntryRefForID(id)->getName(), llvm::sys::path::Style::windows);
+    if (llvm::sys::fs::exists(path) && !llvm::is_contained(paths, path) &&
+        !llvm::sys::fs::equivalent(path, options.frontend.ownHeader))
+      paths.push_back(path);
+  }
+  return paths;
+}
+
+void writeOutputs(Program &program, const Options &options) {
+  const std::vector<std::string> sources = sourcesOf(program, options);
+  const rewrite::Options rewriting{options.frontend.macros,
+                                   options.output == "-" ? "" : options.output, options.header,
+                                   options.lineDirectives, options.exportsHostFunctions};
+  std::vector<OutputFile> files;
+  std::string text = emit(program, options, rewriting);
+  if (!options.header.empty())
+    files.push_back(
+        {options.header, rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, rewriting)});
+  if (!options.emptyHeader.empty())
+    files.push_back(
+        {options.emptyHeader, (rewrite::banner + ". The kernels are in the .cpp file.\n").str()});
+  if (!options.dependencyFile.empty())
+    files.push_back({options.dependencyFile, makeRule(options.dependencyTargets, options.output,
+                                                      sources, options.phonyDependencies)});
+  // Last, so that the others are complete once make sees it.
+  if (options.emit != Emit::Nothing)
+    files.push_back({options.output, std::move(text)});
+  if (!program.diagnostics.hasErrors())
+    writeFiles(files, sources, program.diagnostics);
+}
+
+} // namespace
+
+bool translate(const Options &given) {
+  Options options = given;
+  std::vector<std::string> spared;
+  for (std::string *path : {&options.header, &options.emptyHeader})
+    if (options.sparesForeignHeaders && isHandWritten(*path, rewrite::banner))
+      spared.push_back(std::exchange(*path, ""));
+  // A header of the user's must be read as it is, so that overwriting it is refused.
+  if (!isHandWritten(options.header, rewrite::banner))
+    options.frontend.ownHeader = options.header;
+
+  return frontend::parse(options.frontend, [&](Program &program) {
+    for (const std::string &path : spared)
+      program.diagnostics.report(0, diag::warn_foreign_header, {path});
+    writeOutputs(program, options);
+  });
+}
+
+} // namespace brookc::driver

@@ -1,0 +1,23 @@
+// Joins the host's AST with the kernels, and checks how host code declares streams and calls
+// kernels. Clang's own messages about these would name the runtime's templates.
+#pragma once
+
+#include "Frontend/Frontend.h"
+#include "Frontend/HostImports.h"
+#include "Frontend/Reporter.h"
+
+namespace brookc::frontend {
+
+/// Parses the kernels where they stand, and fills the Program's lists of kernels and functions.
+void bindKernels(Program &program, HostImports &imports, NameLookup find);
+
+/// Fills the Program's `objectUses` too.
+void checkHostCode(Program &program, HostImports &imports, llvm::ArrayRef<ClangError> errors,
+                   const Options &options);
+
+/// Calls `visit` on each of the user's declarations in namespaces and classes, in source order. A
+/// template is visited as what it declares.
+void forEachUserDecl(const clang::DeclContext &scope,
+                     llvm::function_ref<void(const clang::Decl &)> visit);
+
+} // namespace brookc::frontend

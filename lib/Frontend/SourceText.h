@@ -1,0 +1,78 @@
+// What the preprocessor made of the user's files, kept so that their text can be edited in place.
+// System headers have no part in it.
+#pragma once
+
+#include "Frontend/TokenFilter.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace brookc::frontend {
+
+struct Directive {
+  unsigned begin = 0; ///< The offset of its '#'.
+  unsigned end = 0;   ///< The offset of its line's end.
+  llvm::StringRef name;
+  /// For an #include: its operand, with the quotes or angle brackets.
+  llvm::StringRef header;
+  /// For an #include that was reached: the file, if it was found.
+  clang::OptionalFileEntryRef file;
+  /// That file's text, unless an include guard kept it out or it is a system header.
+  clang::FileID entered;
+  bool isSystem = false;
+  /// It opens a branch that was skipped.
+  bool skipsBranch = false;
+};
+
+/// One inclusion of one of the user's files.
+struct SourceFile {
+  std::vector<Directive> directives; ///< In order, the skipped ones too.
+  /// The offsets of Brook constructs that were skipped, and so not translated.
+  std::vector<unsigned> untranslated;
+  bool needsInlining = false;
+};
+
+/// A use of a macro that stands for a number, and that is defined under a condition.
+struct NumericMacro {
+  llvm::StringRef name, value;
+  /// How many tokens come before the use, and before the definition.
+  unsigned token = 0, definedAt = 0;
+};
+
+class SourceText {
+public:
+  explicit SourceText(const clang::SourceManager &sources, const clang::LangOptions &language)
+      : sources(sources), language(language) {}
+
+  const clang::SourceManager &sources;
+  const clang::LangOptions &language;
+  std::vector<Token> tokens;
+  BrookSyntax syntax;
+  llvm::MapVector<clang::FileID, SourceFile> files;
+  std::vector<NumericMacro> numericMacros; ///< In order.
+  std::vector<std::string> missingHeaders;
+
+  /// The token that a token in the AST is, or was made for.
+  struct Origin {
+    unsigned token = 0;
+    /// Whether no token that an edit made for it comes before, or after.
+    bool isFirst = true, isLast = true;
+  };
+  llvm::DenseMap<clang::SourceLocation, Origin> origins;
+
+  clang::SourceLocation locationOf(unsigned token) const {
+    return clang::SourceLocation::getFromRawEncoding(tokens[token].location);
+  }
+  std::optional<Origin> originOf(clang::SourceLocation location) const;
+
+  /// The text in a file that a token comes from: itself, or the outermost use of a macro.
+  struct Extent {
+    clang::FileID file;
+    unsigned begin = 0, end = 0;
+  };
+  Extent extentOf(unsigned token) const;
+  /// The half-open range of tokens that share an Extent with `token`.
+  std::pair<unsigned, unsigned> expansionOf(unsigned token) const;
+};
+
+} // namespace brookc::frontend

@@ -1,0 +1,168 @@
+#include "Rewrite/KernelEntries.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+using llvm::StringRef;
+
+namespace brookc::rewrite {
+namespace {
+
+std::string hostType(const ir::Type &type) {
+  if (type.record)
+    return type.record->hostName;
+  if (type.encoding != ir::Encoding::Plain)
+    return "::brook::abi::" + type.str();
+  if (type.isVector())
+    return "::" + type.str();
+  std::string name = type.str();
+  return name.front() == 'u' ? "unsigned " + name.substr(1) : name;
+}
+
+bool isSizedGather(const ir::Variable &parameter) {
+  return parameter.role == ir::Role::Gather && !llvm::is_contained(parameter.type.extents, 0U);
+}
+
+std::string objectType(const ir::Function &kernel) {
+  auto argumentType = [](const ir::Variable *parameter) -> std::string {
+    switch (parameter->role) {
+    case ir::Role::Constant:
+      return "::brook::abi::ConstantArg<" + hostType(parameter->type) + ">";
+    case ir::Role::Reduce:
+      return "::brook::abi::ReduceArg<" + hostType(parameter->type) + ">";
+    case ir::Role::Iterator:
+      return "::brook::abi::IterArg";
+    case ir::Role::Vout:
+      return "::brook::abi::VoutArg";
+    default:
+      return isSizedGather(*parameter) ? "::brook::abi::ArrayArg" : "::brook::abi::StreamArg";
+    }
+  };
+  return "const ::brook::abi::Kernel<" +
+         llvm::join(llvm::map_range(kernel.parameters, argumentType), ", ") + ">";
+}
+
+/// The parameter types of one function.
+using Overload = std::vector<std::string>;
+
+/// Stanford's signatures, and beside them those that take host arrays for sized gathers.
+std::vector<Overload> overloadsOf(const ir::Function &kernel) {
+  std::vector<Overload> overloads;
+  for (bool takesArrays : {false, true}) {
+    for (bool reducesToHost : {false, true}) {
+      Overload overload;
+      for (const ir::Variable *parameter : kernel.parameters) {
+        if (parameter->role == ir::Role::Constant)
+          overload.push_back(hostType(parameter->type));
+        else if (parameter->role == ir::Role::Iterator)
+          overload.emplace_back("const ::brook::iter &");
+        else if (parameter->role == ir::Role::Vout)
+          overload.emplace_back("::brook::stream &");
+        else if (parameter->role == ir::Role::Reduce && reducesToHost)
+          overload.push_back(hostType(parameter->type) + " &");
+        else if (isSizedGather(*parameter) && takesArrays)
+          overload.emplace_back("const ::brook::abi::ArrayArg &");
+        else
+          overload.emplace_back("::brook::stream");
+      }
+      if (!llvm::is_contained(overloads, overload))
+        overloads.push_back(std::move(overload));
+    }
+  }
+  return overloads;
+}
+
+std::string defineFunction(const ir::Function &kernel, const Overload &overload) {
+  std::vector<std::string> parameters, arguments;
+  for (const std::string &type : overload) {
+    arguments.push_back("brook_" + llvm::utostr(arguments.size()));
+    parameters.push_back(type + (type.back() == '&' ? "" : " ") + arguments.back());
+  }
+  return formatv("void {0}({1}) {{ {2}::{0}({3}); }\n", kernel.name, llvm::join(parameters, ", "),
+                 objectNamespace(kernel), llvm::join(arguments, ", "));
+}
+
+std::string writeObject(const frontend::KernelDeclaration &declaration, StringRef descriptor) {
+  const ir::Function &kernel = *declaration.function;
+  std::string text =
+      formatv("typedef {0} brook_type;\nextern brook_type {1};\n", objectType(kernel), kernel.name);
+  if (!descriptor.empty())
+    text += formatv("__attribute__((unused)) brook_type {0}(&{1});\n", kernel.name, descriptor);
+  if (kernel.isStatic)
+    text = "namespace {\n" + text + "}\n";
+  return "namespace " + objectNamespace(kernel) + " {\n" + text + "}\n";
+}
+
+std::string nameAsFunctions(const frontend::KernelDeclaration &kernel) {
+  std::string text;
+  for (const Overload &overload : overloadsOf(*kernel.function))
+    text += isLocal(kernel)
+                ? "__attribute__((unused)) static " + defineFunction(*kernel.function, overload)
+                : "void " + kernel.function->name + "(" + llvm::join(overload, ", ") + ");\n";
+  return text;
+}
+
+std::string writeName(const frontend::KernelDeclaration &kernel, Naming naming) {
+  const std::string asObject = "using namespace " + objectNamespace(*kernel.function) + ";\n";
+  std::string text = nameAsFunctions(kernel);
+  if (!kernel.sharesName && naming == Naming::Object)
+    text = asObject;
+  else if (!kernel.sharesName && naming == Naming::ByIncluder)
+    text = "#ifdef BROOK_KERNELS_ARE_FUNCTIONS\n" + text + "#else\n" + asObject + "#endif\n";
+  return formatv("#ifndef {0}\n#define {0}\n{1}#endif\n",
+                 guardFor("KERNEL", *kernel.scope, kernel.function->name), text);
+}
+
+} // namespace
+
+StringRef chooseNaming() {
+  return "// A file that includes this one sees kernels as functions, unless it uses Brook+'s "
+         "headers.\n"
+         "#undef BROOK_KERNELS_ARE_FUNCTIONS\n"
+         "#if __INCLUDE_LEVEL__ > 0 && (defined(BROOK_BROOK_HPP) || !defined(BROOK_STREAM_H))\n"
+         "#define BROOK_KERNELS_ARE_FUNCTIONS\n"
+         "#endif\n";
+}
+
+bool isLocal(const frontend::KernelDeclaration &kernel) {
+  const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(kernel.scope);
+  return kernel.function->isStatic ||
+         (space && (space->isAnonymousNamespace() || space->isInAnonymousNamespace()));
+}
+
+std::string objectNamespace(const ir::Function &kernel) { return "brook_kernel_" + kernel.name; }
+
+std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
+                       StringRef descriptor) {
+  std::string text = writeObject(kernel, descriptor) + writeName(kernel, naming);
+  if (descriptor.empty() || isLocal(kernel))
+    return text;
+  text += "struct brook_entry_" + kernel.function->name + " {\n";
+  for (const Overload &overload : overloadsOf(*kernel.function))
+    text += "  friend __attribute__((used)) " + defineFunction(*kernel.function, overload);
+  return text + "};\n";
+}
+
+std::string assertLayout(const ir::Record &record) {
+  // A struct without a name is covered by the size of the member that has it.
+  if (record.hostName.empty())
+    return "";
+  std::string text = formatv("static_assert(sizeof({0}) == {1}", record.hostName, record.size);
+  for (const ir::Field &field : record.fields)
+    text += formatv(" &&\n              __builtin_offsetof({0}, {1}) == {2} && "
+                    "sizeof(static_cast<{0} *>(nullptr)->{1}) == {3}",
+                    record.hostName, field.name, field.offset, field.type.size());
+  return text + ",\n              \"kernels assume another layout of " + record.name +
+         "; give brookc the same -D and -I flags\");\n";
+}
+
+std::string guardFor(StringRef kind, const clang::DeclContext &scope, StringRef name) {
+  std::string path = name.str();
+  for (const clang::DeclContext *outer = &scope; outer; outer = outer->getParent())
+    if (const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(outer))
+      path.insert(0, llvm::utostr(space->getName().size()) + space->getName().str() + "_");
+  return "BROOK_" + kind.str() + "_" + path;
+}
+
+} // namespace brookc::rewrite

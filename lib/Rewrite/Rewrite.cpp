@@ -1,0 +1,169 @@
+#include "Rewrite/Rewrite.h"
+
+#include "Rewrite/HostText.h"
+#include "Rewrite/Includes.h"
+#include "Rewrite/KernelEntries.h"
+#include "Rewrite/SharedDeclarations.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace brookc::rewrite {
+namespace {
+
+using frontend::KernelDeclaration;
+using frontend::Program;
+
+constexpr StringRef allowOldC =
+    R"(// Old host code narrows in braces, writes `register` and has `char *` point to literals.
+#pragma GCC diagnostic push
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
+#pragma clang diagnostic ignored "-Wdeprecated-register"
+#pragma clang diagnostic ignored "-Wregister"
+#pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
+#pragma clang diagnostic ignored "-Wwritable-strings"
+#else
+#pragma GCC diagnostic ignored "-Wnarrowing"
+#pragma GCC diagnostic ignored "-Wregister"
+#pragma GCC diagnostic ignored "-Wwrite-strings"
+#endif
+)";
+
+std::string firstLine(const Program &program) {
+  const SourceManager &sources = program.text.sources;
+  const StringRef input = sources.getFileEntryRefForID(sources.getMainFileID())->getName();
+  return formatv("{0} from {1}. Do not edit.\n", banner, quoted(llvm::sys::path::filename(input)));
+}
+
+/// A kernel keeps the values that brookc saw. Were the C++ compiler to get others from -D, host
+/// code and kernel would disagree in silence.
+std::string assertMacros(const frontend::SourceText &text, const KernelDeclaration &kernel) {
+  std::string checks;
+  llvm::StringSet<> seen;
+  auto macro = llvm::partition_point(text.numericMacros,
+                                     [&](auto &use) { return use.token < kernel.begin; });
+  for (; macro != text.numericMacros.end() && macro->token < kernel.end; ++macro)
+    if (macro->definedAt <= kernel.begin && seen.insert(macro->name).second)
+      checks += formatv("static_assert(!({0} < {1} || {0} > {1}), \"kernel {2} was translated with "
+                        "{0} as {1}; give brookc the same -D flags\");\n",
+                        macro->name, macro->value, kernel.function->name);
+  return checks;
+}
+
+/// Keeps `k.domainSize(...)` working where the name `k` is a function's.
+void qualifyObjectUses(const Program &program, frontend::TokenEdits &edits) {
+  const frontend::SourceText &text = program.text;
+  for (const DeclRefExpr *use : program.objectUses)
+    if (const auto origin = text.originOf(use->getLocation()))
+      edits[origin->token].before = objectNamespace(*program.kernelOf(use->getDecl())) + "::";
+  // Clang cannot resolve a shared name.
+  for (const KernelDeclaration &kernel : program.kernels)
+    for (unsigned at = kernel.end; kernel.sharesName && at + 2 < text.tokens.size(); ++at)
+      if (text.tokens[at].text == kernel.function->name && text.tokens[at + 1].text == "." &&
+          llvm::is_contained({"domainOffset", "domainSize"}, text.tokens[at + 2].text))
+        edits[at].before = objectNamespace(*kernel.function) + "::";
+}
+
+void guardSharedDeclarations(const Program &program, const Options &options,
+                             frontend::TokenEdits &edits) {
+  const SharedDeclarations shared = findSharedDeclarations(program, options.exportsHostFunctions);
+  for (const SharedDeclaration &declaration : shared.declarations) {
+    if (program.text.tokens[declaration.end - 1].text != ";")
+      continue;
+    edits[declaration.begin].before.insert(
+        0, formatv("\n#ifndef {0}\n#define {0}\n", declaration.guard));
+    edits[declaration.end - 1].after += "\n#endif\n";
+  }
+  for (const SharedDeclaration &function : shared.functions)
+    if (program.text.tokens[function.begin].text == "extern")
+      edits[function.begin].after = " \"C\"";
+    else
+      edits[function.begin].before.insert(0, "extern \"C\" ");
+}
+
+/// Wraps `text` in the namespaces around `scope`.
+std::string inScope(const DeclContext *scope, std::string text) {
+  for (; scope; scope = scope->getParent())
+    if (const auto *space = dyn_cast<NamespaceDecl>(scope))
+      text = formatv("{0}namespace {1} {{\n{2}}\n", space->isInline() ? "inline " : "",
+                     space->getName(), text);
+  return text;
+}
+
+std::string writeShared(const frontend::SourceText &text, const SharedDeclaration &declaration) {
+  std::string code = spell(text.tokens, text.syntax.edits, declaration.begin, declaration.end);
+  code += code.back() == ';' ? "\n" : ";\n";
+  if (declaration.packing != 0)
+    code = formatv("#pragma pack(push, {0})\n{1}#pragma pack(pop)\n", declaration.packing, code);
+  return formatv("#ifndef {0}\n#define {0}\n{1}#endif\n", declaration.guard,
+                 inScope(declaration.scope, code));
+}
+
+} // namespace
+
+std::string writeSource(const Program &program, const Additions &additions,
+                        const Options &options) {
+  const frontend::SourceText &text = program.text;
+  frontend::TokenEdits edits = text.syntax.edits;
+  qualifyObjectUses(program, edits);
+  if (!options.headerPath.empty())
+    guardSharedDeclarations(program, options, edits);
+  for (const KernelDeclaration &kernel : program.kernels) {
+    std::string code = assertMacros(text, kernel);
+    for (const ir::Record *record : kernel.newRecords)
+      code += assertLayout(*record);
+    if (kernel.function->hasHostEntry)
+      code += "extern \"C++\" {\n" +
+              writeEntry(kernel, Naming::ByIncluder,
+                         kernel.isDefinition ? additions.descriptors.lookup(kernel.function) : "") +
+              "}\n";
+    edits[kernel.begin].before = "\n" + code;
+  }
+
+  return firstLine(program) + chooseNaming().str() +
+         frontend::withMacros(options.macros, "#include <brook/abi/host.h>\n" +
+                                                  additions.declarations + "\n" +
+                                                  declareFixedTypes(text.syntax)) +
+         allowOldC.str() + editHostText(text, std::move(edits), additions.insertions, options) +
+         "#pragma GCC diagnostic pop\n";
+}
+
+std::string writeHeader(const Program &program, HeaderStyle style, const Options &options) {
+  const frontend::SourceText &text = program.text;
+  const SharedDeclarations shared = findSharedDeclarations(program, options.exportsHostFunctions);
+  std::string code = firstLine(program) + "#pragma once\n\n";
+  code +=
+      style == HeaderStyle::Objects ? "#include <brook/brook.h>\n" : "#include <brook/brook.hpp>\n";
+  for (auto [includer, include] : shared.includes)
+    code += moveInclude(text, includer, *include, options.headerPath)
+                .value_or("#include " + include->header.str()) +
+            "\n";
+  code += declareFixedTypes(text.syntax) + "\n";
+  for (const SharedDeclaration &declaration : shared.declarations)
+    code += writeShared(text, declaration) + "\n";
+
+  llvm::DenseSet<const ir::Function *> declared;
+  for (const KernelDeclaration &kernel : program.kernels) {
+    for (const ir::Record *record : kernel.newRecords)
+      code += assertLayout(*record);
+    if (kernel.function->hasHostEntry && !isLocal(kernel) &&
+        declared.insert(kernel.function).second)
+      code += "extern \"C++\" {\n" +
+              inScope(kernel.scope,
+                      writeEntry(kernel,
+                                 style == HeaderStyle::Objects ? Naming::Object : Naming::Function,
+                                 "")) +
+              "}\n\n";
+  }
+  for (const SharedDeclaration &function : shared.functions)
+    code += "extern \"C\" { " +
+            spell(text.tokens, text.syntax.edits, function.begin, function.end) + "; }\n";
+  return code;
+}
+
+} // namespace brookc::rewrite

@@ -1,0 +1,269 @@
+#include "CommandLine.h"
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <sstream>
+#include <unistd.h>
+
+namespace po = boost::program_options;
+
+namespace brookc::tool {
+namespace {
+
+po::options_description describeOptions() {
+  auto value = [](const char *name) { return po::value<std::string>()->value_name(name); };
+  po::options_description output("Output", 100), input("Input"), code("Code"), messages("Messages"),
+      commands("Commands");
+  // clang-format off
+  output.add_options()
+    (",o", value("FILE"), "write FILE; - is standard output (default: the input's name with .cpp)")
+    ("header", value("FILE"), "also declare the kernels in FILE, for other C++ files")
+    ("emit", value("WHAT"), "print ir, opencl, cuda or lifetimes instead of C++")
+    ("fsyntax-only", "check the input and write nothing")
+    ("fno-line-directives", "leave out #line")
+    ("MD", "also write a rule for make that lists the included files")
+    ("MF", value("FILE"), "write that rule to FILE (default: the output's name with .d)")
+    ("MT", value("TARGET"), "make TARGET the rule's target")
+    ("MP", "add an empty rule for each included file");
+  input.add_options()
+    (",I", value("DIR"), "search DIR for included files")
+    ("isystem", value("DIR"), "search DIR for system headers, which hold no Brook")
+    (",D", value("NAME[=VALUE]"), "define a macro, for the C++ compiler too")
+    (",U", value("NAME"), "undefine a macro, for the C++ compiler too")
+    ("std", value("STANDARD"), "the C++ of the host code (default: gnu++17)")
+    ("resource-dir", value("DIR"), "where Clang's own headers are");
+  code.add_options()
+    ("checked", "make kernels report bad indices and divisions by zero; --checked=nan adds NaNs")
+    ("flegacy-multiply", "make 0 times anything 0")
+    ("ffp-contract", value("on|off"), "allow fused multiply-add (default: on)")
+    ("fno-fuse", "do not fuse kernel calls")
+    ("fno-early-release", "keep each stream's memory until the end of its scope")
+    ("print-after", value("PASS"), "print the IR to standard error after PASS");
+  messages.add_options()
+    (",W", value("GROUP"), "-Wno-GROUP, -Werror, -Werror=GROUP and -Wno-error=GROUP")
+    (",w", "print no warnings")
+    (",R", value("GROUP"), "-Rpass=fuse, -Rpass-missed=fuse and -Rhost-errors turn remarks on")
+    ("ferror-limit", value("N"), "stop after N errors; 0 is never (default: 200)")
+    ("fcolor-diagnostics", "use colour (default: on a terminal)")
+    ("fno-color-diagnostics", "use no colour");
+  commands.add_options()
+    ("run", "translate, compile and run, with the arguments after --")
+    ("list-devices", "show each back end's devices, or why it has none")
+    ("help,h", "show this text")
+    ("version", "show the version");
+  // clang-format on
+  po::options_description all(100);
+  all.add(output).add(input).add(code).add(messages).add(commands);
+  return all;
+}
+
+/// Takes the compilers' spellings that Boost does not: long names after one dash, values joined to
+/// them, and an optional value.
+std::pair<std::string, std::string> parseCompilerStyle(const std::string &word) {
+  for (const std::string name : {"MF", "MT", "isystem"})
+    if (word.starts_with("-" + name))
+      return {name, word.substr(name.size() + 1)};
+  for (const std::string name : {"fuse", "early-release"})
+    if (word == "-f" + name)
+      return {"f" + name, ""};
+  if (word == "-MD" || word == "-MMD")
+    return {"MD", ""};
+  if (word == "--checked=nan")
+    return {"checked-nan", ""};
+  if (word.starts_with("-f") || word.starts_with("-std") || word == "-MP" ||
+      word.starts_with("-resource-dir")) {
+    const size_t equals = std::min(word.find('='), word.size());
+    return {word.substr(1, equals - 1), word.substr(std::min(equals + 1, word.size()))};
+  }
+  return {};
+}
+
+template <class T>
+T choose(const std::string &option, const std::string &value,
+         std::initializer_list<std::pair<const char *, T>> choices) {
+  std::string names;
+  for (const auto &[name, choice] : choices) {
+    if (value == name)
+      return choice;
+    names += (names.empty() ? "" : ", ") + std::string(name);
+  }
+  throw UsageError(option + " takes one of " + names + ", not '" + value + "'");
+}
+
+frontend::MacroOption parseMacro(const std::string &text, bool defines) {
+  const size_t equals = text.find('=');
+  const std::string name = text.substr(0, equals), word = name.substr(0, name.find('('));
+  if (word.empty() || std::isdigit(word[0]) || text.find('\n') != std::string::npos ||
+      !std::ranges::all_of(word, [](unsigned char c) { return std::isalnum(c) || c == '_'; }))
+    throw UsageError("'" + text + "' does not name a macro");
+  if (!defines)
+    return {name, std::nullopt};
+  return {name, equals == std::string::npos ? "1" : text.substr(equals + 1)};
+}
+
+unsigned parseCount(const std::string &text) {
+  if (text.empty() || text.size() > 9 || text.find_first_not_of("0123456789") != std::string::npos)
+    throw UsageError("-ferror-limit takes a number, not '" + text + "'");
+  return std::stoul(text);
+}
+
+void addDiagnosticFlag(frontend::DiagnosticOptions &options, const std::string &flag) {
+  if (frontend::isKnownDiagnosticFlag(flag))
+    options.flags.push_back(flag);
+  else
+    std::cerr << "brookc: warning: unknown warning or remark option '" << flag << "'\n";
+}
+
+/// Options are applied in order, so the last of two that disagree wins.
+void apply(const std::string &key, const std::string &value, Command &command) {
+  using driver::Emit;
+  driver::Options &options = command.options;
+  frontend::Options &input = options.frontend;
+  const std::map<std::string, std::function<void()>> actions = {
+      {"-o", [&] { options.output = value; }},
+      {"header", [&] { options.header = value; }},
+      {"emit",
+       [&] {
+         options.emit = choose<Emit>("--emit", value,
+                                     {{"cpp", Emit::Source},
+                                      {"ir", Emit::IR},
+                                      {"opencl", Emit::OpenCL},
+                                      {"cuda", Emit::CUDA},
+                                      {"lifetimes", Emit::Lifetimes}});
+       }},
+      {"fsyntax-only", [&] { options.emit = Emit::Nothing; }},
+      {"fno-line-directives", [&] { options.lineDirectives = false; }},
+      {"MD", [&] { command.writesDependencies = true; }},
+      {"MF", [&] { options.dependencyFile = value; }},
+      {"MT", [&] { options.dependencyTargets.push_back(value); }},
+      {"MP", [&] { options.phonyDependencies = true; }},
+      {"-I", [&] { input.includeDirs.push_back(value); }},
+      {"isystem", [&] { input.systemIncludeDirs.push_back(value); }},
+      {"-D", [&] { input.macros.push_back(parseMacro(value, true)); }},
+      {"-U", [&] { input.macros.push_back(parseMacro(value, false)); }},
+      {"std", [&] { input.standard = value; }},
+      {"resource-dir", [&] { input.resourceDir = value; }},
+      {"checked", [&] { options.transforms.checked = true; }},
+      {"checked-nan", [&] { options.transforms.checked = options.transforms.checkNaN = true; }},
+      {"flegacy-multiply", [&] { options.transforms.legacyMultiply = true; }},
+      {"ffp-contract",
+       [&] {
+         options.transforms.contract =
+             choose<bool>("-ffp-contract", value, {{"on", true}, {"off", false}});
+       }},
+      {"fno-fuse", [&] { options.fuse = false; }},
+      {"ffuse", [&] { options.fuse = true; }},
+      {"fno-early-release", [&] { options.earlyRelease = false; }},
+      {"fearly-release", [&] { options.earlyRelease = true; }},
+      {"print-after", [&] { options.transforms.printAfter = value; }},
+      {"-W", [&] { addDiagnosticFlag(input.diagnostics, "-W" + value); }},
+      {"-R", [&] { addDiagnosticFlag(input.diagnostics, "-R" + value); }},
+      {"-w", [&] { input.diagnostics.muteWarnings = true; }},
+      {"ferror-limit", [&] { input.diagnostics.errorLimit = parseCount(value); }},
+      {"fcolor-diagnostics", [&] { input.diagnostics.color = true; }},
+      {"fno-color-diagnostics", [&] { input.diagnostics.color = false; }},
+      {"run", [&] { command.action = Command::Run; }},
+      {"list-devices", [&] { command.action = Command::ListDevices; }},
+      {"help", [&] { command.action = Command::Help; }},
+      {"version", [&] { command.action = Command::Version; }},
+  };
+  actions.at(key)();
+}
+
+void chooseFileNames(Command &command) {
+  using driver::Emit;
+  driver::Options &options = command.options;
+  std::filesystem::path input = options.frontend.input;
+  if (command.action == Command::Run && (!options.output.empty() || options.emit != Emit::Source))
+    throw UsageError("--run keeps no output, so it takes neither -o nor --emit");
+  const bool isHeader = options.emit == Emit::Source && input.extension() == ".brh";
+  if (options.output.empty() && (input == "-" || options.emit != Emit::Source))
+    options.output = "-";
+  else if (options.output.empty())
+    options.output = input.replace_extension(isHeader ? ".hpp" : ".cpp");
+  if (isHeader && !options.output.ends_with(".cpp"))
+    options.emit = options.output.ends_with(".h") ? Emit::ObjectHeader : Emit::FunctionHeader;
+
+  if (command.writesDependencies && options.dependencyFile.empty()) {
+    if (options.output == "-")
+      throw UsageError("-MD needs -MF or -o");
+    options.dependencyFile = std::filesystem::path(options.output).replace_extension(".d");
+  }
+}
+
+} // namespace
+
+Command parseCommandLine(std::vector<std::string> arguments) {
+  Command command;
+  command.options.output.clear();
+  command.options.frontend.diagnostics.color = isatty(STDERR_FILENO) && !std::getenv("NO_COLOR");
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (dashes != arguments.end() && std::find(arguments.begin(), dashes, "--run") != dashes) {
+    command.programArguments.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
+
+  po::options_description known = describeOptions();
+  known.add_options()("checked-nan", "")("ffuse", "")("fearly-release", "");
+  const po::parsed_options parsed =
+      po::command_line_parser(arguments)
+          .options(known)
+          .style(po::command_line_style::unix_style & ~po::command_line_style::allow_guessing &
+                 ~po::command_line_style::allow_sticky)
+          .extra_parser(parseCompilerStyle)
+          .allow_unregistered()
+          .run();
+  std::vector<std::string> inputs;
+  for (const po::option &option : parsed.options) {
+    const std::string value = option.value.empty() ? "" : option.value.front();
+    if (option.position_key >= 0)
+      inputs.push_back(value);
+    else if (option.unregistered)
+      throw UsageError("unknown option '" +
+                       (option.original_tokens.empty() ? "-" + option.string_key
+                                                       : option.original_tokens.front()) +
+                       "'");
+    else
+      apply(option.string_key, value, command);
+  }
+
+  if (command.action != Command::Translate && command.action != Command::Run)
+    return command;
+  if (inputs.empty())
+    throw UsageError("no input file");
+  if (inputs.size() > 1)
+    throw UsageError("one input file at a time, but both '" + inputs[0] + "' and '" + inputs[1] +
+                     "' are given");
+  command.options.frontend.input = inputs.front();
+  chooseFileNames(command);
+  return command;
+}
+
+std::string usage() {
+  std::ostringstream table;
+  table << describeOptions();
+  // Boost knows no long names with one dash.
+  std::string text = "Usage: brookc [options] FILE.br\n"
+                     "       brookc --run [options] FILE.br [-- arguments]\n"
+                     "Translates a Brook program into C++, to be linked with -lbrook.\n";
+  std::istringstream lines(table.str());
+  for (std::string line; std::getline(lines, line); text += line + '\n') {
+    if (!line.starts_with("  --") ||
+        parseCompilerStyle(line.substr(3, line.find(' ', 3) - 3)).first.empty())
+      continue;
+    line.erase(2, 1);
+    line.insert(line.find("  ", 3), " ");
+    if (const size_t gap = line.find(' ', 3);
+        line[gap + 1] != ' ' && (line[3] == 'f' || line[3] == 's'))
+      line[gap] = '=';
+  }
+  return text;
+}
+
+} // namespace brookc::tool
