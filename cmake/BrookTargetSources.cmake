@@ -46,13 +46,14 @@ function(brook_target_sources target)
       COMMENT "Translating ${name}"
       COMMAND_EXPAND_LISTS VERBATIM)
     target_sources(${target} PRIVATE ${outputs})
+    set_source_files_properties(${outputs} TARGET_DIRECTORY ${target}
+                                PROPERTIES GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
 
     # A custom command runs only for targets of the directory that declares it.
     if(NOT target_folder STREQUAL CMAKE_CURRENT_SOURCE_DIR)
       string(MD5 unique "${source}")
       add_custom_target(${target}-brook-${unique} DEPENDS ${outputs})
       add_dependencies(${target} ${target}-brook-${unique})
-      set_source_files_properties(${outputs} TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
     endif()
   endforeach()
 

@@ -28,7 +28,9 @@ class Build:
         description = Path(os.environ.get("BROOK_BUILD_DIR", default)) / "test" / "build.json"
         if not description.exists():
             raise SystemExit(f"{description} is missing: configure with -DBROOK_BUILD_TESTS=ON")
-        return Build(**{k: Path(v) for k, v in json.loads(description.read_text()).items()})
+        paths = json.loads(description.read_text())
+        paths["cxx"] = os.environ.get("BROOK_TEST_CXX", paths["cxx"])
+        return Build(**{name: Path(path) for name, path in paths.items()})
 
     @property
     def brookc(self) -> Path:
