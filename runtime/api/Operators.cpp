@@ -124,16 +124,16 @@ struct IndexedOperands {
 using namespace brook::rt;
 using brook::stream;
 
-void streamPrint(const stream &values, bool) {
-  const Subject subject{"streamPrint"};
+void streamPrint(const stream &values, bool, brook::abi::Location where) {
+  const Subject subject{"streamPrint", where};
   const Handle &handle = Handle::of(values);
   attempt(subject, handle, brook::BR_ERROR_WRITE, Blame::Flag,
           [&] { print(Handle::of(wholeStream(handle)), subject); });
 }
 
 void streamGatherOp(const stream &to, const stream &index, const stream &from,
-                    const brook::abi::KernelBase &op) {
-  const Subject subject{"streamGatherOp"};
+                    const brook::abi::KernelBase &op, brook::abi::Location where) {
+  const Subject subject{"streamGatherOp", where};
   const Handle &destination = Handle::of(to);
   const Handle &source = Handle::of(from);
   attempt(subject, destination, brook::BR_ERROR_KERNEL, Blame::Fail, [&] {
@@ -150,8 +150,8 @@ void streamGatherOp(const stream &to, const stream &index, const stream &from,
 }
 
 void streamScatterOp(const stream &to, const stream &index, const stream &from,
-                     const brook::abi::KernelBase &op) {
-  const Subject subject{"streamScatterOp"};
+                     const brook::abi::KernelBase &op, brook::abi::Location where) {
+  const Subject subject{"streamScatterOp", where};
   const Handle &destination = Handle::of(to);
   attempt(subject, destination, brook::BR_ERROR_KERNEL, Blame::Fail, [&] {
     IndexedOperands operands(destination, Handle::of(index), Handle::of(from), *op.info(), subject);

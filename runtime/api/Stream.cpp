@@ -31,22 +31,23 @@ stream newIterator(const abi::Iteration &iteration) {
 bool isAsync(const char *flags) { return flags && std::strstr(flags, "async"); }
 
 /// A view that cannot be made is flagged on its parent, and is itself invalid.
-template <class Make> stream derive(const char *name, const Handle &parent, Make make) {
+template <class Make> stream derive(const rt::Subject &subject, const Handle &parent, Make make) {
   try {
     if (parent.storage().contents() == rt::Storage::Contents::Invalid)
       parent.storage().checkValid("the stream");
     return make();
   } catch (const std::exception &) {
     rt::settle();
-    const rt::Incident incident = rt::reportException({name}, BR_ERROR_DOMAIN);
+    const rt::Incident incident = rt::reportException(subject, BR_ERROR_DOMAIN);
     parent.storage().flag(incident);
     return Handle::createInvalid(incident);
   }
 }
 
 template <class Coordinate>
-stream viewOf(const Handle &parent, unsigned rank, const Coordinate *start, const Coordinate *end) {
-  return derive("domain", parent, [&] {
+stream viewOf(const Handle &parent, unsigned rank, const Coordinate *start, const Coordinate *end,
+              abi::Location where) {
+  return derive({"domain", where}, parent, [&] {
     if (!start || !end)
       throw Error(BR_ERROR_INVALID_PARAMATER, "a corner is a null pointer");
     std::array<std::int64_t, rt::maxRank> from{}, to{};
@@ -147,19 +148,19 @@ const char *stream::errorLog() const {
   return handle ? Handle::of(*this).storage().takeLog() : "the stream is a null handle\n";
 }
 
-stream stream::domain(const unsigned *start, const unsigned *end) const {
+stream stream::domain(const unsigned *start, const unsigned *end, abi::Location where) const {
   const Handle &self = Handle::of(*this);
-  return viewOf(self, self.shape().rank, start, end);
+  return viewOf(self, self.shape().rank, start, end, where);
 }
 
-stream stream::view(unsigned rank, const void *start, const void *end) const {
+stream stream::view(unsigned rank, const void *start, const void *end, abi::Location where) const {
   return viewOf(Handle::of(*this), rank, static_cast<const int *>(start),
-                static_cast<const int *>(end));
+                static_cast<const int *>(end), where);
 }
 
-stream stream::execDomain(int count) const {
+stream stream::execDomain(int count, abi::Location where) const {
   const Handle &self = Handle::of(*this);
-  return derive("execDomain", self, [&] { return self.execDomain(count); });
+  return derive({"execDomain", where}, self, [&] { return self.execDomain(count); });
 }
 
 void stream::setProperty(const char *name, void *) const {

@@ -160,11 +160,9 @@ std::optional<Log::Fault> Log::finish(const Call &call, const Shape &launch) {
 
   Subject subject = call.subject();
   subject.where = {first->site->file, first->site->line};
-  const bool anyAssertion = std::ranges::any_of(
-      records, [](const Record &r) { return r.site->kind == abi::SiteKind::Assert; });
   return Fault{
       report(subject, Error(BR_ERROR_KERNEL, atElement(first->element) + describeFault(*first))),
-      anyAssertion};
+      first->site->kind == abi::SiteKind::Assert};
 }
 
 } // namespace brook::rt

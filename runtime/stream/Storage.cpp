@@ -128,6 +128,7 @@ Memory Storage::materialize() {
   if (Memory present = memory.load(std::memory_order_acquire))
     return present;
 
+  device(); // Before the lock is taken, since a device that cannot start ends the process.
   const Lock lock(mutex);
   if (!memory) {
     Buffer fresh = allocate();

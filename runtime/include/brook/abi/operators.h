@@ -53,16 +53,19 @@ inline float4 streamSize(const brook::stream &of) {
 }
 
 /// Prints the whole stream on stdout, one row to a line. `flatten` has never had an effect.
-BROOK_API void streamPrint(const brook::stream &values, bool flatten = false);
+BROOK_API void streamPrint(const brook::stream &values, bool flatten = false,
+                           brook::abi::Location where = brook::abi::Location::caller());
 
 // In both operators `op` is a reduction with no other parameters. They visit each position p of
 // `to` in row-major order, on the host, with q = index[p] rounded to the nearest.
 
 /// to[p] = from[q], and then from[q] = op(from[q], from[q]).
 BROOK_API void streamGatherOp(const brook::stream &to, const brook::stream &index,
-                              const brook::stream &from, const brook::abi::KernelBase &op);
+                              const brook::stream &from, const brook::abi::KernelBase &op,
+                              brook::abi::Location where = brook::abi::Location::caller());
 /// Folds from[q] into to[p].
 BROOK_API void streamScatterOp(const brook::stream &to, const brook::stream &index,
-                               const brook::stream &from, const brook::abi::KernelBase &op);
+                               const brook::stream &from, const brook::abi::KernelBase &op,
+                               brook::abi::Location where = brook::abi::Location::caller());
 
 #endif

@@ -41,14 +41,17 @@ template <class... Extents> Shape shapeOfList(Extents... extents) {
 /// A counted handle to a stream or to a view of one. Copies share the elements and the error
 /// state. It is one pointer wide, and null by default. Nothing here throws.
 class BROOK_API stream {
+protected:
+  /// The caller's line, for error messages and the profile.
+  typedef abi::Location Where;
+
 public:
   constexpr stream() : handle(nullptr) {}
   stream(const stream &other);
   stream &operator=(const stream &other);
   ~stream();
 
-  stream(abi::TypeCode type, const abi::Shape &shape,
-         abi::Location where = abi::Location::caller());
+  stream(abi::TypeCode type, const abi::Shape &shape, Where where = Where::caller());
   explicit stream(StreamInterface *shared);
 
   /// Stanford's forms, with extents slowest first.
@@ -59,17 +62,15 @@ public:
   stream(const Extent *extents, unsigned rank, const StreamType *fields, bool /*readOnly*/ = false)
       : stream(abi::shapeOfArray(rank, extents, false), fields) {}
   template <class T, class... Extents> static stream create(Extents... extents) {
-    return stream(abi::typeCode<T>(), abi::shape(extents...), abi::Location());
+    return stream(abi::typeCode<T>(), abi::shape(extents...), Where());
   }
 
   /// `read` fills the stream from a packed host array, and `write` fills the array. With "async"
   /// among the flags, the array is in use until isSync() is true or finish() returns.
-  void read(const void *from, const char *flags = nullptr,
-            abi::Location where = abi::Location::caller()) const;
-  void write(void *to, const char *flags = nullptr,
-             abi::Location where = abi::Location::caller()) const;
+  void read(const void *from, const char *flags = nullptr, Where where = Where::caller()) const;
+  void write(void *to, const char *flags = nullptr, Where where = Where::caller()) const;
   /// Copies the elements of a stream of the same shape, from any device.
-  void assign(const stream &from, abi::Location where = abi::Location::caller()) const;
+  void assign(const stream &from, Where where = Where::caller()) const;
   bool isSync() const;
   bool finish() const;
 
@@ -78,13 +79,21 @@ public:
   const char *errorLog() const;
 
   /// A view of the half-open box from `start` to `end`, x first.
-  stream domain(const unsigned *start, const unsigned *end) const;
-  stream domain(int start, int end) const { return view(1, &start, &end); }
-  stream domain(const int2 &start, const int2 &end) const { return view(2, &start, &end); }
-  stream domain(const int3 &start, const int3 &end) const { return view(3, &start, &end); }
-  stream domain(const int4 &start, const int4 &end) const { return view(4, &start, &end); }
+  stream domain(const unsigned *start, const unsigned *end, Where where = Where::caller()) const;
+  stream domain(int start, int end, Where where = Where::caller()) const {
+    return view(1, &start, &end, where);
+  }
+  stream domain(const int2 &start, const int2 &end, Where where = Where::caller()) const {
+    return view(2, &start, &end, where);
+  }
+  stream domain(const int3 &start, const int3 &end, Where where = Where::caller()) const {
+    return view(3, &start, &end, where);
+  }
+  stream domain(const int4 &start, const int4 &end, Where where = Where::caller()) const {
+    return view(4, &start, &end, where);
+  }
   /// The same elements. A kernel that has this as its output runs `count` instances.
-  stream execDomain(int count) const;
+  stream execDomain(int count, Where where = Where::caller()) const;
 
   void swap(stream &other) {
     StreamInterface *mine = handle;
@@ -100,14 +109,14 @@ public:
   operator StreamInterface *() const { return handle; }
 
 protected:
-  stream(abi::TypeCode type, const abi::Shape &shape, const char *binding, abi::Location where);
+  stream(abi::TypeCode type, const abi::Shape &shape, const char *binding, Where where);
   /// Shares `other`, if it has elements of that type.
   stream(abi::TypeCode type, const stream &other);
 
 private:
   stream(const abi::Shape &shape, const StreamType *fields);
   /// Each corner is `rank` ints.
-  stream view(unsigned rank, const void *start, const void *end) const;
+  stream view(unsigned rank, const void *start, const void *end, Where where) const;
 
   StreamInterface *handle;
 };
@@ -116,29 +125,38 @@ private:
 template <class T> class Stream : public stream {
 public:
   Stream() = default;
-  explicit Stream(const abi::Shape &shape, abi::Location where = abi::Location::caller())
+  explicit Stream(const abi::Shape &shape, Where where = Where::caller())
       : stream(abi::typeCode<T>(), shape, where) {}
   /// `dimensions` is x first.
-  Stream(unsigned short rank, const unsigned *dimensions,
-         abi::Location where = abi::Location::caller())
+  Stream(unsigned short rank, const unsigned *dimensions, Where where = Where::caller())
       : stream(abi::typeCode<T>(), abi::shapeOfArray(rank, dimensions, true), where) {}
   /// Direct3D sharing is not supported, and this reports that.
   Stream(unsigned short rank, const unsigned *dimensions, const char *binding,
-         abi::Location where = abi::Location::caller())
+         Where where = Where::caller())
       : stream(abi::typeCode<T>(), abi::shapeOfArray(rank, dimensions, true), binding, where) {}
 
   Stream(const stream &untyped) : stream(abi::typeCode<T>(), untyped) {}
   explicit Stream(StreamImpl *shared) : Stream(stream(shared)) {}
   template <class Other> Stream(const Stream<Other> &) = delete;
 
-  Stream domain(const unsigned *start, const unsigned *end) const {
-    return stream::domain(start, end);
+  Stream domain(const unsigned *start, const unsigned *end, Where where = Where::caller()) const {
+    return stream::domain(start, end, where);
   }
-  Stream domain(int start, int end) const { return stream::domain(start, end); }
-  Stream domain(const int2 &start, const int2 &end) const { return stream::domain(start, end); }
-  Stream domain(const int3 &start, const int3 &end) const { return stream::domain(start, end); }
-  Stream domain(const int4 &start, const int4 &end) const { return stream::domain(start, end); }
-  Stream execDomain(int count) const { return stream::execDomain(count); }
+  Stream domain(int start, int end, Where where = Where::caller()) const {
+    return stream::domain(start, end, where);
+  }
+  Stream domain(const int2 &start, const int2 &end, Where where = Where::caller()) const {
+    return stream::domain(start, end, where);
+  }
+  Stream domain(const int3 &start, const int3 &end, Where where = Where::caller()) const {
+    return stream::domain(start, end, where);
+  }
+  Stream domain(const int4 &start, const int4 &end, Where where = Where::caller()) const {
+    return stream::domain(start, end, where);
+  }
+  Stream execDomain(int count, Where where = Where::caller()) const {
+    return stream::execDomain(count, where);
+  }
 };
 
 } // namespace brook
