@@ -55,7 +55,7 @@ template <class T> struct ReduceArg : Argument {
 
   ReduceArg(T &target) : Argument(Value, __builtin_addressof(target)) {}
   /// Another spelling of the type, such as `long long` for `long`.
-  template <class U, class = char[isSameElement<T, U>() ? 1 : -1]>
+  template <class U, class = typename SameElement<T, U>::Yes>
   ReduceArg(U &target) : Argument(Value, static_cast<void *>(__builtin_addressof(target))) {}
   ReduceArg(const stream &target) : Argument(Stream, &target) {}
 };

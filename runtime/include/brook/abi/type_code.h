@@ -57,10 +57,14 @@ template <class T> constexpr TypeCode typeCode() {
   return TypeCode{Element<T>::scalar, Element<T>::width, sizeof(T)};
 }
 
-template <class A, class B> constexpr bool isSameElement() {
-  return Element<A>::width != 0 && Element<A>::width == Element<B>::width &&
-         Element<A>::scalar == Element<B>::scalar;
-}
+/// Has a member `Yes` only if A and B are spellings of one scalar or vector.
+template <class A, class B,
+          bool = Element<A>::width != 0 && Element<A>::width == Element<B>::width &&
+                 Element<A>::scalar == Element<B>::scalar>
+struct SameElement {};
+template <class A, class B> struct SameElement<A, B, true> {
+  typedef void Yes;
+};
 
 } // namespace abi
 } // namespace brook
