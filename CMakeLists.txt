@@ -22,6 +22,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(cmake/EmbedText.cmake)
 
 add_subdirectory(runtime)
+add_subdirectory(tools/list-devices)
 if(BROOK_BUILD_COMPILER)
   add_subdirectory(lib)
   add_subdirectory(tools/brookc)

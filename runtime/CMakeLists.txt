@@ -16,7 +16,24 @@ target_include_directories(brook INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DI
 # Worker threads and driver callbacks may outlive a dlclose.
 target_link_options(brook PRIVATE LINKER:-z,nodelete)
 
+# Defines the back end lib/brook/<name>.so, which libbrook loads on demand.
+function(brook_add_plugin target name)
+  add_library(${target} MODULE ${ARGN})
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/brook
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+  target_compile_definitions(${target} PRIVATE BROOK_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  add_dependencies(brook ${target})
+endfunction()
+
 add_subdirectory(include)
+add_subdirectory(support)
+add_subdirectory(core)
+add_subdirectory(cpu)
+add_subdirectory(cuda)
+add_subdirectory(opencl)
 add_subdirectory(api)
 add_subdirectory(call)
 add_subdirectory(stream)

@@ -2,25 +2,18 @@
 // live above this interface, once.
 #pragma once
 
+#include "core/DriverGate.h"
+#include "support/Failure.h"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace brook::rt {
-
-/// Any failure inside the runtime. The public API catches it and records it on a stream.
-struct Failure : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-struct OutOfMemory : Failure {
-  using Failure::Failure;
-};
 
 enum class Api { Cpu, OpenCL, Cuda };
 
@@ -28,8 +21,11 @@ struct DeviceInfo {
   Api api = Api::Cpu;
   std::string name;
   std::string driver;
+  std::string compiler; ///< Whatever else decides what a source compiles to: version and options.
   bool isGpu = false;
   bool hasDouble = true;
+  bool roundsCorrectly = true;     ///< Float division and sqrt do.
+  bool kernelsReachPinned = false; ///< An address in pinned memory is also a Memory.
   unsigned computeUnits = 1;
   unsigned maxGroupSize = 1;
   std::size_t sharedMemory = 0;
@@ -76,7 +72,7 @@ struct Event {
   virtual ~Event() = default;
   virtual bool isDone() = 0;
   virtual void wait() = 0;
-  /// The device's time between two events that are done.
+  /// The device's time between two events that are done. Only known while profiling.
   virtual double secondsSince(Event &earlier) = 0;
 };
 
@@ -94,6 +90,11 @@ public:
   virtual void release(Memory memory) noexcept = 0;
   virtual void zero(Memory memory, std::size_t bytes) = 0;
 
+  /// Host memory that transfers reach at full speed, or null if any other does as well. It lasts
+  /// as long as the back end.
+  virtual std::byte *allocatePinned(std::size_t /*bytes*/) { return nullptr; }
+  virtual bool isPinned(const void * /*host*/) { return false; }
+
   /// The host array is packed. Both have finished with it on return if `wait` is set.
   virtual void upload(const Region &to, const void *from, const Box &box, bool wait) = 0;
   virtual void download(void *to, const Region &from, const Box &box, bool wait) = 0;
@@ -107,6 +108,9 @@ public:
   virtual std::unique_ptr<Event> mark() = 0;
   /// Waits for all that is queued.
   virtual void finish() = 0;
+
+  /// Every call into a vendor's driver goes through this.
+  DriverGate gate;
 };
 
 } // namespace brook::rt

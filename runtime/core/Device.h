@@ -4,6 +4,8 @@
 
 #include "core/Backend.h"
 
+#include <functional>
+
 namespace brook::abi {
 struct KernelInfo;
 }
@@ -32,9 +34,12 @@ public:
 
 private:
   friend class Device;
+  void swap(Buffer &other) noexcept;
+
   Device *device = nullptr;
   Memory address = nullptr;
   std::size_t size = 0;
+  std::size_t capacity = 0;
   Use use = Use::Scratch;
 };
 
@@ -54,12 +59,19 @@ public:
   void download(void *to, const Region &from, const Box &box, bool wait);
 
   /// Loads `source` from the disk cache, or compiles it. A Failure names the kernel, its line, the
-  /// device and the driver, and gives the log and the place where the source was saved.
+  /// device and the driver, and gives the log and the place where the source was saved. If the
+  /// device lacks something that the kernel needs, it names that instead.
   std::unique_ptr<Program> build(const abi::KernelInfo &kernel, const std::string &source,
                                  const char *entry);
 
+  /// Runs `action` at exit while the device still works, the latest first. It must not throw.
+  void atExit(std::function<void()> action);
+  void runExitActions();
+
 private:
   friend class Buffer;
+  void recycle(const Buffer &buffer) noexcept;
+
   struct State;
   std::unique_ptr<Backend> implementation;
   std::unique_ptr<State> state;

@@ -28,19 +28,41 @@ public:
   ProfileScope(const ProfileScope &) = delete;
   ProfileScope &operator=(const ProfileScope &) = delete;
   ~ProfileScope() {
-    if (start)
+    if (isActive)
       end();
   }
 
 private:
+  friend class BuildScope;
   void begin();
   void end() noexcept;
+  void mark() noexcept;
 
   Device &device;
   Activity activity;
-  std::unique_ptr<Event> start;
-  double hostStart = 0;
+  bool isActive = false;
   int exceptions = 0;
+  ProfileScope *outer = nullptr;
+  std::vector<std::unique_ptr<Event>> marks; ///< The clock starts and stops at these in turn.
 };
+
+/// Times the building of a program, and keeps that time out of the launch that needed it.
+class BuildScope {
+public:
+  explicit BuildScope(const char *kernel);
+  BuildScope(const BuildScope &) = delete;
+  BuildScope &operator=(const BuildScope &) = delete;
+  ~BuildScope();
+
+  void noteCacheMiss() { isCompiled = true; }
+
+private:
+  const char *kernel;
+  double start = 0;
+  bool isCompiled = false;
+};
+
+void profileStreamMemory(std::ptrdiff_t change);
+void profileAllocation();
 
 } // namespace brook::rt

@@ -9,7 +9,7 @@
 namespace brook::rt {
 
 /// Overrides BRT_RUNTIME. Returns false, and changes nothing, once another back end is in use.
-/// A legacy or empty name means the best one present. An unknown name is a Failure.
+/// A legacy or empty name leaves the choice as it is. An unknown name is a Failure.
 bool requestRuntime(std::string_view name);
 
 /// Device BRT_ADAPTER of the chosen back end. If that was asked for by name and cannot start,

@@ -1,0 +1,35 @@
+// What `brookc --list-devices` prints.
+#include "core/Platform.h"
+
+#include <cstdio>
+
+namespace brook::rt {
+namespace {
+
+void printDevice(std::size_t index, const DeviceInfo &device) {
+  std::printf("  %zu: %s\n", index, device.name.c_str());
+  std::printf("     %s, %u compute units, %zu MiB, %s%s\n", device.isGpu ? "GPU" : "CPU",
+              device.computeUnits, device.memory >> 20, device.hasDouble ? "doubles" : "no doubles",
+              device.roundsCorrectly ? "" : ", inexact division and sqrt");
+  if (device.api != Api::Cpu)
+    std::printf("     groups of up to %u, with %zu KiB of shared memory\n", device.maxGroupSize,
+                device.sharedMemory >> 10);
+  std::printf("     driver: %s\n", device.driver.c_str());
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) void brookListDevices() {
+  for (const Api api : {Api::Cuda, Api::OpenCL, Api::Cpu}) {
+    try {
+      const std::vector<DeviceInfo> devices = platformOf(api).devices();
+      std::printf("%s:\n", nameOf(api));
+      for (std::size_t i = 0; i < devices.size(); ++i)
+        printDevice(i, devices[i]);
+    } catch (const Failure &failure) {
+      std::printf("%s: no devices: %s\n", nameOf(api), failure.what());
+    }
+  }
+}
+
+} // namespace brook::rt

@@ -1,0 +1,110 @@
+#include "core/ProgramBuilder.h"
+
+#include "core/Platform.h"
+#include "core/Profile.h"
+#include "core/Version.h"
+#include "support/Files.h"
+#include "support/FloatEnvironment.h"
+#include "support/Hash.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace brook::rt {
+namespace {
+
+std::string describe(const abi::KernelInfo &kernel) {
+  return std::string("kernel '") + kernel.name + "' (" + kernel.file + ":" +
+         std::to_string(kernel.line) + ")";
+}
+
+std::string describe(const DeviceInfo &device) {
+  return device.name + " (" + nameOf(device.api) + ", driver " + device.driver + ")";
+}
+
+void checkCapabilities(const abi::KernelInfo &kernel, const DeviceInfo &device) {
+  const auto refuse = [&](const std::string &need, const std::string &has) {
+    throw Failure(describe(kernel) + " needs " + need + ", but " + describe(device) + " " + has);
+  };
+  if ((kernel.flags & abi::UsesDouble) && !device.hasDouble)
+    refuse("double precision", "has none");
+  if (kernel.groupSize > device.maxGroupSize)
+    refuse("groups of " + std::to_string(kernel.groupSize),
+           "allows " + std::to_string(device.maxGroupSize));
+  if (kernel.sharedSize > device.sharedMemory)
+    refuse(std::to_string(kernel.sharedSize) + " bytes of shared memory",
+           "has " + std::to_string(device.sharedMemory));
+}
+
+std::string cacheKey(const DeviceInfo &device, const std::string &source) {
+  return std::string(version()) + '\n' + describe(device) + '\n' + device.compiler + '\n' + source;
+}
+
+/// The name of a fused kernel may be long, and is no identifier.
+std::string fileStem(const abi::KernelInfo &kernel) {
+  std::string stem = std::string(kernel.name).substr(0, 64);
+  std::ranges::replace_if(stem, [](unsigned char c) { return !std::isalnum(c); }, '_');
+  return stem;
+}
+
+const char *fileExtension(const DeviceInfo &device) {
+  return device.api == Api::Cuda ? ".cu" : ".cl";
+}
+
+std::string reportFailedBuild(const abi::KernelInfo &kernel, const DeviceInfo &device,
+                              const std::string &source, std::string log) {
+  std::string report = describe(kernel) + " failed to build on " + describe(device) + "\n";
+  try {
+    const std::filesystem::path saved =
+        writeTemporaryFile("brook-" + fileStem(kernel), fileExtension(device), source);
+    report += "its source is saved in " + saved.string();
+  } catch (const Failure &failure) {
+    report += std::string("its source is not saved: ") + failure.what();
+  }
+  log.erase(log.find_last_not_of(" \t\r\n") + 1);
+  return report + (log.empty() ? "\nthe build log is empty" : "\nthe build log:\n" + log);
+}
+
+} // namespace
+
+ProgramBuilder::ProgramBuilder(Backend &backend, DiskCache cache,
+                               std::filesystem::path sourceFolder)
+    : backend(backend), cache(std::move(cache)), sourceFolder(std::move(sourceFolder)) {}
+
+std::unique_ptr<Program> ProgramBuilder::build(const abi::KernelInfo &kernel,
+                                               const std::string &source, const char *entry) const {
+  const DeviceInfo &device = backend.info();
+  DriverGate::Pass(backend.gate).require();
+  checkCapabilities(kernel, device);
+  if (!sourceFolder.empty())
+    replaceFile(sourceFolder / (fileStem(kernel) + "-" + hashText(source) + fileExtension(device)),
+                source);
+
+  BuildScope profile(kernel.name);
+  const DefaultFloatEnvironment forConstantFolding;
+  const std::string key = cacheKey(device, source);
+  if (std::unique_ptr<Program> program = loadCached(key, entry))
+    return program;
+
+  profile.noteCacheMiss();
+  try {
+    const std::string binary = backend.compile(source);
+    std::unique_ptr<Program> program = backend.load(binary, entry);
+    cache.store(key, binary);
+    return program;
+  } catch (const Failure &failure) {
+    throw Failure(reportFailedBuild(kernel, device, source, failure.what()));
+  }
+}
+
+std::unique_ptr<Program> ProgramBuilder::loadCached(const std::string &key,
+                                                    const char *entry) const {
+  const std::optional<std::string> binary = cache.find(key);
+  try {
+    return binary ? backend.load(*binary, entry) : nullptr;
+  } catch (const Failure &) {
+    return nullptr; // The driver changed, but not its version.
+  }
+}
+
+} // namespace brook::rt

@@ -1,0 +1,27 @@
+// Turns a GPU program's source into something that can be launched, through the disk cache, and
+// explains it when that cannot be done.
+#pragma once
+
+#include "brook/abi/kernel_info.h"
+#include "core/Backend.h"
+#include "core/DiskCache.h"
+
+namespace brook::rt {
+
+class ProgramBuilder {
+public:
+  /// Every source is also written to `sourceFolder`, unless that is empty.
+  ProgramBuilder(Backend &backend, DiskCache cache, std::filesystem::path sourceFolder);
+
+  std::unique_ptr<Program> build(const abi::KernelInfo &kernel, const std::string &source,
+                                 const char *entry) const;
+
+private:
+  std::unique_ptr<Program> loadCached(const std::string &key, const char *entry) const;
+
+  Backend &backend;
+  DiskCache cache;
+  std::filesystem::path sourceFolder;
+};
+
+} // namespace brook::rt

@@ -1,0 +1,1 @@
+target_sources(brookObjects PRIVATE CpuBackend.cpp)

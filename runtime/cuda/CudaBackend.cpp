@@ -1,0 +1,311 @@
+#include "cuda/CudaBackend.h"
+
+#include "core/BoxCopy.h"
+#include "cuda/Nvrtc.h"
+
+#include <mutex>
+
+namespace brook::rt {
+namespace {
+
+constexpr std::size_t relaySize = std::size_t{8} << 20;
+
+CUdeviceptr pointerTo(const void *address) { return reinterpret_cast<CUdeviceptr>(address); }
+
+struct Context {
+  const CudaApi &api;
+  DriverGate &gate;
+  CUcontext handle = nullptr;
+
+  /// Runs `action` with this context current. A thread that had none keeps it, which makes its
+  /// later calls cheaper.
+  template <typename Action> auto run(Action action) const {
+    const DriverGate::Pass pass(gate);
+    pass.require();
+    struct Restore {
+      const CudaApi &api;
+      CUcontext other = nullptr;
+      ~Restore() {
+        if (other)
+          api.cuCtxSetCurrent(other);
+      }
+    } restore{api};
+    CUcontext current = nullptr;
+    api.cuCtxGetCurrent(&current);
+    if (current != handle) {
+      api.check(api.cuCtxSetCurrent(handle), "select the device");
+      restore.other = current;
+    }
+    return action();
+  }
+
+  /// For a call that returns a CUresult. `what` completes "cannot ...".
+  template <typename Call> void check(const char *what, Call call) const {
+    api.check(run(call), what);
+  }
+
+  /// What cannot be freed any more goes with the process.
+  template <typename Call> void dispose(Call call) const noexcept {
+    try {
+      run(call);
+    } catch (const Failure &) {
+      return;
+    }
+  }
+};
+
+struct CudaEvent final : Event {
+  CudaEvent(const Context &context, unsigned flags) : context(context) {
+    context.check("create an event", [&] { return context.api.cuEventCreate(&handle, flags); });
+  }
+
+  ~CudaEvent() override {
+    context.dispose([&] { return context.api.cuEventDestroy(handle); });
+  }
+
+  bool isDone() override {
+    if (context.gate.hasExited())
+      return true;
+    const CUresult result = context.run([&] { return context.api.cuEventQuery(handle); });
+    if (result != CUDA_ERROR_NOT_READY)
+      context.api.check(result, "finish the queued work");
+    return result == CUDA_SUCCESS;
+  }
+
+  void wait() override {
+    if (!context.gate.hasExited())
+      context.check("finish the queued work",
+                    [&] { return context.api.cuEventSynchronize(handle); });
+  }
+
+  double secondsSince(Event &earlier) override {
+    float milliseconds = 0;
+    context.check("read the device's clock", [&] {
+      return context.api.elapsedTime(&milliseconds, static_cast<CudaEvent &>(earlier).handle,
+                                     handle);
+    });
+    return milliseconds / 1e3;
+  }
+
+  const Context &context;
+  CUevent handle = nullptr;
+};
+
+struct CudaProgram final : Program {
+  explicit CudaProgram(const Context &context) : context(context) {}
+
+  ~CudaProgram() override {
+    if (module)
+      context.dispose([&] { return context.api.cuModuleUnload(module); });
+  }
+
+  const Context &context;
+  CUmodule module = nullptr;
+  CUfunction function = nullptr;
+};
+
+class CudaBackend final : public Backend {
+public:
+  CudaBackend(const CudaApi &api, CudaDevice card, bool timed)
+      : api(api), device(std::move(card)), context{api, gate},
+        eventFlags(timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING) {
+    const std::string opening = "open " + device.info.name;
+    api.check(api.cuDevicePrimaryCtxRetain(&context.handle, device.handle), opening.c_str());
+    context.check(opening.c_str(), [&] { return api.cuStreamCreate(&stream, CU_STREAM_DEFAULT); });
+  }
+
+  const DeviceInfo &info() const override { return device.info; }
+  void *nativeQueue() override { return stream; }
+
+  Memory allocate(std::size_t bytes) override {
+    CUdeviceptr pointer = 0;
+    const CUresult result = context.run([&] { return api.cuMemAlloc(&pointer, bytes); });
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+      throw OutOfMemory("the driver refused");
+    api.check(result, "allocate device memory");
+    return reinterpret_cast<Memory>(pointer); // NOLINT(performance-no-int-to-ptr)
+  }
+
+  void release(Memory memory) noexcept override {
+    context.dispose([&] {
+      api.cuStreamSynchronize(stream);
+      return api.cuMemFree(pointerTo(memory));
+    });
+  }
+
+  void zero(Memory memory, std::size_t bytes) override {
+    context.check("clear device memory",
+                  [&] { return api.cuMemsetD8Async(pointerTo(memory), 0, bytes, stream); });
+  }
+
+  std::byte *allocatePinned(std::size_t bytes) override {
+    void *memory = nullptr;
+    const CUresult result =
+        context.run([&] { return api.cuMemHostAlloc(&memory, bytes, CU_MEMHOSTALLOC_DEVICEMAP); });
+    return result == CUDA_SUCCESS ? static_cast<std::byte *>(memory) : nullptr;
+  }
+
+  bool isPinned(const void *host) override {
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+    unsigned type = 0;
+    void *destination = &type;
+    context.check("look up an address", [&] {
+      return api.cuPointerGetAttributes(1, &attribute, &destination, pointerTo(host));
+    });
+    return type != 0;
+  }
+
+  void upload(const Region &to, const void *from, const Box &box, bool wait) override {
+    if (!wait && !isPinned(from))
+      return relay({to, packedRegion(from, box), box}, &CudaBackend::queueOnHost,
+                   &CudaBackend::queueOnDevice);
+    copy(to, packedRegion(from, box), box);
+    if (wait)
+      finish();
+  }
+
+  void download(void *to, const Region &from, const Box &box, bool wait) override {
+    if (!wait && !isPinned(to))
+      return relay({packedRegion(to, box), from, box}, &CudaBackend::queueOnDevice,
+                   &CudaBackend::queueOnHost);
+    copy(packedRegion(to, box), from, box);
+    if (wait)
+      finish();
+  }
+
+  void copy(const Region &to, const Region &from, const Box &box) override {
+    queueOnDevice({to, from, box});
+  }
+
+  std::string compile(const std::string &source) override {
+    const DriverGate::Pass pass(gate);
+    pass.require();
+    return compileWithNvrtc(source, device.capability);
+  }
+
+  std::unique_ptr<Program> load(const std::string &binary, const char *entry) override {
+    auto program = std::make_unique<CudaProgram>(context);
+    std::array<char, 4096> log{};
+    std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    std::array<void *, 2> values{log.data(), reinterpret_cast<void *>(log.size() - 1)};
+    const CUresult result = context.run([&] {
+      return api.cuModuleLoadDataEx(&program->module, binary.c_str(), options.size(),
+                                    options.data(), values.data());
+    });
+    if (result != CUDA_SUCCESS)
+      throw Failure("cannot load the program: " + api.describe(result) + "\n" + log.data());
+
+    int threads = 0;
+    context.check("find the entry point", [&] {
+      return api.cuModuleGetFunction(&program->function, program->module, entry);
+    });
+    context.check("load the entry point", [&] {
+      return api.cuFuncGetAttribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                                    program->function);
+    });
+    program->maxGroupSize = threads;
+    return program;
+  }
+
+  void launch(Program &program, const Dispatch &dispatch) override {
+    // Enough for as many pointers as fit in maxArgumentSize.
+    std::array<const void *, 4096 / sizeof(Memory)> parameters;
+    if (dispatch.buffers.size() >= parameters.size())
+      throw Failure("cannot launch a kernel with " + std::to_string(dispatch.buffers.size()) +
+                    " buffers");
+    auto next = parameters.begin();
+    for (const Memory &buffer : dispatch.buffers)
+      *next++ = &buffer;
+    *next = dispatch.arguments.data();
+
+    const auto &groups = dispatch.groups;
+    const auto &size = dispatch.groupSize;
+    context.check("launch the kernel", [&] {
+      return api.cuLaunchKernel(static_cast<CudaProgram &>(program).function, groups[0], groups[1],
+                                groups[2], size[0], size[1], size[2], 0, stream,
+                                const_cast<void **>(parameters.data()), nullptr);
+    });
+  }
+
+  std::unique_ptr<Event> mark() override {
+    auto event = std::make_unique<CudaEvent>(context, eventFlags);
+    context.check("record an event", [&] { return api.cuEventRecord(event->handle, stream); });
+    return event;
+  }
+
+  void finish() override {
+    if (!gate.hasExited())
+      context.check("finish the queued work", [&] { return api.cuStreamSynchronize(stream); });
+  }
+
+private:
+  using QueueCopy = void (CudaBackend::*)(const BoxCopy &);
+
+  /// CUDA makes the caller wait for a copy to or from pageable memory. This one does not: it goes
+  /// through a pinned buffer, and the host's half of it is queued as well.
+  void relay(const BoxCopy &whole, QueueCopy queueFirst, QueueCopy queueSecond) {
+    const std::lock_guard lock(relayMutex);
+    if (!relayBuffer)
+      relayBuffer = allocatePinned(relaySize);
+    if (!relayBuffer)
+      return queueOnDevice(whole);
+    const BoxPieces pieces(whole, relaySize);
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const BoxCopy piece = pieces[i];
+      const Region middle = packedRegion(relayBuffer, piece.box);
+      (this->*queueFirst)({middle, piece.from, piece.box});
+      (this->*queueSecond)({piece.to, middle, piece.box});
+    }
+  }
+
+  void queueOnHost(const BoxCopy &copy) {
+    const CUhostFn run = [](void *queued) {
+      std::unique_ptr<BoxCopy>(static_cast<BoxCopy *>(queued))->joined().runOnHost();
+    };
+    context.check("queue a copy",
+                  [&] { return api.cuLaunchHostFunc(stream, run, new BoxCopy(copy)); });
+  }
+
+  void queueOnDevice(const BoxCopy &copy) {
+    copy.forEachSlab(device.maxPitch, [&](const BoxCopy &slab) {
+      context.check("copy memory", [&] { return queueSlab(slab); });
+    });
+  }
+
+  CUresult queueSlab(const BoxCopy &slab) {
+    const CUdeviceptr to = pointerTo(addressOf(slab.to));
+    const CUdeviceptr from = pointerTo(addressOf(slab.from));
+    if (slab.isOneRow())
+      return api.cuMemcpyAsync(to, from, slab.box[0], stream);
+    const CUDA_MEMCPY3D request{.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                .srcDevice = from,
+                                .srcPitch = slab.from.pitch[0],
+                                .srcHeight = slab.from.pitch[1] / slab.from.pitch[0],
+                                .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                .dstDevice = to,
+                                .dstPitch = slab.to.pitch[0],
+                                .dstHeight = slab.to.pitch[1] / slab.to.pitch[0],
+                                .WidthInBytes = slab.box[0],
+                                .Height = slab.box[1],
+                                .Depth = slab.box[2]};
+    return api.cuMemcpy3DAsync(&request, stream);
+  }
+
+  const CudaApi &api;
+  const CudaDevice device;
+  Context context;
+  const unsigned eventFlags;
+  CUstream stream = nullptr;
+
+  std::mutex relayMutex;
+  std::byte *relayBuffer = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> openCudaDevice(const CudaApi &api, const CudaDevice &device, bool timed) {
+  return std::make_unique<CudaBackend>(api, device, timed);
+}
+
+} // namespace brook::rt

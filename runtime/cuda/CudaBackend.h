@@ -1,0 +1,20 @@
+// One NVIDIA GPU, through CUDA's driver API.
+#pragma once
+
+#include "core/Backend.h"
+#include "cuda/CudaApi.h"
+
+namespace brook::rt {
+
+struct CudaDevice {
+  CUdevice handle;
+  int capability; ///< 90 for compute capability 9.0.
+  std::size_t maxPitch;
+  DeviceInfo info;
+};
+
+/// Uses the device's primary context, and a stream that is ordered with the default stream, so that
+/// the CUDA runtime and its libraries can work on the same memory with no further care.
+std::unique_ptr<Backend> openCudaDevice(const CudaApi &api, const CudaDevice &device, bool timed);
+
+} // namespace brook::rt

@@ -1,0 +1,280 @@
+#include "opencl/OpenCLBackend.h"
+
+#include "core/BoxCopy.h"
+
+#include <mutex>
+#include <utility>
+
+namespace brook::rt {
+namespace {
+
+/// Some drivers queue without bound, and slow down as the queue grows.
+constexpr unsigned launchesBetweenWaits = 1024;
+
+template <typename Action> auto throughGate(DriverGate &gate, Action action) {
+  const DriverGate::Pass pass(gate);
+  pass.require();
+  return translatingErrors(action);
+}
+
+/// Drops a reference, or leaves it to go with the process if the driver has shut down.
+template <typename Object> void dispose(DriverGate &gate, Object &object) noexcept {
+  if (const DriverGate::Pass pass(gate); pass)
+    const Object dropped = std::move(object);
+  else
+    object() = nullptr;
+}
+
+/// A view of memory that stays its owner's.
+cl::Buffer bufferOf(Memory memory) { return cl::Buffer(static_cast<cl_mem>(memory), true); }
+
+using Triple = cl::array<cl::size_type, 3>;
+
+Triple originOf(const Region &region) {
+  const std::size_t inSlice = region.offset % region.pitch[1];
+  return {inSlice % region.pitch[0], inSlice / region.pitch[0], region.offset / region.pitch[1]};
+}
+
+Triple extentsOf(const BoxCopy &slab) { return {slab.box[0], slab.box[1], slab.box[2]}; }
+
+struct OpenCLEvent final : Event {
+  explicit OpenCLEvent(DriverGate &gate) : gate(gate) {}
+  ~OpenCLEvent() override { dispose(gate, event); }
+
+  bool isDone() override {
+    return gate.hasExited() || throughGate(gate, [&] {
+             const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+             if (status < 0)
+               throw cl::Error(status, "a queued command");
+             return status == CL_COMPLETE;
+           });
+  }
+
+  void wait() override {
+    if (!gate.hasExited())
+      throughGate(gate, [&] { event.wait(); });
+  }
+
+  double secondsSince(Event &earlier) override {
+    return throughGate(gate, [&] {
+      const cl::Event &start = static_cast<OpenCLEvent &>(earlier).event;
+      return static_cast<cl_long>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                  start.getProfilingInfo<CL_PROFILING_COMMAND_END>()) /
+             1e9;
+    });
+  }
+
+  DriverGate &gate;
+  cl::Event event;
+};
+
+struct OpenCLProgram final : Program {
+  explicit OpenCLProgram(DriverGate &gate) : gate(gate) {}
+  ~OpenCLProgram() override { dispose(gate, kernel); }
+
+  DriverGate &gate;
+  cl::Kernel kernel;
+};
+
+class OpenCLBackend final : public Backend {
+public:
+  OpenCLBackend(const cl::Device &device, DeviceInfo info, bool timed)
+      : description(std::move(info)), device(device), context(device),
+        queue(context, device, timed ? CL_QUEUE_PROFILING_ENABLE : 0) {
+    cl_bool isUnified = CL_FALSE;
+    device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &isUnified);
+    hasOwnMemory = description.isGpu && !isUnified;
+  }
+
+  const DeviceInfo &info() const override { return description; }
+  void *nativeQueue() override { return queue(); }
+
+  Memory allocate(std::size_t bytes) override {
+    return throughGate(gate, [&]() -> Memory {
+      try {
+        cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes);
+        // A driver may put off finding the memory until its first use, too late to recover from.
+        if (hasOwnMemory)
+          queue.enqueueMigrateMemObjects({buffer}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+        return std::exchange(buffer(), nullptr);
+      } catch (const cl::Error &error) {
+        if (error.err() == CL_INVALID_BUFFER_SIZE)
+          throw OutOfMemory("the driver's limit for one buffer is " +
+                            std::to_string(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
+        if (error.err() == CL_OUT_OF_RESOURCES)
+          throw OutOfMemory(describe(error));
+        throw;
+      }
+    });
+  }
+
+  void release(Memory memory) noexcept override {
+    cl::Buffer buffer(static_cast<cl_mem>(memory));
+    dispose(gate, buffer);
+  }
+
+  void zero(Memory memory, std::size_t bytes) override {
+    throughGate(gate, [&] {
+      // Some drivers store one pattern at a time.
+      const std::size_t body = bytes - bytes % sizeof(cl_uint4);
+      if (body > 0)
+        queue.enqueueFillBuffer(bufferOf(memory), cl_uint4{}, 0, body);
+      if (bytes > body)
+        queue.enqueueFillBuffer(bufferOf(memory), cl_uchar{}, body, bytes - body);
+    });
+  }
+
+  std::byte *allocatePinned(std::size_t bytes) override {
+    if (!hasOwnMemory)
+      return nullptr;
+    try {
+      return throughGate(gate, [&] {
+        const cl::Buffer buffer(context, CL_MEM_ALLOC_HOST_PTR, bytes);
+        void *mapped = queue.enqueueMapBuffer(buffer, true, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
+        const std::lock_guard lock(mutex);
+        pinned.push_back(buffer);
+        return static_cast<std::byte *>(mapped);
+      });
+    } catch (const OutOfMemory &) {
+      return nullptr;
+    }
+  }
+
+  void upload(const Region &to, const void *from, const Box &box, bool wait) override {
+    transfer({to, packedRegion(from, box), box}, wait, [&](const BoxCopy &slab) {
+      if (slab.isOneRow())
+        queue.enqueueWriteBuffer(bufferOf(to.memory), false, slab.to.offset, slab.box[0],
+                                 addressOf(slab.from));
+      else
+        queue.enqueueWriteBufferRect(bufferOf(to.memory), false, originOf(slab.to), Triple{},
+                                     extentsOf(slab), slab.to.pitch[0], slab.to.pitch[1],
+                                     slab.from.pitch[0], slab.from.pitch[1], addressOf(slab.from));
+    });
+  }
+
+  void download(void *to, const Region &from, const Box &box, bool wait) override {
+    transfer({packedRegion(to, box), from, box}, wait, [&](const BoxCopy &slab) {
+      if (slab.isOneRow())
+        queue.enqueueReadBuffer(bufferOf(from.memory), false, slab.from.offset, slab.box[0],
+                                addressOf(slab.to));
+      else
+        queue.enqueueReadBufferRect(bufferOf(from.memory), false, originOf(slab.from), Triple{},
+                                    extentsOf(slab), slab.from.pitch[0], slab.from.pitch[1],
+                                    slab.to.pitch[0], slab.to.pitch[1], addressOf(slab.to));
+    });
+  }
+
+  void copy(const Region &to, const Region &from, const Box &box) override {
+    transfer({to, from, box}, false, [&](const BoxCopy &slab) {
+      if (slab.isOneRow())
+        queue.enqueueCopyBuffer(bufferOf(from.memory), bufferOf(to.memory), slab.from.offset,
+                                slab.to.offset, slab.box[0]);
+      else
+        queue.enqueueCopyBufferRect(bufferOf(from.memory), bufferOf(to.memory), originOf(slab.from),
+                                    originOf(slab.to), extentsOf(slab), slab.from.pitch[0],
+                                    slab.from.pitch[1], slab.to.pitch[0], slab.to.pitch[1]);
+    });
+  }
+
+  std::string compile(const std::string &source) override {
+    return throughGate(gate, [&] {
+      cl::Program program(context, source);
+      build(program);
+      const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+      return std::string(binary.begin(), binary.end());
+    });
+  }
+
+  std::unique_ptr<Program> load(const std::string &binary, const char *entry) override {
+    return throughGate(gate, [&] {
+      cl::Program program(context, {device}, cl::Program::Binaries{{binary.begin(), binary.end()}});
+      build(program);
+      auto loaded = std::make_unique<OpenCLProgram>(gate);
+      loaded->kernel = cl::Kernel(program, entry);
+      loaded->maxGroupSize = loaded->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+      return loaded;
+    });
+  }
+
+  void launch(Program &program, const Dispatch &dispatch) override {
+    cl::Kernel &kernel = static_cast<OpenCLProgram &>(program).kernel;
+    const auto &groups = dispatch.groups;
+    const auto &size = dispatch.groupSize;
+    throughGate(gate, [&] {
+      const std::lock_guard lock(mutex); // A kernel object holds its arguments.
+      cl_uint index = 0;
+      for (const Memory &buffer : dispatch.buffers)
+        kernel.setArg(index++, sizeof(cl_mem), static_cast<const void *>(&buffer));
+      if (!dispatch.arguments.empty())
+        kernel.setArg(index, dispatch.arguments.size(), dispatch.arguments.data());
+      queue.enqueueNDRangeKernel(kernel, cl::NullRange,
+                                 {groups[0] * size[0], groups[1] * size[1], groups[2] * size[2]},
+                                 {size[0], size[1], size[2]});
+      queue.flush();
+      if (++launches % launchesBetweenWaits == 0)
+        keepQueueShort();
+    });
+  }
+
+  std::unique_ptr<Event> mark() override {
+    auto marker = std::make_unique<OpenCLEvent>(gate);
+    throughGate(gate, [&] {
+      queue.enqueueMarkerWithWaitList(nullptr, &marker->event);
+      queue.flush();
+    });
+    return marker;
+  }
+
+  void finish() override {
+    if (!gate.hasExited())
+      throughGate(gate, [&] { queue.finish(); });
+  }
+
+private:
+  template <typename QueueSlab> void transfer(const BoxCopy &copy, bool wait, QueueSlab queueSlab) {
+    throughGate(gate, [&] {
+      copy.forEachSlab(INT32_MAX, queueSlab);
+      if (wait)
+        queue.finish();
+      else
+        queue.flush();
+    });
+  }
+
+  void build(cl::Program &program) {
+    try {
+      program.build(device, description.compiler.c_str());
+    } catch (const cl::Error &error) {
+      const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+      throw Failure(error.err() == CL_BUILD_PROGRAM_FAILURE ? log : describe(error) + "\n" + log);
+    }
+  }
+
+  void keepQueueShort() {
+    if (checkpoint())
+      checkpoint.wait();
+    cl::Event next;
+    queue.enqueueMarkerWithWaitList(nullptr, &next);
+    checkpoint = std::move(next);
+  }
+
+  const DeviceInfo description;
+  const cl::Device device;
+  const cl::Context context;
+  cl::CommandQueue queue;
+  bool hasOwnMemory = false;
+
+  std::mutex mutex;
+  std::vector<cl::Buffer> pinned;
+  unsigned launches = 0;
+  cl::Event checkpoint;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> openOpenCLDevice(const cl::Device &device, const DeviceInfo &info,
+                                          bool timed) {
+  return std::make_unique<OpenCLBackend>(device, info, timed);
+}
+
+} // namespace brook::rt

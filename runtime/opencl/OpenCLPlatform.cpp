@@ -1,0 +1,127 @@
+// The OpenCL plug-in's entry point: gathers the usable devices of every installed driver.
+#include "core/Platform.h"
+#include "opencl/OpenCLBackend.h"
+
+#include <algorithm>
+
+namespace brook::rt {
+namespace {
+
+/// Why the device cannot run our programs, or empty.
+std::string findObstacle(const cl::Device &device) {
+  if (!device.getInfo<CL_DEVICE_AVAILABLE>())
+    return "is not available";
+  if (!device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>())
+    return "has no compiler";
+  if (device.getInfo<CL_DEVICE_OPENCL_C_VERSION>() < "OpenCL C 1.2")
+    return "is older than OpenCL 1.2";
+  return "";
+}
+
+DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device) {
+  const bool roundsCorrectly =
+      (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  // Without -w, drivers that are built on Clang count their warnings on the program's stderr.
+  std::string options = "-cl-std=CL1.2 -w";
+  if (roundsCorrectly)
+    options += " -cl-fp32-correctly-rounded-divide-sqrt";
+
+  return {
+      .api = Api::OpenCL,
+      .name = device.getInfo<CL_DEVICE_NAME>(),
+      .driver = platform.getInfo<CL_PLATFORM_NAME>() + " " + device.getInfo<CL_DRIVER_VERSION>(),
+      .compiler = options,
+      .isGpu = (device.getInfo<CL_DEVICE_TYPE>() & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) ==
+               CL_DEVICE_TYPE_GPU,
+      .hasDouble = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+      .roundsCorrectly = roundsCorrectly,
+      .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+      .maxGroupSize =
+          static_cast<unsigned>(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                         device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front())),
+      .sharedMemory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+      .maxArgumentSize = device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>(),
+      .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()};
+}
+
+std::vector<cl::Platform> installedDrivers() {
+  std::vector<cl::Platform> platforms;
+  try {
+    cl::Platform::get(&platforms);
+  } catch (const cl::Error &error) {
+    if (error.err() != CL_PLATFORM_NOT_FOUND_KHR)
+      throw Failure(describe(error));
+  }
+  if (platforms.empty())
+    throw Failure("no OpenCL driver is installed");
+  return platforms;
+}
+
+class OpenCLPlatform final : public Platform {
+public:
+  OpenCLPlatform() {
+    for (const cl::Platform &platform : installedDrivers()) {
+      try {
+        addDevicesOf(platform);
+      } catch (const cl::Error &error) {
+        noteObstacle(describe(error)); // One broken driver must not hide the others.
+      }
+    }
+    if (usable.empty())
+      throw Failure(obstacles);
+  }
+
+  std::vector<DeviceInfo> devices() const override {
+    std::vector<DeviceInfo> infos;
+    infos.reserve(usable.size());
+    for (const Entry &entry : usable)
+      infos.push_back(entry.info);
+    return infos;
+  }
+
+  std::unique_ptr<Backend> open(std::size_t index, bool timed) override {
+    const Entry &entry = usable.at(index);
+    try {
+      return openOpenCLDevice(entry.device, entry.info, timed);
+    } catch (const cl::Error &error) {
+      throw Failure("cannot open " + entry.info.name + ": " + describe(error));
+    }
+  }
+
+private:
+  struct Entry {
+    cl::Device device;
+    DeviceInfo info;
+  };
+
+  void addDevicesOf(const cl::Platform &platform) {
+    std::vector<cl::Device> found;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &found);
+    if (found.empty())
+      noteObstacle(platform.getInfo<CL_PLATFORM_NAME>() + " found no device");
+    for (const cl::Device &device : found) {
+      if (const std::string obstacle = findObstacle(device); obstacle.empty())
+        add({device, describeDevice(platform, device)});
+      else
+        noteObstacle(device.getInfo<CL_DEVICE_NAME>() + " " + obstacle);
+    }
+  }
+
+  void add(Entry entry) {
+    const auto isGpu = [](const Entry &other) { return other.info.isGpu; };
+    const auto place = isGpu(entry) ? std::ranges::partition_point(usable, isGpu) : usable.end();
+    usable.insert(place, std::move(entry));
+  }
+
+  void noteObstacle(const std::string &text) {
+    obstacles.append(obstacles.empty() ? "" : "; ").append(text);
+  }
+
+  std::vector<Entry> usable;
+  std::string obstacles;
+};
+
+} // namespace
+} // namespace brook::rt
+
+BROOK_DEFINE_PLUGIN(brook::rt::OpenCLPlatform);
