@@ -27,6 +27,9 @@ private:
   void addNamesIn(unsigned begin, unsigned end);
   bool isNeeded(const frontend::Directive &include) const;
   std::string guardOf(const SharedDeclaration &shared) const;
+  FileID includerOf(FileID file) const {
+    return text.sources.getFileID(text.sources.getIncludeLoc(file));
+  }
   FileID fileOf(const Decl &decl) const {
     return text.sources.getFileID(text.sources.getExpansionLoc(decl.getLocation()));
   }
@@ -47,8 +50,8 @@ private:
 SharedFinder::SharedFinder(const frontend::Program &program)
     : text(program.text), tokens(text.tokens) {
   auto addWithIncluders = [&](FileID file) {
-    while (text.files.contains(file) && brookFiles.insert(file).second)
-      file = text.sources.getFileID(text.sources.getIncludeLoc(file));
+    while (file.isValid() && brookFiles.insert(file).second)
+      file = includerOf(file);
   };
   addWithIncluders(text.sources.getMainFileID());
   for (unsigned token : text.syntax.constructs)
@@ -103,19 +106,15 @@ void SharedFinder::addNamesIn(unsigned begin, unsigned end) {
 }
 
 void SharedFinder::add(const NamedDecl &decl) {
-  if (!visited.insert(&decl).second)
+  if (decl.getLocation().isInvalid() || !visited.insert(&decl).second)
     return;
   if (const auto *outer = dyn_cast<TagDecl>(decl.getLexicalDeclContext()))
     return add(*outer);
   if (!brookFiles.contains(fileOf(decl))) {
-    FileID file = fileOf(decl);
-    auto includerOf = [&](FileID id) {
-      return text.sources.getFileID(text.sources.getIncludeLoc(id));
-    };
-    while (text.files.contains(file) && !brookFiles.contains(includerOf(file)))
-      file = includerOf(file);
-    if (text.files.contains(file))
-      neededHeaders.insert(file);
+    FileID header = fileOf(decl);
+    while (includerOf(header).isValid() && !brookFiles.contains(includerOf(header)))
+      header = includerOf(header);
+    neededHeaders.insert(header);
     return;
   }
   const std::optional<SharedDeclaration> range = rangeOf(decl);
