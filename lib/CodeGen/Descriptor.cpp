@@ -92,8 +92,9 @@ public:
            format("    {0}, {1}, {2}, {3},\n", brook::abi::version, quote(source.name),
                   lineOf(source.location), flags()) +
            format("    {0}, {1}, {2},\n", parameterTable, layout.streams.size(), layout.size()) +
-           format("    {0}, {1}, {2}, {{{3}, {4}},\n", source.groupSize, printer.sharedSize(),
-                  privateSize(kernel), tile[0], tile[1]) +
+           format("    {0}, {1}, {2}, {{{3}, {4}},\n", source.groupSize,
+                  kernel.element ? printer.sharedSize(*kernel.element) : 0, privateSize(kernel),
+                  tile[0], tile[1]) +
            format("    {0},\n    brk_opencl, brk_cuda, &brk_entries, brk_state};\n", siteTable);
   }
 

@@ -160,7 +160,7 @@ private:
     defineIf(true, "USES_POSITION", usesPosition(kernel));
     defineIf(logs(kernel), "LOGS");
     defineIf(groupSize, "GROUP_SIZE", groupSize);
-    defineIf(groupSize, "SHARED_SIZE", printer.sharedSize());
+    defineIf(groupSize, "SHARED_SIZE", groupSize ? printer.sharedSize(*kernel.element) : 0);
     defineIf(kernel.combine, "REDUCTION");
     defineIf(llvm::any_of(layout.streams, [](auto *one) { return one->role == Role::Vout; }),
              "VOUT");

@@ -17,8 +17,9 @@ const char *const iterateBody = R"(const float span = to - from, scaled = span *
 
 } // namespace
 
-Types::Place Frame::placeOf(const Variable &parameter) {
-  return parameter.role == Role::Constant ? Types::InStruct : Types::InStream;
+Types::Place Frame::placeOf(const Variable &parameter) const {
+  const bool isInBlock = parameter.role == Role::Constant && !printer.unit.isExport();
+  return isInBlock ? Types::InStruct : Types::InStream;
 }
 
 std::string Frame::loadView(const Variable &parameter) {

@@ -35,7 +35,7 @@ protected:
   virtual std::string nameFor(const ir::Variable &parameter) = 0;
 
   /// How `object` is laid out.
-  static Types::Place placeOf(const ir::Variable &parameter);
+  Types::Place placeOf(const ir::Variable &parameter) const;
 
   KernelPrinter &printer;
   Types &types;

@@ -27,14 +27,17 @@ public:
   /// The whole text, with what the target needs before it.
   std::string text() const;
 
-  /// Bytes of the shared arrays printed so far.
-  unsigned sharedSize() const { return sharedBytes; }
+  /// Bytes of shared memory that a defined function and its callees need.
+  unsigned sharedSize(const ir::Function &function) const {
+    return definitions.lookup(&function).sharedSize;
+  }
 
 private:
   struct Definition {
     std::string name;
     bool takesContext = false; ///< The hidden parameter `brk`, for the log and for groups.
     std::size_t inlinedSize = 0;
+    unsigned sharedSize = 0;
   };
 
   /// Part of a gather's or scatter's element, as the stored object that holds it.
@@ -79,7 +82,7 @@ private:
   std::vector<std::string> visible; ///< The names of the variables in scope, innermost last.
   std::string body;
   unsigned depth = 0;
-  unsigned sharedBytes = 0;
+  unsigned sharedBytes = 0; ///< Where the next shared array goes.
 };
 
 } // namespace brookc::codegen

@@ -239,6 +239,7 @@ std::string KernelPrinter::define(const Function &function) {
       return;
     define(*expr.callee);
     definition.takesContext |= definitions[expr.callee].takesContext;
+    definition.sharedSize = std::max(definition.sharedSize, sharedSize(*expr.callee));
     definition.inlinedSize +=
         std::min(definitions[expr.callee].inlinedSize, largestInlinedFunction);
   });
@@ -246,7 +247,7 @@ std::string KernelPrinter::define(const Function &function) {
     definition.takesContext |= stmt.variable && stmt.variable->role == Role::Shared;
   });
   definition.name = unit.nameGlobal(function.name);
-  definitions[&function] = definition;
+  const unsigned sharedBefore = sharedBytes;
 
   std::vector<std::string> parameters;
   if (definition.takesContext)
@@ -269,6 +270,9 @@ std::string KernelPrinter::define(const Function &function) {
   line("}");
   unit.append(std::exchange(body, {}));
   visible.clear();
+  if (sharedBytes != sharedBefore)
+    definition.sharedSize = sharedBytes;
+  definitions[&function] = definition;
   return definition.name;
 }
 
