@@ -27,7 +27,8 @@ bool Parser::atDeclaration() const {
   const QualifiedName name = peekName();
   if (name.tokens && cursor.peek(name.tokens).kind == Token::Identifier)
     return !cursor.at("indexof") && (atType() || !names.isLocal(name.text));
-  return !cursor.at("(", std::max(name.tokens, 1U)) && atType();
+  // A statement that begins `float (*p)` declares, and one that builds a value has no use.
+  return atType() && (!atConstructor() || cursor.at("*", 2));
 }
 
 void Parser::parseDeclaration(Statements &into) {

@@ -116,12 +116,8 @@ Expr Parser::parseUnary() {
   return parsePostfix(parsePrimary(), level);
 }
 
-// In (float4(a, b, c, d)) the type begins an expression.
 bool Parser::atParenthesizedType() const {
-  if (!cursor.at("(") || !atType(1))
-    return false;
-  const unsigned after = 1 + std::max(peekName(1).tokens, 1U);
-  return !cursor.at("(", after) && !cursor.at("{", after);
+  return cursor.at("(") && !atConstructor(1) && atType(1);
 }
 
 Expr Parser::parseSizeof() {

@@ -72,7 +72,7 @@ Expr Parser::parseNamed() {
   const Location location = cursor.location();
   const QualifiedName qualified = peekName();
   if (!qualified.tokens) {
-    if (!cursor.at("(", 1) || !atType())
+    if (!atConstructor())
       cursor.failExpecting("an expression");
     const Type type = parseTypeWords();
     return checker.construct(type, parseArguments(), location);

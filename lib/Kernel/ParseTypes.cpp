@@ -62,6 +62,15 @@ bool Parser::atType(unsigned ahead) const {
   return name.tokens && names.lookup(name.text).kind == HostName::Type;
 }
 
+bool Parser::atConstructor(unsigned ahead) const {
+  unsigned end = ahead;
+  while (llvm::is_contained(typeWords, cursor.peek(end).text))
+    ++end;
+  if (const auto vector = Type::named(cursor.peek(end).text); end == ahead || vector)
+    end += peekName(end).tokens;
+  return end > ahead && (cursor.at("(", end) || cursor.at("{", end));
+}
+
 Parser::Specifiers Parser::parseSpecifiers(Context context) {
   Specifiers specifiers{.location = cursor.location()};
   while (parseQualifier(specifiers, context)) {

@@ -81,6 +81,8 @@ private:
 
   // ParseTypes.cpp
   bool atType(unsigned ahead = 0) const;
+  /// Whether a type begins an expression, as in `unsigned int2(a, b)` or `Ray{a, b}`.
+  bool atConstructor(unsigned ahead = 0) const;
   Specifiers parseSpecifiers(Context context);
   bool parseQualifier(Specifiers &specifiers, Context context);
   Type parseBaseType(Specifiers &specifiers);

@@ -1,0 +1,1 @@
+"""Generates well-typed kernels together with Python closures that say what they compute."""
