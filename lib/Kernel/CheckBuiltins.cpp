@@ -193,6 +193,7 @@ private:
 auto Checker::BuiltinCall::findExact(StringRef name) -> std::optional<Meaning> {
   name = llvm::StringSwitch<StringRef>(name)
              .Cases("labs", "llabs", "abs")
+             .Case("isinf_sign", "isinf")
              .Case("scalbln", "scalbn")
              .Case("nexttoward", "nextafter")
              .Default(name);
@@ -204,7 +205,7 @@ auto Checker::BuiltinCall::findExact(StringRef name) -> std::optional<Meaning> {
       .Case("instanceInGroup", Meaning{0, &Call::position<Op::InstanceInGroup>})
       .Case("syncGroup", Meaning{0, &Call::barrier})
       .Case("push", Meaning{1, &Call::push})
-      .Cases("__builtin_inf", "__builtin_huge_val", Meaning{0, &Call::infinity})
+      .Cases("inf", "huge_val", Meaning{0, &Call::infinity})
       .Case("frexp", Meaning{2, &Call::frexp, 1})
       .Case("modf", Meaning{2, &Call::modf, 1})
       .Case("remquo", Meaning{3, &Call::remquo, 1})

@@ -61,7 +61,7 @@ private:
 
   /// From here until the caller restores `branched`, `test` decides who runs.
   void branchOn(const Expr &test) {
-    if (visit(test) != Spread::Uniform && !branched)
+    if (visit(test) != Spread::Uniform && !divergence())
       branched = &test;
   }
 
@@ -147,7 +147,7 @@ private:
   Spread visitConditional(const Expr &expr) {
     const llvm::SaveAndRestore outer(branched);
     bool varies = visit(expr[0]) != Spread::Uniform;
-    if (varies && !branched && expr[0].type == Scalar::Bool)
+    if (varies && !divergence() && expr[0].type == Scalar::Bool)
       branched = &expr[0];
     for (const Expr &arm : llvm::drop_begin(expr.operands)) {
       const Spreads before = spreads;

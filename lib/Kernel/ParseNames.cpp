@@ -31,7 +31,9 @@ std::string spell(llvm::ArrayRef<Token> tokens) {
   return text;
 }
 
+/// The macros of <math.h>, such as isnan and NAN, leave names that begin with __builtin_.
 StringRef unqualified(StringRef name) {
+  name.consume_front("__builtin_");
   name.consume_front("::");
   name.consume_front("std::");
   return name;
@@ -139,21 +141,19 @@ Expr Parser::parseCall(const Token &name) {
   refuseName(name, meaning, diag::err_unknown_function, names.suggestFunction(name.text));
 }
 
-// The calls that take text. <math.h> spells NAN as __builtin_nanf("").
+// The calls that take text.
 std::optional<Expr> Parser::parseSpecialCall(const Token &name) {
   if (name.text == "printf")
     return parsePrintf(name.location);
   if (name.text == "assert")
     return parseAssert(name.location);
 
-  StringRef word = name.text;
-  word.consume_front("__builtin_");
-  if (word != "nan" && word != "nanf")
+  if (name.text != "nan" && name.text != "nanf")
     return std::nullopt;
   cursor.expect("(");
   parseStrings();
   cursor.expect(")");
-  const Scalar scalar = word == "nanf" ? Scalar::Float : checker.realScalar;
+  const Scalar scalar = name.text == "nanf" ? Scalar::Float : checker.realScalar;
   return Constant{scalar, 0, std::numeric_limits<double>::quiet_NaN()}.toLiteral(name.location);
 }
 

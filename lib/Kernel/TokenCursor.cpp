@@ -70,13 +70,13 @@ void TokenCursor::failExpecting(llvm::StringRef what) const {
 
 void TokenCursor::skipStatement(std::size_t start) {
   index = start;
+  const bool hasBlock = llvm::is_contained({"{", "if", "for", "while", "switch"}, peek().text);
   unsigned braces = 0;
   while (!atEnd() && (braces || !at("}"))) {
     const llvm::StringRef text = next().text;
     braces += text == "{";
     braces -= text == "}";
-    const bool endsBlock = text == "}" && !at(";") && !at(",") && !at(")");
-    if (!braces && (text == ";" || endsBlock) && !at("else"))
+    if (!braces && (text == ";" || (text == "}" && hasBlock)) && !at("else"))
       return;
   }
 }
