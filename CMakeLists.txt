@@ -4,6 +4,7 @@ project(Brook VERSION 0.1.0 LANGUAGES C CXX
 
 option(BROOK_BUILD_COMPILER "Build brookc, which needs Clang 19" ON)
 option(BROOK_BUILD_TESTS "Build the tests, which need GoogleTest, Python and lit" OFF)
+option(BROOK_INSTALL "Generate the install rules and packages" ${PROJECT_IS_TOP_LEVEL})
 option(BROOK_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,6 +20,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+include(cmake/BrookTargetSources.cmake)
 include(cmake/EmbedText.cmake)
 
 add_subdirectory(runtime)
@@ -26,6 +28,10 @@ add_subdirectory(tools/list-devices)
 if(BROOK_BUILD_COMPILER)
   add_subdirectory(lib)
   add_subdirectory(tools/brookc)
+endif()
+if(BROOK_INSTALL)
+  include(cmake/Install.cmake)
+  include(cmake/Package.cmake)
 endif()
 if(BROOK_BUILD_TESTS)
   enable_testing()

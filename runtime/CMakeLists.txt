@@ -10,6 +10,7 @@ target_link_libraries(brookObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(brook SHARED)
 add_library(Brook::runtime ALIAS brook)
+set_target_properties(brook PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_libraries(brook PRIVATE brookObjects)
 target_include_directories(brook INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                            $<INSTALL_INTERFACE:include>)
