@@ -1,5 +1,9 @@
 #include "launch/Variant.h"
 
+#include "support/Environment.h"
+#include "support/Files.h"
+#include "support/Hash.h"
+
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -20,6 +24,16 @@ struct Compiled {
 /// Keeps programs reachable after the library that holds their kernel is unloaded.
 std::atomic<Compiled *> latestCompiled;
 
+/// Puts the CUDA twin of an OpenCL program with the saved sources, for NVRTC to check without a
+/// GPU.
+void saveCudaTwin(const abi::KernelInfo &kernel, const Variant &variant, bool argumentsInBuffer) {
+  const std::filesystem::path folder = environmentText("BRT_SAVE_SOURCES");
+  if (folder.empty())
+    return;
+  const std::string source = programSource(kernel, variant, Api::Cuda, argumentsInBuffer);
+  replaceFile(folder / (entryName(kernel) + "-" + hashText(source) + ".cu"), source);
+}
+
 Program &programFor(const BoundCall &call, const Variant &variant, bool argumentsInBuffer) {
   const abi::KernelInfo &kernel = *call.kernel;
   const std::atomic_ref<void *> head(kernel.state[0]);
@@ -31,6 +45,8 @@ Program &programFor(const BoundCall &call, const Variant &variant, bool argument
   const Api api = call.device->info().api;
   std::unique_ptr<Program> program = call.device->build(
       kernel, programSource(kernel, variant, api, argumentsInBuffer), entryName(kernel).c_str());
+  if (api == Api::OpenCL)
+    saveCudaTwin(kernel, variant, argumentsInBuffer);
 
   auto *added = new Compiled{call.device, variant, std::move(program)};
   added->previous = latestCompiled.exchange(added);
