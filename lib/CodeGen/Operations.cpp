@@ -100,7 +100,12 @@ Code Operations::saturate(const Type &from, const Type &to, const Code &value) {
   const std::uint64_t most = llvm::maskTrailingOnes<std::uint64_t>(bits);
   const auto body = [&] {
     const double limit = std::ldexp(1.0, bits);
-    return format("a != a ? 0 : a >= {0} ? {1} : a <= {2} ? {3} : ({4})a",
+    // GCC turns (float)(int)a into a rounding that gives -0, so no fraction may reach the cast.
+    const std::string givesZero =
+        unit.target == Target::Cpp
+            ? format("!(__builtin_fabs{0}(a) >= 1)", from == Scalar::Float ? "f" : "")
+            : "a != a";
+    return format("{0} ? 0 : a >= {1} ? {2} : a <= {3} ? {4} : ({5})a", givesZero,
                   types.literal(makeReal(limit, from.scalar)),
                   types.literal(makeInteger(most, to.scalar)),
                   types.literal(makeReal(to.isSigned() ? -limit : 0, from.scalar)),

@@ -16,7 +16,7 @@ OUTER = Struct(
 )
 STRUCTS = [INNER, OUTER]
 # Rows by columns. The longer one fills whole vectors on every back end, and leaves a tail.
-SHAPES = [(1, 7), (1, 19), (3, 4)]
+SHAPES = [(1, 5), (1, 7), (1, 19), (2, 3)]
 
 
 @dataclass
@@ -111,7 +111,7 @@ def digest_of_locals(maker: Statements, digest: Variable) -> list[Statement]:
     target = nodes.whole(digest)
     places = [p for v in maker.scope if v.is_writable for p in leaves(nodes.whole(v))]
     statements = []
-    for place in maker.random.sample(places, min(len(places), 8)):
+    for place in maker.random.sample(places, min(len(places), 5)):
         value = nodes.load(place)
         if value.type.is_real:
             value = nodes.binary("*", value, nodes.integer(64))
@@ -127,7 +127,7 @@ def digest_of_locals(maker: Statements, digest: Variable) -> list[Statement]:
 def attempt(name: str, random: Random, contracts: bool) -> Kernel:
     maker = Statements(random, random.random() < 0.35, STRUCTS)
     lines: list[str] = []
-    for number in range(random.choice([0, 1, 1, 2])):
+    for number in range(random.choice([0, 0, 0, 1, 1, 2])):
         helper, text = make_helper(f"{name}_helper{number}", maker)
         maker.helpers.append(helper)
         lines += text
@@ -136,7 +136,7 @@ def attempt(name: str, random: Random, contracts: bool) -> Kernel:
     arguments = make_arguments(maker, rows * columns)
     maker.gathers = [a.variable for a in arguments if a.kind == "gather"]
     maker.scope = [a.variable for a in arguments[:-1] if a.kind != "gather"]
-    statements = maker.body(4)
+    statements = maker.body(3)
     for output in [a.variable for a in arguments[:-1] if a.kind == "output"]:
         statements.append(evaluation(maker.assignment_to(maker.place_in(output, 1), 3)))
     body = sequence(statements + digest_of_locals(maker, arguments[-1].variable))

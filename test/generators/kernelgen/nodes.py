@@ -1,7 +1,6 @@
 """Pieces of a kernel. Each has its Brook text and a closure that runs it."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,7 +27,8 @@ class Reference:
         return Reference(value, list(range(len(value))))
 
     def read(self) -> Value:
-        return [deepcopy(self.owner[slot]) for slot in self.slots]
+        parts = [self.owner[slot] for slot in self.slots]
+        return [Reference.to(part).read() for part in parts] if type(parts[0]) is list else parts
 
     def write(self, value: Value) -> None:
         for slot, part in zip(self.slots, value, strict=True):
@@ -52,7 +52,8 @@ class Expr:
     run: Callable[[Frame], Value]
 
     def to(self, target: Numeric, frame: Frame) -> Value:
-        return values.convert(self.run(frame), target)
+        value = self.run(frame)
+        return value if self.type == target else values.convert(value, target)
 
     def holds(self, frame: Frame) -> bool:
         return bool(self.run(frame)[0] != 0)

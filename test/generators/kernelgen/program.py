@@ -9,6 +9,7 @@ from .kernel import STRUCTS, Argument, Kernel, make_kernel
 from .values import Array, Numeric, Type, Value
 
 CODES = dict(zip(values.SCALARS, "BbBhHiIqQfd", strict=True))
+ESCAPES = [f"\\{byte:o}" for byte in range(256)]
 
 PRELUDE = r"""#include <stdio.h>
 #include <string.h>
@@ -65,7 +66,7 @@ def laid_out(type_: Type, value: Value) -> tuple[bytes, str]:
 
 def string_of(type_: Type, elements: list[Value]) -> str:
     data = b"".join(laid_out(type_, element)[0] for element in elements)
-    return '"' + "".join(f"\\{byte:o}" for byte in data) + '"'
+    return '"' + "".join(map(ESCAPES.__getitem__, data)) + '"'
 
 
 def prepare(argument: Argument, shape: tuple[int, int]) -> str:

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 Number = Any  # An int or a float, as its type says.
@@ -85,12 +86,14 @@ def zero(type_: Type) -> Value:
     return [zero(part) for part in parts(type_)]
 
 
+@cache
 def common(*types: Numeric) -> Numeric:
     """The type in which operands are computed: at least int, and the narrowest vector."""
     scalar = max(["int", *(type_.scalar for type_ in types)], key=SCALARS.index)
     return Numeric(scalar, min((type_.width for type_ in types if type_.width > 1), default=1))
 
 
+@cache
 def limits(scalar: str) -> tuple[int, int]:
     size = 1 << BITS[scalar]
     return (0, size - 1) if scalar.startswith("u") else (-size // 2, size // 2 - 1)
@@ -130,7 +133,7 @@ def real_remainder(a: float, b: float) -> float:
 
 
 def integer_quotient(a: int, b: int) -> int:
-    return int(Fraction(a, b)) if b else 0
+    return 0 if b == 0 else a // b if (a < 0) == (b < 0) else -(-a // b)
 
 
 def operate(op: str, a: Number, b: Number, scalar: str) -> Number:
