@@ -27,8 +27,10 @@ std::string Operations::libraryFunction(llvm::StringRef name, const Type &type) 
   const char *suffix = type.scalar == Scalar::Float ? "f" : "";
   if (unit.target == Target::CUDA)
     return name.str() + suffix;
-  return name == "rsqrt" ? format("1 / __builtin_sqrt{0}", suffix)
-                         : format("__builtin_{0}{1}", name, suffix);
+  // The prelude's square root sets no errno, which would keep a loop from being vectorised.
+  if (name == "sqrt" || name == "rsqrt")
+    return format("{0}brk_cpu_sqrt{1}", name == "rsqrt" ? "1 / " : "", suffix);
+  return format("__builtin_{0}{1}", name, suffix);
 }
 
 std::string Operations::expandCallee(llvm::StringRef name, const Type &type) {

@@ -3,6 +3,7 @@
 #include "CodeGen/ElementCode.h"
 #include "IR/Commutativity.h"
 #include "IR/Effects.h"
+#include "Transforms/Cost.h"
 
 #include "brook/abi/kernel_info.h"
 
@@ -17,6 +18,8 @@ namespace {
 
 /// Roughly the instructions that a GPU can issue in the time that it moves one element.
 constexpr unsigned heavyCost = 48;
+/// An element so long that a thread gains nothing from taking several.
+constexpr unsigned longCost = 600;
 
 const char *abiScalar(const Type &type) {
   static const char *const names[] = {"",    "UChar", "Char", "UChar", "Short", "UShort",
@@ -41,21 +44,6 @@ void flatten(const Type &type, std::uint64_t offset, std::vector<std::string> &f
   for (std::uint64_t index = 0; index < count; ++index)
     for (const Field &field : type.record->fields)
       flatten(field.type, offset + index * element.size() + field.offset, fields);
-}
-
-bool isHeavy(const Function &function) {
-  unsigned cost = 0;
-  const bool isCostly = containsExpr(function, [&](const Expr &expr) {
-    const bool isSlow =
-        (expr.builtin && expr.builtin->body.starts_with("#") &&
-         !llvm::is_contained({"fma", "fabs", "floor", "abs"}, expr.builtin->name)) ||
-        expr.op == Op::Divide || expr.op == Op::Remainder;
-    if (expr.op >= Op::Negate && expr.op <= Op::CallBuiltin)
-      cost += expr.type.width * (isSlow ? 12 : 1);
-    return cost > heavyCost;
-  });
-  return isCostly || containsStmt(function, StmtKind::Loop) ||
-         containsStmt(function, StmtKind::DoWhile);
 }
 
 std::uint64_t privateSize(const LoweredKernel &kernel) {
@@ -155,13 +143,17 @@ private:
 
   std::string flags() const {
     const Function *reducer = source.isReduction && !source.reducer ? &source : source.reducer;
+    const std::uint64_t cost =
+        transforms::estimateCost(kernel.element ? *kernel.element : *kernel.combine);
     std::string set = "0";
     for (const auto &[holds, flag] : {std::pair(usesPosition(kernel), "UsesPosition"),
                                       {containsOp(source, Op::IndexOf), "UsesFloatIndex"},
                                       {printer.types.usesDouble(), "UsesDouble"},
                                       {reducer && isCommutative(*reducer), "Commutative"},
                                       {kernel.interior.has_value(), "HasInterior"},
-                                      {isHeavy(source), "HasHeavyElement"}})
+                                      {cost > heavyCost, "HasHeavyElement"},
+                                      {!kernel.element, "OperandIsInput"},
+                                      {cost > longCost, "HasLongElement"}})
       set += holds ? format(" | abi::{0}", flag) : "";
     return set;
   }

@@ -89,7 +89,9 @@ enum KernelFlag : unsigned {
   UsesDouble = 4,       ///< The device needs doubles.
   Commutative = 8,      ///< The reduction's operands may be swapped.
   HasInterior = 16,     ///< The text defines BRK_INTERIOR.
-  HasHeavyElement = 32, ///< The body has a loop or much arithmetic, so memory is not the limit.
+  HasHeavyElement = 32, ///< The body has much arithmetic, so memory is not the limit.
+  OperandIsInput = 64,  ///< A reduction into which nothing was fused.
+  HasLongElement = 128, ///< The body has a long loop, or one whose bounds are not constants.
 };
 
 /// The functions that <brook/abi/cpu_driver.inc> defines around a kernel.

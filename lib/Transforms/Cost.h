@@ -1,0 +1,14 @@
+// Guesses what one element costs, which tells libbrook how to spread elements over threads.
+#pragma once
+
+#include "IR/Module.h"
+
+namespace brookc::transforms {
+
+/// Stands for a loop whose bounds are not constants, and for anything dearer.
+constexpr std::uint64_t unboundedCost = 1 << 20;
+
+/// Roughly the GPU instructions that one call of a sequenced function runs.
+std::uint64_t estimateCost(ir::Function &function);
+
+} // namespace brookc::transforms
