@@ -58,9 +58,8 @@ public:
   void upload(const Region &to, const void *from, const Box &box, bool wait);
   void download(void *to, const Region &from, const Box &box, bool wait);
 
-  /// Loads `source` from the disk cache, or compiles it. A Failure names the kernel, its line, the
-  /// device and the driver, and gives the log and the place where the source was saved. If the
-  /// device lacks something that the kernel needs, it names that instead.
+  /// Loads `source` from the disk cache, or compiles it. A Failure names the device and the driver,
+  /// and gives the log and the place where the source was saved.
   std::unique_ptr<Program> build(const abi::KernelInfo &kernel, const std::string &source,
                                  const char *entry);
 

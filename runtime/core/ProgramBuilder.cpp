@@ -13,27 +13,8 @@
 namespace brook::rt {
 namespace {
 
-std::string describe(const abi::KernelInfo &kernel) {
-  return std::string("kernel '") + kernel.name + "' (" + kernel.file + ":" +
-         std::to_string(kernel.line) + ")";
-}
-
 std::string describe(const DeviceInfo &device) {
   return device.name + " (" + nameOf(device.api) + ", driver " + device.driver + ")";
-}
-
-void checkCapabilities(const abi::KernelInfo &kernel, const DeviceInfo &device) {
-  const auto refuse = [&](const std::string &need, const std::string &has) {
-    throw Failure(describe(kernel) + " needs " + need + ", but " + describe(device) + " " + has);
-  };
-  if ((kernel.flags & abi::UsesDouble) && !device.hasDouble)
-    refuse("double precision", "has none");
-  if (kernel.groupSize > device.maxGroupSize)
-    refuse("groups of " + std::to_string(kernel.groupSize),
-           "allows " + std::to_string(device.maxGroupSize));
-  if (kernel.sharedSize > device.sharedMemory)
-    refuse(std::to_string(kernel.sharedSize) + " bytes of shared memory",
-           "has " + std::to_string(device.sharedMemory));
 }
 
 std::string cacheKey(const DeviceInfo &device, const std::string &source) {
@@ -53,7 +34,7 @@ const char *fileExtension(const DeviceInfo &device) {
 
 std::string reportFailedBuild(const abi::KernelInfo &kernel, const DeviceInfo &device,
                               const std::string &source, std::string log) {
-  std::string report = describe(kernel) + " failed to build on " + describe(device) + "\n";
+  std::string report = "it failed to build on " + describe(device) + "\n";
   try {
     const std::filesystem::path saved =
         writeTemporaryFile("brook-" + fileStem(kernel), fileExtension(device), source);
@@ -75,7 +56,6 @@ std::unique_ptr<Program> ProgramBuilder::build(const abi::KernelInfo &kernel,
                                                const std::string &source, const char *entry) const {
   const DeviceInfo &device = backend.info();
   DriverGate::Pass(backend.gate).require();
-  checkCapabilities(kernel, device);
   if (!sourceFolder.empty())
     replaceFile(sourceFolder / (fileStem(kernel) + "-" + hashText(source) + fileExtension(device)),
                 source);
