@@ -124,6 +124,10 @@ struct IndexedOperands {
 using namespace brook::rt;
 using brook::stream;
 
+bool finite_float(float value) { return std::isfinite(value); }
+bool isinf_float(float value) { return std::isinf(value); }
+bool isnan_float(float value) { return std::isnan(value); }
+
 void streamPrint(const stream &values, bool, brook::abi::Location where) {
   const Subject subject{"streamPrint", where};
   const Handle &handle = Handle::of(values);

@@ -2,10 +2,10 @@
 
 #include "call/Format.h"
 #include "stream/Transfer.h"
+#include "support/Environment.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 namespace brook::rt {
@@ -18,24 +18,10 @@ using Word = std::uint32_t;
 constexpr Word allOnes = ~Word();
 
 Word capacityInWords() {
-  static const Word words = [] {
-    constexpr unsigned long long usual = 16 << 20, least = 256, most = 1ULL << 32;
-    const char *text = std::getenv("BRT_PRINTF_SIZE");
-    if (!text)
-      return Word(usual / sizeof(Word));
-    char *suffix = nullptr;
-    unsigned long long bytes = std::min(std::strtoull(text, &suffix, 10), most + 1);
-    if (const auto unit = std::string_view("KMG").find(*suffix); unit != std::string_view::npos) {
-      bytes <<= 10 * (unit + 1);
-      ++suffix;
-    }
-    if (*suffix || bytes < least || bytes > most) {
-      warn({"BRT_PRINTF_SIZE"}, concat("'", text, "' is not a size from 256 to 4G; using 16M"));
-      bytes = usual;
-    }
-    return Word(bytes / sizeof(Word));
-  }();
-  return words;
+  static const std::size_t bytes = environmentBytes("BRT_PRINTF_SIZE").value_or(16 << 20);
+  if (bytes < 256 || bytes > 1ULL << 32)
+    throw Failure(concat("BRT_PRINTF_SIZE is ", bytes, ", and must be from 256 to 4G"));
+  return Word(bytes / sizeof(Word));
 }
 
 View wordsAt(Memory memory, Word count) {

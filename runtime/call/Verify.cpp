@@ -1,10 +1,10 @@
 #include "call/Verify.h"
 
 #include "call/Format.h"
+#include "support/Environment.h"
 
 #include <cfloat>
 #include <cmath>
-#include <cstdlib>
 
 namespace brook::rt {
 namespace {
@@ -59,8 +59,8 @@ std::string describeValue(Scalar scalar, long double value) {
 
 bool isVerifying() {
   static const bool isOn = [] {
-    const char *text = std::getenv("BRT_VERIFY");
-    return text && *text && std::string_view(text) != "0";
+    const std::string text = environmentText("BRT_VERIFY");
+    return !text.empty() && text != "0";
   }();
   return isOn;
 }

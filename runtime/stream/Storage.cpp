@@ -1,8 +1,8 @@
 #include "stream/Storage.h"
 
 #include "stream/Transfer.h"
+#include "support/Environment.h"
 
-#include <cstdlib>
 #include <utility>
 
 namespace brook::rt {
@@ -11,11 +11,13 @@ namespace {
 using Lock = std::lock_guard<std::mutex>;
 
 std::size_t messagesKept() {
-  static const int count = [] {
-    const char *text = std::getenv("BRT_ERROR_LOG_SIZE");
-    return text ? std::atoi(text) : 0;
-  }();
-  return count > 0 ? count : 5;
+  constexpr std::size_t usual = 5;
+  try {
+    return environmentCount("BRT_ERROR_LOG_SIZE").value_or(usual);
+  } catch (const Failure &failure) {
+    warn({"errorLog"}, failure.what());
+    return usual;
+  }
 }
 
 /// With one axis every component runs along it. With more, each runs along its own.

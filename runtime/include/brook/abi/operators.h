@@ -43,6 +43,13 @@ template <class... Indices> void readItem(StreamInterface *from, void *to, Indic
 
 } // namespace brook
 
+using ::brook::sentinelStream; // NOLINT(misc-unused-using-decls)
+
+// Host code tells a vout's padding from its elements with these. They hold under -ffast-math.
+BROOK_API bool finite_float(float value);
+BROOK_API bool isinf_float(float value);
+BROOK_API bool isnan_float(float value);
+
 inline void streamSwap(brook::stream &a, brook::stream &b) { a.swap(b); }
 
 /// The extents of the whole stream, x first. Spare components are 0.
