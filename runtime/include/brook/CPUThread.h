@@ -67,6 +67,14 @@ private:
   State *state = nullptr;
 };
 
+// What <brook/brook.h> makes global.
+namespace unqualified {
+using ::brook::CondVar;
+using ::brook::CPUThread;
+using ::brook::threadFunc;
+using ::brook::ThreadLock;
+} // namespace unqualified
+
 } // namespace brook
 
 #endif

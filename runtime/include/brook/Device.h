@@ -31,6 +31,13 @@ BROOK_API Device *getDevices(const char *type, unsigned *count);
 /// previous one if `oldCount` is not null.
 BROOK_API Device *useDevices(const Device *devices, unsigned count, unsigned *oldCount);
 
+// What <brook/brook.h> makes global.
+namespace unqualified {
+using ::brook::Device;
+using ::brook::getDevices;
+using ::brook::useDevices;
+} // namespace unqualified
+
 } // namespace brook
 
 #endif

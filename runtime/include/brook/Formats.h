@@ -8,6 +8,8 @@ namespace brook {
 
 #define BROOK_FORMATS(T) BR_FORMAT_##T##_1, BR_FORMAT_##T##_2, BR_FORMAT_##T##_3, BR_FORMAT_##T##_4
 
+inline namespace formats {
+
 /// In the order of abi::Scalar.
 enum BRformat {
   BR_FORMAT_NONE, ///< A struct or a fixed-point type.
@@ -22,6 +24,8 @@ enum BRformat {
   BROOK_FORMATS(FLOAT),
   BROOK_FORMATS(DOUBLE)
 };
+
+} // namespace formats
 
 #undef BROOK_FORMATS
 

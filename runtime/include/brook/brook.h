@@ -1,4 +1,4 @@
-// Brook+'s main header. Like the original, it opens namespace brook.
+// Brook+'s main header. Like the original, it lets a program leave out `brook::`.
 #ifndef BROOK_BROOK_H
 #define BROOK_BROOK_H
 
@@ -18,6 +18,18 @@ namespace brt {
 using namespace ::brook;
 }
 
-using namespace ::brook;
+// Opening all of namespace brook would make `abi` ambiguous wherever <cxxabi.h> is included, and
+// likewise a program's own `stream`, `iter` or `finish`.
+namespace brook {
+namespace unqualified {
+using namespace ::brook::formats;
+using ::brook::getStreamType;
+using ::brook::setMemoryHandle;
+using ::brook::Stream;
+using ::brook::StreamImpl;
+} // namespace unqualified
+} // namespace brook
+
+using namespace ::brook::unqualified;
 
 #endif
