@@ -47,7 +47,6 @@ endif()
 set_target_properties(brookc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS brookc EXPORT Brook RUNTIME DESTINATION bin COMPONENT compiler)
 brook_install_link(bin/brcc brookc)
-install(FILES README.md DESTINATION share/doc/brook COMPONENT compiler)
 install(DIRECTORY docs DESTINATION share/doc/brook COMPONENT compiler)
 
 # BROOKROOT, as Brook+ Makefiles expect it. People copy sdk/ into their projects, so it holds
