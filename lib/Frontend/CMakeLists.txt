@@ -3,7 +3,8 @@ brookc_library(Filter SOURCES OldC.cpp SourceDecoding.cpp StreamDeclarations.cpp
                               TokenView.cpp LINK brookcIR)
 
 brookc_library(Frontend
-  SOURCES Frontend.cpp HostChecks.cpp HostImports.cpp HostTokens.cpp Invocation.cpp
+  SOURCES Frontend.cpp HostChecks.cpp HostImports.cpp HostTokens.cpp ImplicitCasts.cpp
+          Invocation.cpp
           KernelBinding.cpp Preprocessing.cpp Program.cpp RawText.cpp Reporter.cpp
           SourceFileSystem.cpp SourceText.cpp
   LINK brookcFilter brookcKernel clang-cpp)

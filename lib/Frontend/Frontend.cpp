@@ -69,7 +69,7 @@ private:
   void ExecuteAction() override;
   bool needsRuntime(const SourceText &text) const;
   void reportPreprocessing(const SourceText &text, ArrayRef<ClangError> errors);
-  void checkAndUse(Program &program, Sema &sema, ArrayRef<ClangError> errors);
+  void check(Program &program, Sema &sema, ArrayRef<ClangError> errors);
 
   Job &job;
 };
@@ -105,7 +105,7 @@ void BrookAction::reportPreprocessing(const SourceText &text, ArrayRef<ClangErro
     reporter.report(text.tokens[complaint.token].location, complaint.id, complaint.arguments);
 }
 
-void BrookAction::checkAndUse(Program &program, Sema &sema, ArrayRef<ClangError> errors) {
+void BrookAction::check(Program &program, Sema &sema, ArrayRef<ClangError> errors) {
   const SourceManager &sources = program.text.sources;
   for (const ClangError &error : errors) {
     const SourceLocation location = sources.getExpansionLoc(error.location);
@@ -122,14 +122,11 @@ void BrookAction::checkAndUse(Program &program, Sema &sema, ArrayRef<ClangError>
   };
   HostImports imports(program, find);
   bindKernels(program, imports, find);
-  const bool kernelsFailed = job.reporter.hasErrors();
-  if (kernelsFailed)
+  if (job.reporter.hasErrors())
     for (const std::string &header : program.text.missingHeaders)
       job.reporter.report(0, diag::note_missing_header, {header});
   else
     checkHostCode(program, imports, errors, job.options);
-  if (!job.reporter.hasErrors())
-    job.use(program);
 }
 
 void BrookAction::ExecuteAction() {
@@ -162,7 +159,11 @@ void BrookAction::ExecuteAction() {
   ir::Module module;
   Program program{compiler.getASTContext(), module, job.reporter, text};
   program.hiddenNames = scanRawText(preprocessed, text);
-  checkAndUse(program, compiler.getSema(), hostErrors);
+  check(program, compiler.getSema(), hostErrors);
+  if (job.reporter.hasErrors())
+    return;
+  insertCasts(program, hostErrors, text.syntax.edits);
+  job.use(program);
 }
 
 /// A guess that saves a trial parse. It is harmless if wrong.

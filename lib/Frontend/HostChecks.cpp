@@ -34,8 +34,8 @@ std::string countOf(size_t count, StringRef noun) {
 
 class HostChecker {
 public:
-  HostChecker(Program &program, HostImports &imports, const Options &options)
-      : program(program), imports(imports), options(options) {}
+  HostChecker(Program &program, HostImports &imports, const Options &options, bool trustsTypes)
+      : program(program), imports(imports), options(options), trustsTypes(trustsTypes) {}
 
   void checkDeclaration(const Decl &decl);
   void checkError(const ClangError &error);
@@ -64,6 +64,7 @@ private:
   Program &program;
   HostImports &imports;
   const Options &options;
+  bool trustsTypes;
 };
 
 std::string HostChecker::describeType(QualType type) const {
@@ -155,7 +156,7 @@ void HostChecker::checkCall(const KernelCall &call, const ir::Function &kernel) 
   }
   for (auto [parameter, argument] : llvm::zip(kernel.parameters, call.arguments)) {
     const Expr &value = *argument->IgnoreImplicit();
-    if (value.isTypeDependent() || value.containsErrors())
+    if (!trustsTypes || value.isTypeDependent() || value.containsErrors())
       continue;
     if (std::string need = findUnmetNeed(*parameter, value); !need.empty()) {
       report(value.getBeginLoc(), diag::err_host_call_argument,
@@ -172,8 +173,10 @@ void HostChecker::checkTransfer(const RecoveryExpr &call) {
   const ArrayRef<const Expr *> parts = call.subExpressions();
   const auto *callee = parts.empty() ? nullptr : dyn_cast<OverloadExpr>(parts[0]);
   const std::string name = callee ? callee->getName().getAsString() : "";
-  if ((name != "streamRead" && name != "streamWrite") ||
-      llvm::any_of(parts.drop_front(), [](const Expr *part) { return part->isTypeDependent(); }))
+  if (!trustsTypes || (name != "streamRead" && name != "streamWrite") ||
+      llvm::any_of(parts.drop_front(), [](const Expr *part) {
+        return part->isTypeDependent() || part->containsErrors();
+      }))
     return;
   SmallVector<std::string> given;
   for (const Expr *argument : parts.drop_front())
@@ -271,7 +274,14 @@ void HostChecker::checkError(const ClangError &error) {
 
 void checkHostCode(Program &program, HostImports &imports, ArrayRef<ClangError> errors,
                    const Options &options) {
-  HostChecker checker(program, imports, options);
+  // Clang reads a type that it does not know as int, and carries on.
+  bool trustsTypes = llvm::none_of(errors, [](const ClangError &error) {
+    return error.id == clang::diag::err_unknown_typename;
+  });
+  forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
+    trustsTypes &= !isa<TypedefNameDecl>(decl) || !decl.isInvalidDecl();
+  });
+  HostChecker checker(program, imports, options, trustsTypes);
   forEachUserDecl(*program.ast.getTranslationUnitDecl(),
                   [&](const Decl &decl) { checker.checkDeclaration(decl); });
   for (const ClangError &error : errors)

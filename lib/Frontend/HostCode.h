@@ -5,6 +5,7 @@
 #include "Frontend/Frontend.h"
 #include "Frontend/HostImports.h"
 #include "Frontend/Reporter.h"
+#include "Frontend/TokenFilter.h"
 
 namespace brookc::frontend {
 
@@ -14,6 +15,10 @@ void bindKernels(Program &program, HostImports &imports, NameLookup find);
 /// Fills the Program's `objectUses` too.
 void checkHostCode(Program &program, HostImports &imports, llvm::ArrayRef<ClangError> errors,
                    const Options &options);
+
+/// Edits in a cast wherever C converts implicitly and C++ refuses to: from `void *`, from an
+/// integer to an enum, and from `const char *` to `char *`.
+void insertCasts(const Program &program, llvm::ArrayRef<ClangError> errors, TokenEdits &edits);
 
 /// Calls `visit` on each of the user's declarations in namespaces and classes, in source order. A
 /// template is visited as what it declares.

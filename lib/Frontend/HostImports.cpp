@@ -88,6 +88,15 @@ std::optional<ir::Expr> toExpr(const APValue &value, const ir::Type &type) {
   return result;
 }
 
+/// Whether a static_assert at namespace scope can test its value.
+bool isIntegerConstant(const NamedDecl &decl) {
+  const auto *variable = dyn_cast<VarDecl>(&decl);
+  return (decl.getAccess() == AS_none || decl.getAccess() == AS_public) &&
+         (isa<EnumConstantDecl>(decl) ||
+          (variable && variable->getType()->isIntegralOrEnumerationType() &&
+           variable->isUsableInConstantExpressions(decl.getASTContext())));
+}
+
 bool isPlaceholder(const NamedDecl &decl) {
   const auto *space = dyn_cast<NamespaceDecl>(decl.getDeclContext());
   return space && space->getName().starts_with(placeholderPrefix);
@@ -140,6 +149,8 @@ kernel::HostName HostImports::resolve(StringRef name, bool isTag) {
   if (llvm::Error error = importDeclaration(*decl, result)) {
     result.kind = kernel::HostName::Unusable;
     result.reason = toString(std::move(error));
+  } else if (isIntegerConstant(*decl) && integers.insert(decl).second) {
+    newImports.integers.emplace_back(decl, result.value.integer);
   }
   return result;
 }
@@ -273,7 +284,7 @@ Expected<ir::Type> HostImports::importRecord(const CXXRecordDecl &named) {
   }
   const ir::Record &added = program.module.records.emplace_back(std::move(record));
   records[decl] = &added;
-  newRecords.push_back(&added);
+  newImports.records.push_back(&added);
   return ir::Type(&added);
 }
 

@@ -5,6 +5,7 @@
 #include "Frontend/Program.h"
 #include "Kernel/Kernel.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Error.h"
 
 namespace brookc::frontend {
@@ -24,8 +25,8 @@ public:
 
   /// An error's text completes "it is ...".
   llvm::Expected<ir::Type> importType(clang::QualType type);
-  /// The structs that were imported since the last call.
-  std::vector<const ir::Record *> takeNewRecords() { return std::exchange(newRecords, {}); }
+  /// What was imported since the last call.
+  Imports takeNewImports() { return std::exchange(newImports, {}); }
 
 private:
   kernel::HostName resolve(llvm::StringRef name, bool isTag);
@@ -41,7 +42,8 @@ private:
   clang::SourceLocation currentLocation;
   llvm::DenseMap<const clang::Decl *, const ir::Record *> records;
   llvm::DenseMap<const clang::Decl *, ir::Variable *> globals;
-  std::vector<const ir::Record *> newRecords;
+  llvm::DenseSet<const clang::Decl *> integers;
+  Imports newImports;
 };
 
 } // namespace brookc::frontend

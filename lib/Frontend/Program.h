@@ -44,6 +44,12 @@ struct HiddenName {
   clang::SourceLocation location; ///< A file location.
 };
 
+/// What kernels took from host code, and the C++ compiler must see alike.
+struct Imports {
+  std::vector<const ir::Record *> records;
+  std::vector<std::pair<const clang::NamedDecl *, std::int64_t>> integers;
+};
+
 /// One definition or prototype of a kernel.
 struct KernelDeclaration {
   ir::Function *function = nullptr;
@@ -53,8 +59,7 @@ struct KernelDeclaration {
   bool sharesName = false;
   /// Its tokens in the SourceText, as a half-open range.
   unsigned begin = 0, end = 0;
-  /// The host structs that no earlier kernel uses.
-  std::vector<const ir::Record *> newRecords;
+  Imports newImports; ///< Those that no earlier kernel has.
 };
 
 /// Text to add to the host code. It holds no line break. Those at one place keep their order.

@@ -162,7 +162,14 @@ void Reporter::HandleDiagnostic(Level level, const clang::Diagnostic &info) {
     return;
   llvm::SmallString<128> message;
   info.FormatDiagnostic(message);
-  clangErrors.push_back({info.getID(), info.getLocation(), std::string(message)});
+  ClangError error{info.getID(), info.getLocation(), std::string(message)};
+  for (unsigned index = 0; index < info.getNumArgs(); ++index)
+    if (info.getArgKind(index) == clang::DiagnosticsEngine::ak_qualtype)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Clang stores it.
+      error.types.push_back(reinterpret_cast<void *>(info.getRawArg(index)));
+  if (info.getNumRanges() > 0)
+    error.range = info.getRange(0).getAsRange();
+  clangErrors.push_back(std::move(error));
 }
 
 } // namespace brookc::frontend

@@ -18,6 +18,9 @@ struct ClangError {
   unsigned id = 0;
   clang::SourceLocation location;
   std::string message;
+  /// The types that the message names, as opaque QualTypes, and the text that it underlines.
+  llvm::SmallVector<void *, 2> types;
+  clang::SourceRange range;
 };
 
 class Reporter final : public Diagnostics, public clang::DiagnosticConsumer {

@@ -19,6 +19,7 @@ public:
   /// Why `path` exists but could not be read, or else empty.
   std::string failureOf(llvm::StringRef path) const;
 
+  bool exists(const llvm::Twine &path) override { return static_cast<bool>(load(path)); }
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &path) override;
 

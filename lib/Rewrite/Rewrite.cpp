@@ -20,7 +20,9 @@ using frontend::Program;
 
 constexpr StringRef allowOldC =
     R"(// Old host code narrows in braces, writes `register` and has `char *` point to literals.
+// A constant may seem unused once the kernels are gone from the text.
 #pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-const-variable"
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
 #pragma clang diagnostic ignored "-Wdeprecated-register"
@@ -52,6 +54,23 @@ std::string assertMacros(const frontend::SourceText &text, const KernelDeclarati
       checks += formatv("static_assert(!({0} < {1} || {0} > {1}), \"kernel {2} was translated with "
                         "{0} as {1}; give brookc the same -D flags\");\n",
                         macro->name, macro->value, kernel.function->name);
+  return checks;
+}
+
+/// The same for integer constants and enumerators, whose values a macro may decide.
+std::string assertConstants(const KernelDeclaration &kernel) {
+  std::string checks;
+  for (auto [constant, value] : kernel.newImports.integers) {
+    PrintingPolicy policy = constant->getASTContext().getPrintingPolicy();
+    policy.SuppressUnwrittenScope = true;
+    std::string name;
+    llvm::raw_string_ostream out(name);
+    constant->printQualifiedName(out, policy);
+    checks +=
+        formatv("static_assert(static_cast<unsigned long long>(::{0}) == {1}ULL, \"kernels were "
+                "translated with {0} as {2}; give brookc the same -D flags\");\n",
+                name, static_cast<std::uint64_t>(value), value);
+  }
   return checks;
 }
 
@@ -114,8 +133,8 @@ std::string writeSource(const Program &program, const Additions &additions,
   if (!options.headerPath.empty())
     guardSharedDeclarations(program, options, edits);
   for (const KernelDeclaration &kernel : program.kernels) {
-    std::string code = assertMacros(text, kernel);
-    for (const ir::Record *record : kernel.newRecords)
+    std::string code = assertMacros(text, kernel) + assertConstants(kernel);
+    for (const ir::Record *record : kernel.newImports.records)
       code += assertLayout(*record);
     if (kernel.function->hasHostEntry)
       code += "extern \"C++\" {\n" +
@@ -149,7 +168,7 @@ std::string writeHeader(const Program &program, HeaderStyle style, const Options
 
   llvm::DenseSet<const ir::Function *> declared;
   for (const KernelDeclaration &kernel : program.kernels) {
-    for (const ir::Record *record : kernel.newRecords)
+    for (const ir::Record *record : kernel.newImports.records)
       code += assertLayout(*record);
     if (kernel.function->hasHostEntry && !isLocal(kernel) &&
         declared.insert(kernel.function).second)

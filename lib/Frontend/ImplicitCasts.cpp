@@ -1,0 +1,85 @@
+// Finds the conversions that C makes and C++ refuses, from the errors that Sema gave for them.
+#include "Frontend/HostCode.h"
+#include "Frontend/SourceText.h"
+
+#include "clang/Basic/DiagnosticSema.h"
+
+using namespace clang;
+
+namespace brookc::frontend {
+namespace {
+
+bool convertsInC(QualType from, QualType to) {
+  if (const auto *enumeration = to->getAs<EnumType>())
+    return from->isIntegralOrUnscopedEnumerationType() && !enumeration->getDecl()->isScoped() &&
+           enumeration->getDecl()->hasNameForLinkage();
+  if (!from->isPointerType() || !to->isPointerType())
+    return false;
+  // C++ gives strchr and its kin a const result for a const argument.
+  const QualType source = from->getPointeeType(), target = to->getPointeeType();
+  return source->isVoidType() ||
+         (source->isCharType() &&
+          source.getCanonicalType().getUnqualifiedType() == target.getCanonicalType());
+}
+
+class CastInserter {
+public:
+  CastInserter(const Program &program, TokenEdits &edits) : program(program), edits(edits) {}
+
+  void mendError(const ClangError &error);
+  void mendCalls(const Stmt *stmt);
+
+private:
+  void mend(SourceRange value, QualType from, QualType to);
+
+  const Program &program;
+  TokenEdits &edits;
+};
+
+void CastInserter::mend(SourceRange value, QualType from, QualType to) {
+  const auto first = program.text.originOf(value.getBegin());
+  const auto last = program.text.originOf(value.getEnd());
+  if (!first || !last || !convertsInC(from, to))
+    return;
+  const std::string type = to.getUnqualifiedType().getAsString(program.ast.getPrintingPolicy());
+  edits[first->token].before += "(" + type + ")(";
+  edits[last->token].after.insert(0, ")");
+}
+
+void CastInserter::mendError(const ClangError &error) {
+  if (error.types.size() >= 2 && (error.id == clang::diag::err_init_conversion_failed ||
+                                  error.id == clang::diag::err_typecheck_convert_incompatible))
+    mend(error.range, QualType::getFromOpaquePtr(error.types[1]),
+         QualType::getFromOpaquePtr(error.types[0]));
+}
+
+/// Clang keeps a call that matches no function as its callee and arguments.
+void CastInserter::mendCalls(const Stmt *stmt) {
+  if (!stmt)
+    return;
+  for (const Stmt *child : stmt->children())
+    mendCalls(child);
+  const auto *call = dyn_cast<RecoveryExpr>(stmt);
+  const ArrayRef<const Expr *> parts = call ? call->subExpressions() : std::nullopt;
+  const auto *callee = parts.empty() ? nullptr : dyn_cast<OverloadExpr>(parts[0]);
+  if (!callee || callee->getNumDecls() != 1)
+    return;
+  if (const auto *function = dyn_cast<FunctionDecl>(callee->decls_begin()->getUnderlyingDecl()))
+    for (auto [parameter, argument] : llvm::zip(function->parameters(), parts.drop_front()))
+      if (!program.ast.hasSameUnqualifiedType(argument->getType(), parameter->getType()))
+        mend(argument->getSourceRange(), argument->getType(), parameter->getType());
+}
+
+} // namespace
+
+void insertCasts(const Program &program, ArrayRef<ClangError> errors, TokenEdits &edits) {
+  if (errors.empty())
+    return;
+  CastInserter inserter(program, edits);
+  for (const ClangError &error : errors)
+    inserter.mendError(error);
+  for (const FunctionDecl *function : program.functions)
+    inserter.mendCalls(function->getBody());
+}
+
+} // namespace brookc::frontend
