@@ -9,7 +9,6 @@
 namespace brook::rt {
 namespace {
 
-constexpr std::size_t smallTransfersInRing = 4;
 constexpr std::size_t resultSize = 256;
 constexpr std::size_t resultCount = 64;
 
@@ -41,13 +40,13 @@ Staging::Staging(Backend &backend, StagingSizes sizes)
 
 void Staging::upload(const Region &to, const void *from, const Box &box, bool wait) {
   const std::size_t bytes = bytesIn(box);
-  if (backend.info().isGpu && bytes <= sizes.small) {
+  if (backend.info().isGpu && bytes <= sizes.smallUpload) {
     const std::lock_guard lock(transferMutex);
     if (std::byte *pinned = takeFromRing(bytes)) {
       std::memcpy(pinned, from, bytes);
       return backend.upload(to, pinned, box, false);
     }
-  } else if (backend.info().isGpu && wait && !backend.isPinned(from)) {
+  } else if (backend.info().isGpu && wait && isForLanes(from, bytes)) {
     if (runInLanes({to, packedRegion(from, box), box}, &Staging::uploadInLane))
       return;
   }
@@ -64,7 +63,7 @@ void Staging::download(void *to, const Region &from, const Box &box, bool wait) 
     backend.finish();
     return copy.runOnHost();
   }
-  if (const std::size_t bytes = bytesIn(box); bytes <= sizes.small) {
+  if (const std::size_t bytes = bytesIn(box); bytes <= sizes.ring) {
     const std::lock_guard lock(transferMutex);
     if (reserveRing()) {
       // The queue is in order, so earlier uploads will have left the ring before this enters it.
@@ -73,23 +72,27 @@ void Staging::download(void *to, const Region &from, const Box &box, bool wait) 
       ringUsed = 0;
       return;
     }
-  } else if (!backend.isPinned(to) && runInLanes(copy, &Staging::downloadInLane)) {
+  } else if (isForLanes(to, bytes) && runInLanes(copy, &Staging::downloadInLane)) {
     return;
   }
   backend.download(to, from, box, true);
 }
 
+bool Staging::isForLanes(const void *host, std::size_t bytes) {
+  return bytes >= sizes.large && maxLanes > 1 && !backend.isPinned(host);
+}
+
 bool Staging::reserveRing() {
   DriverGate::Pass(backend.gate).require(); // A forked child does not inherit pinned memory.
   if (!ring)
-    ring = backend.allocatePinned(smallTransfersInRing * sizes.small);
+    ring = backend.allocatePinned(sizes.ring);
   return ring != nullptr;
 }
 
 std::byte *Staging::takeFromRing(std::size_t bytes) {
   if (!reserveRing())
     return nullptr;
-  if (ringUsed + bytes > smallTransfersInRing * sizes.small) {
+  if (ringUsed + bytes > sizes.ring) {
     backend.finish();
     ringUsed = 0;
   }
@@ -110,11 +113,12 @@ std::size_t Staging::reserveLanes(std::size_t wanted) {
 }
 
 bool Staging::runInLanes(const BoxCopy &copy, void (Staging::*runLane)(Lane &, PieceQueue &)) {
+  // Threads that queue many small pieces spend their time on the driver's lock.
   const std::size_t evenShare = (bytesIn(copy.box) / (2 * maxLanes) + 4095) / 4096 * 4096;
-  PieceQueue pieces(copy, std::clamp(evenShare, sizes.small / 2, sizes.chunk));
+  PieceQueue pieces(copy, std::clamp(evenShare, sizes.chunk / 4, sizes.chunk));
 
   const std::lock_guard lock(transferMutex);
-  const std::size_t count = reserveLanes(std::min<std::size_t>(maxLanes, pieces.size()));
+  const std::size_t count = reserveLanes(std::min<std::size_t>(maxLanes, (pieces.size() + 1) / 2));
   std::vector<std::exception_ptr> failures(count);
   parallelFor(count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {

@@ -9,10 +9,14 @@
 
 namespace brook::rt {
 
+/// Small transfers go through one pinned ring, large ones through several threads, and those in
+/// between are left to the driver, which is as fast there.
 struct StagingSizes {
-  std::size_t small = std::size_t{256} << 10; ///< Up to this, one thread is faster than several.
-  std::size_t chunk = std::size_t{2} << 20;   ///< The most that one thread copies at a time.
-  unsigned lanes = 8;                         ///< The most threads that copy.
+  std::size_t smallUpload = std::size_t{64} << 10;
+  std::size_t ring = std::size_t{256} << 10; ///< Also the largest small download.
+  std::size_t large = std::size_t{8} << 20;
+  std::size_t chunk = std::size_t{4} << 20; ///< The most that one thread copies at a time.
+  unsigned lanes = 12;                      ///< The most threads that copy.
 };
 
 class Staging {
@@ -38,6 +42,7 @@ private:
   using Lane = std::array<Chunk, 2>;
   class PieceQueue;
 
+  bool isForLanes(const void *host, std::size_t bytes);
   bool isResultSlot(Memory memory) const;
   bool reserveRing();
   std::byte *takeFromRing(std::size_t bytes);

@@ -77,6 +77,15 @@ struct OpenCLProgram final : Program {
 };
 
 class OpenCLBackend final : public Backend {
+  /// A kernel object holds its arguments. The rest of OpenCL is meant to be thread-safe, but
+  /// NVIDIA's driver crashes when several threads allocate, queue and finish at once.
+  template <typename Action> auto exclusively(Action action) {
+    return throughGate(gate, [&] {
+      const std::lock_guard lock(mutex);
+      return action();
+    });
+  }
+
 public:
   OpenCLBackend(const cl::Device &device, DeviceInfo info, bool timed)
       : description(std::move(info)), device(device), context(device),
@@ -90,7 +99,7 @@ public:
   void *nativeQueue() override { return queue(); }
 
   Memory allocate(std::size_t bytes) override {
-    return throughGate(gate, [&]() -> Memory {
+    return exclusively([&]() -> Memory {
       try {
         cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes);
         // A driver may put off finding the memory until its first use, too late to recover from.
@@ -109,12 +118,15 @@ public:
   }
 
   void release(Memory memory) noexcept override {
-    cl::Buffer buffer(static_cast<cl_mem>(memory));
-    dispose(gate, buffer);
+    if (gate.isOpen()) {
+      const std::lock_guard lock(mutex);
+      cl::Buffer buffer(static_cast<cl_mem>(memory));
+      dispose(gate, buffer);
+    }
   }
 
   void zero(Memory memory, std::size_t bytes) override {
-    throughGate(gate, [&] {
+    exclusively([&] {
       // Some drivers store one pattern at a time.
       const std::size_t body = bytes - bytes % sizeof(cl_uint4);
       if (body > 0)
@@ -128,10 +140,9 @@ public:
     if (!hasOwnMemory)
       return nullptr;
     try {
-      return throughGate(gate, [&] {
+      return exclusively([&] {
         const cl::Buffer buffer(context, CL_MEM_ALLOC_HOST_PTR, bytes);
         void *mapped = queue.enqueueMapBuffer(buffer, true, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
-        const std::lock_guard lock(mutex);
         pinned.push_back(buffer);
         return static_cast<std::byte *>(mapped);
       });
@@ -200,8 +211,7 @@ public:
     cl::Kernel &kernel = static_cast<OpenCLProgram &>(program).kernel;
     const auto &groups = dispatch.groups;
     const auto &size = dispatch.groupSize;
-    throughGate(gate, [&] {
-      const std::lock_guard lock(mutex); // A kernel object holds its arguments.
+    exclusively([&] {
       cl_uint index = 0;
       for (const Memory &buffer : dispatch.buffers)
         kernel.setArg(index++, sizeof(cl_mem), static_cast<const void *>(&buffer));
@@ -218,7 +228,7 @@ public:
 
   std::unique_ptr<Event> mark() override {
     auto marker = std::make_unique<OpenCLEvent>(gate);
-    throughGate(gate, [&] {
+    exclusively([&] {
       queue.enqueueMarkerWithWaitList(nullptr, &marker->event);
       queue.flush();
     });
@@ -227,12 +237,12 @@ public:
 
   void finish() override {
     if (!gate.hasExited())
-      throughGate(gate, [&] { queue.finish(); });
+      exclusively([&] { queue.finish(); });
   }
 
 private:
   template <typename QueueSlab> void transfer(const BoxCopy &copy, bool wait, QueueSlab queueSlab) {
-    throughGate(gate, [&] {
+    exclusively([&] {
       copy.forEachSlab(INT32_MAX, queueSlab);
       if (wait)
         queue.finish();

@@ -17,7 +17,7 @@ Bytes noise(std::size_t count, unsigned seed) {
 
 TEST(Memory, TransfersOfEverySizeArriveWhole) {
   Device &device = defaultDevice();
-  for (const std::size_t size : {1, 4, 4097, 262144, 262145, 3000001, 40000003}) {
+  for (const std::size_t size : {1, 4, 4097, 65536, 262144, 262145, 3000001, 40000003}) {
     const Bytes sent = noise(size, size);
     for (const bool wait : {true, false}) {
       const Buffer buffer = device.allocate(size + 3);
@@ -33,7 +33,7 @@ TEST(Memory, TransfersOfEverySizeArriveWhole) {
 }
 
 TEST(Memory, AnUploadHasFinishedWithTheHostArray) {
-  for (const std::size_t size : {100, 200000, 9000000}) {
+  for (const std::size_t size : {100, 60000, 200000, 9000000}) {
     std::vector<Buffer> buffers;
     Bytes host(size);
     for (int round = 0; round < 8; ++round) {
@@ -88,8 +88,8 @@ TEST(Memory, StridedBoxesTouchNothingAroundThem) {
       {{13, 7, 5, 4}, {0, 0, 1, 1}, {13, 7, 2, 3}},           // Whole planes.
       {{13, 7, 5, 4}, {2, 3, 0, 0}, {4, 1, 5, 4}},            // Flat along y.
       {{12, 200000, 1, 1}, {4, 1, 0, 0}, {4, 199999, 1, 1}},  // A tall column.
-      {{3001, 700, 3, 1}, {7, 5, 0, 0}, {2990, 690, 3, 1}},   // Many chunks.
-      {{3000001, 3, 1, 1}, {1, 1, 0, 0}, {2999999, 2, 1, 1}}, // Rows longer than a chunk.
+      {{3001, 990, 3, 1}, {7, 5, 0, 0}, {2990, 980, 3, 1}},   // Many chunks.
+      {{4300001, 3, 1, 1}, {1, 1, 0, 0}, {4299999, 2, 1, 1}}, // Rows longer than a chunk.
   };
   Device &device = defaultDevice();
   for (const Window &window : windows) {
