@@ -104,7 +104,7 @@ public:
         cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes);
         // A driver may put off finding the memory until its first use, too late to recover from.
         if (hasOwnMemory)
-          queue.enqueueMigrateMemObjects({buffer}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+          queue.enqueueFillBuffer(buffer, cl_uint{}, 0, sizeof(cl_uint));
         return std::exchange(buffer(), nullptr);
       } catch (const cl::Error &error) {
         if (error.err() == CL_INVALID_BUFFER_SIZE)

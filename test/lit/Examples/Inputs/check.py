@@ -78,19 +78,19 @@ def particles(path):
 
     pixels = read_image(path, "P6", 640, 400)
     lit = {divmod(i, 640) for i in range(640 * 400) if any(pixels[3 * i : 3 * i + 3])}
-    assert 10000 < len(lit) < 30000, len(lit)
-    expected = []
-    for particle in range(0, 30000, 37):
-        age = 400 - particle % 400
-        y, speed = 0, 7.6 + noise(2 * particle + 1)
-        for _ in range(age):
+    expected = set()
+    for particle in range(200):
+        x, drift = 20, 1 + 0.6 * noise(2 * particle)
+        y, speed = 0, 7.2 + 1.4 * noise(2 * particle + 1)
+        for _ in range(400):
             speed -= 0.1
-            y += speed
+            x, y = x + drift, y + speed
             if y < 0:
                 y, speed = 0, speed * -0.7
-        x = 80 + age * (1.1 + 0.3 * noise(2 * particle))
-        expected.append((math.floor(399 - y + 1 / 512), math.floor(x + 1 / 512)))
-    assert sum(place in lit for place in expected) > 0.97 * len(expected)
+            if x + 1 / 512 < 640:
+                expected.add((math.floor(399 - y + 1 / 512), math.floor(x + 1 / 512)))
+    # A position in float may fall on the other side of a pixel's edge.
+    assert len(lit ^ expected) < len(expected) / 100, (len(lit ^ expected), len(expected))
 
 
 def nbody(path):
