@@ -92,6 +92,8 @@ private:
 /// Gathers the comments between two tokens.
 class CommentCollector : public CommentHandler {
 public:
+  explicit CommentCollector(std::vector<Token> &tokens) : tokens(tokens) {}
+
   bool HandleComment(Preprocessor &preprocessor, SourceRange range) override {
     const SourceManager &sources = preprocessor.getSourceManager();
     if (sources.isInSystemHeader(range.getBegin()))
@@ -101,7 +103,8 @@ public:
     const unsigned end = sources.getFileOffset(range.getEnd());
     const StringRef comment = buffer.slice(begin, end), rest = buffer.drop_front(end);
     const StringRef line = buffer.take_front(begin);
-    if (line.drop_front(line.rfind('\n') + 1).ltrim().starts_with("#"))
+    const StringRef before = line.drop_front(line.rfind('\n') + 1).trim();
+    if (before.starts_with("#"))
       return false;
 
     // Between declarations, a comment that stands apart is about the file, not the next kernel.
@@ -113,6 +116,14 @@ public:
     if (!pending.empty())
       pending += '\n';
     pending += llvm::json::isUTF8(comment) ? comment.str() : llvm::json::fixUTF8(comment);
+
+    // A comment that follows a statement on its line is about that statement.
+    if (braceDepth > 0 && (before.ends_with(";") || before.ends_with("{")) && !tokens.empty()) {
+      StringRef &earlier = tokens.back().comment;
+      const std::string joined = earlier.empty() ? pending : earlier.str() + '\n' + pending;
+      earlier = StringRef(joined).copy(preprocessor.getPreprocessorAllocator());
+      pending.clear();
+    }
     return false;
   }
 
@@ -122,6 +133,7 @@ public:
   }
 
 private:
+  std::vector<Token> &tokens;
   std::string pending;
   int braceDepth = 0;
 };
@@ -149,7 +161,7 @@ Token::Kind kindOf(const clang::Token &token) {
 
 Preprocessed preprocess(Preprocessor &preprocessor, Reporter &reporter, SourceText &text) {
   Preprocessed result;
-  CommentCollector comments;
+  CommentCollector comments(text.tokens);
   preprocessor.addPPCallbacks(std::make_unique<Recorder>(result, text));
   preprocessor.addCommentHandler(&comments);
   // Nested arguments can grow without bound before the first token of an expansion comes out.

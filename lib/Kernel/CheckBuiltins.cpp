@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include <cmath>
 #include <limits>
 
 namespace brookc::kernel {
@@ -141,6 +142,16 @@ private:
     return {Op::Comma, Type(), std::exchange(steps, {})};
   }
 
+  /// Gives the values of FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL and FP_NORMAL.
+  Expr fpclassify() {
+    const Expr x = hold("value", argument(0, operandType(1)));
+    Expr kind = choose(x, makeInteger(FP_SUBNORMAL), makeInteger(FP_ZERO));
+    for (const auto &[test, code] :
+         {std::pair("isnormal", FP_NORMAL), {"isinf", FP_INFINITE}, {"isnan", FP_NAN}})
+      kind = choose(makeBuiltin(test, {x}), makeInteger(code), std::move(kind));
+    return kind;
+  }
+
   /// C's isless and its like.
   template <Op op> Expr compare() {
     return operate(op, std::move(arguments[0]), std::move(arguments[1]));
@@ -210,6 +221,7 @@ auto Checker::BuiltinCall::findExact(StringRef name) -> std::optional<Meaning> {
       .Case("modf", Meaning{2, &Call::modf, 1})
       .Case("remquo", Meaning{3, &Call::remquo, 1})
       .Case("sincos", Meaning{3, &Call::sincos, 2})
+      .Case("fpclassify", Meaning{1, &Call::fpclassify})
       .Case("isless", Meaning{2, &Call::compare<Op::Less>})
       .Case("islessequal", Meaning{2, &Call::compare<Op::LessEqual>})
       .Case("isgreater", Meaning{2, &Call::compare<Op::Greater>})
@@ -222,14 +234,14 @@ auto Checker::BuiltinCall::findExact(StringRef name) -> std::optional<Meaning> {
 
 auto Checker::BuiltinCall::find(StringRef name) -> std::optional<Meaning> {
   std::optional<Meaning> meaning = findExact(name);
-  if (meaning || !name.consume_back("f"))
+  if (meaning || !(name.ends_with("f") || name.ends_with("l")))
     return meaning;
-  // C's float functions, such as sqrtf.
-  meaning = findExact(name);
+  // C's functions for one type, such as sqrtf and sqrtl.
+  meaning = findExact(name == "roundl" ? "roundf" : name.drop_back());
   if (!meaning || (meaning->row ? meaning->row->domain != Builtin::Real
                                 : !meaning->outputs && meaning->build != &BuiltinCall::infinity))
     return std::nullopt;
-  meaning->scalar = Scalar::Float;
+  meaning->scalar = name.ends_with("f") ? Scalar::Float : Scalar::Double;
   return meaning;
 }
 

@@ -65,12 +65,14 @@ void Parser::parseVariable(const Specifiers &specifiers, const Token &name, Stat
                            .isConst = specifiers.isConst});
   checker.noteType(variable.type);
   const bool infersExtent = variable.type.isArray() && !variable.type.extents.front();
-  if (!infersExtent)
+  if (!infersExtent && !specifiers.isDeduced)
     names.declareVariable(variable);
 
   std::optional<Expr> value;
   const Location location = cursor.location();
-  if (cursor.accept("=") || cursor.at("{"))
+  if (specifiers.isDeduced)
+    value = parseDeduced(variable);
+  else if (cursor.accept("=") || cursor.at("{"))
     value = checker.initialize(variable.type, parseInitializer());
   else if (cursor.at("(") && variable.type.isNumeric())
     value = checker.construct(variable.type, parseArguments(), location);
@@ -95,6 +97,18 @@ void Parser::parseVariable(const Specifiers &specifiers, const Token &name, Stat
     if (const std::optional<Constant> constant = evaluate(*value, checker.constants))
       checker.constants[&variable] = *constant;
   into.push_back(makeDeclare(variable, std::move(value)));
+}
+
+Expr Parser::parseDeduced(Variable &variable) {
+  if (variable.type.isArray())
+    fail(variable.location, diag::err_not_in_kernels, "'auto' for an array");
+  cursor.expect("=");
+  Expr value = checker.loaded(parseAssignment());
+  if (!value.type.isStruct())
+    value = checker.requireNumber(std::move(value), "the value of an 'auto' variable");
+  variable.type = value.type;
+  names.declareVariable(variable);
+  return value;
 }
 
 void Parser::assignInitializer(Variable &variable, Expr value, Statements &into) {

@@ -24,10 +24,11 @@ constexpr Operator binaryOperators[] = {
     {"!=", Op::NotEqual, 6},   {"<", Op::Less, 7},          {"<=", Op::LessEqual, 7},
     {">", Op::Greater, 7},     {">=", Op::GreaterEqual, 7}, {"<<", Op::ShiftLeft, 8},
     {">>", Op::ShiftRight, 8}, {"+", Op::Add, 9},           {"-", Op::Subtract, 9},
-    {"*", Op::Multiply, 10},   {"/", Op::Divide, 10},       {"%", Op::Remainder, 10}};
+    {"*", Op::Multiply, 10},   {"/", Op::Divide, 10},       {"%", Op::Remainder, 10},
+    {"or", Op::Or, 1},         {"and", Op::And, 2},         {"xor", Op::BitXor, 4}};
 
 constexpr Operator prefixOperators[] = {
-    {"+", Op::Add}, {"-", Op::Negate}, {"~", Op::Complement}, {"!", Op::Not}};
+    {"+", Op::Add}, {"-", Op::Negate}, {"~", Op::Complement}, {"!", Op::Not}, {"not", Op::Not}};
 
 const Operator *findOperator(llvm::ArrayRef<Operator> table, StringRef spelling) {
   const auto *found =
@@ -96,6 +97,12 @@ Expr Parser::parseBinary(int lowest) {
   }
 }
 
+// In C, `not` is a name like any other.
+bool Parser::isOwnName(const Token &token) const {
+  return token.kind == Token::Identifier &&
+         (names.isLocal(token.text) || names.findKernel(token.text));
+}
+
 Expr Parser::parseUnary() {
   Level level(*this, true);
   const Token &token = cursor.peek();
@@ -107,7 +114,8 @@ Expr Parser::parseUnary() {
     return parseSizeof();
   if (cursor.accept("++") || cursor.accept("--"))
     return increment(token, parseUnary());
-  if (const Operator *found = findOperator(prefixOperators, token.text)) {
+  if (const Operator *found = findOperator(prefixOperators, token.text);
+      found && !isOwnName(token)) {
     cursor.next();
     return checker.unary(found->op, token, parseUnary());
   }

@@ -217,7 +217,7 @@ Function &Parser::declareKernel(Function signature) {
 }
 
 void Parser::parseBody() {
-  Stmt body = begin(StmtKind::Block);
+  Stmt body{StmtKind::Block, cursor.next().location};
   while (!cursor.at("}") && !cursor.atEnd())
     parseStatement(body.body);
   const Location end = cursor.location();

@@ -85,7 +85,7 @@ void Parser::parseSimple(Statements &into) {
 
 Stmt Parser::parseBlock() {
   const Names::Scope scope(names);
-  Stmt block = begin(StmtKind::Block);
+  Stmt block{StmtKind::Block, cursor.next().location};
   while (!cursor.at("}") && !cursor.atEnd())
     parseStatement(block.body);
   closeBlock(block.body);

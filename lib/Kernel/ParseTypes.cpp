@@ -75,7 +75,8 @@ Parser::Specifiers Parser::parseSpecifiers(Context context) {
   Specifiers specifiers{.location = cursor.location()};
   while (parseQualifier(specifiers, context)) {
   }
-  specifiers.type = parseBaseType(specifiers);
+  specifiers.isDeduced = context == Context::Local && cursor.accept("auto");
+  specifiers.type = specifiers.isDeduced ? Scalar::Int : parseBaseType(specifiers);
   while (parseQualifier(specifiers, context)) {
   }
   return specifiers;

@@ -53,6 +53,7 @@ private:
     Location location = 0;
     bool isConst = false, isStatic = false, isTypedef = false, isShared = false;
     bool isReduce = false;
+    bool isDeduced = false;       ///< `auto`
     std::optional<ir::Role> role; ///< From `out`, `reduce`, `iter` or `vout`.
     unsigned pushLimit = 0;
     ir::Record *unnamed = nullptr; ///< A struct that was defined without a tag.
@@ -99,6 +100,7 @@ private:
   bool atDeclaration() const;
   void parseDeclaration(Statements &into);
   void parseVariable(const Specifiers &specifiers, const Token &name, Statements &into);
+  Expr parseDeduced(ir::Variable &variable);
   /// Initializes a variable that is already zero, by assignments.
   void assignInitializer(ir::Variable &variable, Expr value, Statements &into);
   void accountFor(const ir::Variable &variable);
@@ -130,6 +132,7 @@ private:
   Expr parseAssignment();
   Expr parseConditional();
   Expr parseBinary(int lowest);
+  bool isOwnName(const Token &token) const;
   Expr parseUnary();
   Expr parseSizeof();
   bool atParenthesizedType() const;
