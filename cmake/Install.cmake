@@ -47,7 +47,10 @@ endif()
 set_target_properties(brookc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS brookc EXPORT Brook RUNTIME DESTINATION bin COMPONENT compiler)
 brook_install_link(bin/brcc brookc)
-install(DIRECTORY docs DESTINATION share/doc/brook COMPONENT compiler)
+install(DIRECTORY docs DESTINATION share/doc/brook COMPONENT compiler PATTERN brookc.1 EXCLUDE)
+install(FILES docs/brookc.1 DESTINATION share/man/man1 COMPONENT compiler)
+brook_install_link(share/man/man1/brcc.1 brookc.1)
+install(DIRECTORY utils/vim/ DESTINATION share/vim/vimfiles COMPONENT compiler)
 
 # BROOKROOT, as Brook+ Makefiles expect it. People copy sdk/ into their projects, so it holds
 # files and not links to the rest of the install.

@@ -1,5 +1,6 @@
 #include "Driver/Installation.h"
 
+#include "clang/Basic/Version.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -10,14 +11,11 @@ Installation findInstallation(const char *argv0) {
   const std::string program =
       llvm::sys::fs::getMainExecutable(argv0, reinterpret_cast<void *>(&findInstallation));
   const std::string prefix = path::parent_path(path::parent_path(program)).str();
-  auto firstWith = [](const char *file, const std::string &preferred, const std::string &other) {
-    return llvm::sys::fs::exists(preferred + "/" + file) ? preferred : other;
-  };
-  return {prefix + "/include",
-          firstWith("libbrook.so", prefix + "/lib", prefix + "/" BROOK_INSTALL_LIBDIR),
-          prefix + "/libexec/brook/list-devices",
-          firstWith("include/stddef.h", prefix + "/lib/clang/" BROOK_CLANG_MAJOR,
-                    BROOK_CLANG_LIBDIR "/clang/" BROOK_CLANG_MAJOR)};
+  const std::string bundled = prefix + "/lib/clang/" CLANG_VERSION_MAJOR_STRING;
+  return {prefix + "/include", prefix + "/lib", prefix + "/libexec/brook/list-devices",
+          llvm::sys::fs::exists(bundled + "/include/stddef.h") ? bundled
+                                                               : BROOK_LLVM_LIBRARY_DIR
+              "/clang/" CLANG_VERSION_MAJOR_STRING};
 }
 
 } // namespace brookc::driver

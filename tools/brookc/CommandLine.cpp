@@ -1,5 +1,8 @@
 #include "CommandLine.h"
 
+#include "Transforms/Lower.h"
+
+#include "llvm/ADT/StringExtras.h"
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
@@ -18,8 +21,8 @@ namespace {
 
 po::options_description describeOptions() {
   auto value = [](const char *name) { return po::value<std::string>()->value_name(name); };
-  po::options_description output("Output", 100), input("Input"), code("Code"), messages("Messages"),
-      commands("Commands");
+  po::options_description output("Output", 100), input("Input", 100), code("Code", 100),
+      messages("Messages", 100), commands("Commands", 100);
   // clang-format off
   output.add_options()
     (",o", value("FILE"), "write FILE; - is standard output (default: the input's name with .cpp)")
@@ -113,6 +116,14 @@ unsigned parseCount(const std::string &text) {
   return std::stoul(text);
 }
 
+std::string parsePassName(const std::string &name) {
+  const std::vector<llvm::StringRef> names = transforms::passNames();
+  if (!llvm::is_contained(names, name))
+    throw UsageError("--print-after takes one of " + llvm::join(names, ", ") + ", not '" + name +
+                     "'");
+  return name;
+}
+
 void addDiagnosticFlag(frontend::DiagnosticOptions &options, const std::string &flag) {
   if (frontend::isKnownDiagnosticFlag(flag))
     options.flags.push_back(flag);
@@ -161,7 +172,7 @@ void apply(const std::string &key, const std::string &value, Command &command) {
       {"ffuse", [&] { options.fuse = true; }},
       {"fno-early-release", [&] { options.earlyRelease = false; }},
       {"fearly-release", [&] { options.earlyRelease = true; }},
-      {"print-after", [&] { options.transforms.printAfter = value; }},
+      {"print-after", [&] { options.transforms.printAfter = parsePassName(value); }},
       {"-W", [&] { addDiagnosticFlag(input.diagnostics, "-W" + value); }},
       {"-R", [&] { addDiagnosticFlag(input.diagnostics, "-R" + value); }},
       {"-w", [&] { input.diagnostics.muteWarnings = true; }},

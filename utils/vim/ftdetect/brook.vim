@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.br,*.brh,*.bri,*.brhi setlocal filetype=brook
