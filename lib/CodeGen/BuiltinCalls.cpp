@@ -12,10 +12,15 @@ namespace {
 
 bool takesWholeVectors(const Builtin &builtin) { return builtin.shape >= Builtin::ToScalar; }
 
+llvm::StringRef bodyFor(const Builtin &builtin, const Type &type) {
+  const auto [realBody, integerBody] = builtin.body.split(" ; ");
+  return type.isReal() || integerBody.empty() ? realBody : integerBody;
+}
+
 /// The name of the C function that the body does no more than call, or nothing.
-llvm::StringRef soleCallee(const Builtin &builtin) {
+llvm::StringRef soleCallee(const Builtin &builtin, const Type &type) {
   static const char *const lists[] = {"a)", "a, b)", "a, b, c)"};
-  const auto [callee, rest] = builtin.body.split('(');
+  const auto [callee, rest] = bodyFor(builtin, type).split('(');
   return callee.starts_with("#") && rest == lists[builtin.arity - 1] ? callee.drop_front() : "";
 }
 
@@ -109,25 +114,24 @@ std::string Operations::builtinHelper(const Builtin &builtin, const Type &type) 
       return this->builtin(builtin, type.component(), parts);
     });
 
-  return helper(
-      name, builtin.shape == Builtin::ToScalar ? type.component() : type, parameters, [&] {
-        if (builtin.body.empty())
-          return widthDependentBody(builtin.name, type);
-        // A body may use these operators on whole vectors, which not every target has.
-        if (type.isVector())
-          for (const auto &[op, arity, use] : {std::tuple(Op::Subtract, 2, "a - "),
-                                               {Op::Multiply, 2, "b * "},
-                                               {Op::Divide, 2, "a / "},
-                                               {Op::Negate, 1, " -a"}})
-            if (builtin.body.contains(use))
-              apply(op, type, std::vector<Code>(arity));
-        const auto [realBody, integerBody] = builtin.body.split(" ; ");
-        return expandBody(type.isReal() || integerBody.empty() ? realBody : integerBody, type);
-      });
+  return helper(name, builtin.shape == Builtin::ToScalar ? type.component() : type, parameters,
+                [&] {
+                  if (builtin.body.empty())
+                    return widthDependentBody(builtin.name, type);
+                  // A body may use these operators on whole vectors, which not every target has.
+                  if (type.isVector())
+                    for (const auto &[op, arity, use] : {std::tuple(Op::Subtract, 2, "a - "),
+                                                         {Op::Multiply, 2, "b * "},
+                                                         {Op::Divide, 2, "a / "},
+                                                         {Op::Negate, 1, " -a"}})
+                      if (builtin.body.contains(use))
+                        apply(op, type, std::vector<Code>(arity));
+                  return expandBody(bodyFor(builtin, type), type);
+                });
 }
 
 Code Operations::builtin(const Builtin &builtin, const Type &type, llvm::ArrayRef<Code> operands) {
-  const llvm::StringRef callee = soleCallee(builtin);
+  const llvm::StringRef callee = soleCallee(builtin, type);
   if (!callee.empty() && unit.target != Target::Cpp && (type.isScalar() || unit.isOpenCL()))
     return call(libraryFunction(callee, type), operands);
   return call(builtinHelper(builtin, type), operands);

@@ -27,6 +27,26 @@ bool isStoredObject(const Expr &expr) {
   return isInStream(expr) && (expr.op != Op::Index || expr[0].type.isArray());
 }
 
+bool isClamp(const Expr &subscript) { return subscript.builtin == findBuiltin("__clamp_index"); }
+
+/// The real that an int subscript was rounded from, or else the subscript.
+const Expr &unrounded(const Expr &subscript) {
+  const bool isRounded =
+      subscript.op == Op::Convert && subscript[0].builtin == findBuiltin("__floor_index");
+  return isRounded ? subscript[0][0] : subscript;
+}
+
+/// Elements from the start of `view`, an `array`, to where the operands of an Index lead.
+std::string offsetIn(const std::string &view, llvm::ArrayRef<Code> operands, const Type &array) {
+  std::vector<std::string> terms;
+  std::size_t axis = array.extents.size();
+  for (const Code &subscript : operands.drop_front())
+    terms.push_back(--axis
+                        ? format("{0} * {1}.stride[{2}]", subscript.at(Code::Unary), view, axis - 1)
+                        : subscript.at(Code::Product));
+  return llvm::join(terms, " + ");
+}
+
 } // namespace
 
 /// OpenCL C has no references, and shared memory is handed out as a block.
@@ -84,15 +104,39 @@ std::vector<Code> KernelPrinter::printComponents(const Expr &expr) {
   return components;
 }
 
-/// Elements from the start of `view` to where the subscripts of `index` lead.
-std::string KernelPrinter::offsetIn(const std::string &view, const Expr &index) {
-  std::vector<std::string> terms;
-  std::size_t axis = index[0].type.extents.size();
-  for (const Expr &subscript : llvm::drop_begin(index.operands))
-    terms.push_back(
-        --axis ? format("{0} * {1}.stride[{2}]", print(subscript).at(Code::Unary), view, axis - 1)
-               : print(subscript).at(Code::Product));
-  return llvm::join(terms, " + ");
+/// The element of a gather or scatter. Where every subscript is clamped, that and their rounding go
+/// into a helper, and the access reads much as it was written.
+std::string KernelPrinter::elementOf(const Expr &index) {
+  const std::string view = print(index[0]).text;
+  const auto subscripts = llvm::drop_begin(index.operands);
+  if (index[0].op != Op::Variable || !llvm::all_of(subscripts, isClamp))
+    return format("{0}.data[{1}]", view, offsetIn(view, printOperands(index), index[0].type));
+
+  const Variable &stream = *index[0].variable;
+  std::string name = format("brk_{0}_{1}_", stream.role == Role::Gather ? "at" : "at_scatter",
+                            types.tag(stream.type));
+  std::string parameters = typeOf(stream) + " view";
+  std::string arguments = view;
+  std::vector<Code> clamped(1);
+  for (const Expr &clamp : subscripts) {
+    const Expr &written = unrounded(clamp[0]);
+    const std::string axis{"xyzw"[clamp[1].integer]};
+    name += written.type.str().front();
+    parameters += ", " + types.declare(written.type, axis);
+    arguments += ", " + print(written).text;
+    Code value{axis};
+    if (written.type.isReal())
+      value = operations.convert(written.type, Scalar::Int,
+                                 operations.builtin(*clamp[0][0].builtin, written.type, value));
+    clamped.push_back(operations.builtin(*clamp.builtin, Scalar::Int,
+                                         {value, {format("view.extent[{0}]", clamp[1].integer)}}));
+  }
+  const std::string result =
+      format("{0}const {1} *", unit.spell.global, types.stored(stream.type.element()));
+  unit.defineHelper(name, result, parameters, [&] {
+    return "return &view.data[" + offsetIn("view", clamped, index[0].type) + "];";
+  });
+  return format("*{0}({1})", name, arguments);
 }
 
 /// Some of a gather's or scatter's rows, as a view of lower rank.
@@ -100,7 +144,8 @@ Code KernelPrinter::rows(const Expr &index) {
   const Variable &root = *rootOf(index);
   const std::string view = print(index[0]).text;
   const std::size_t rank = index.type.extents.size();
-  std::string fields = format("{0}.data + {1}", view, offsetIn(view, index));
+  std::string fields =
+      format("{0}.data + {1}", view, offsetIn(view, printOperands(index), index[0].type));
   for (const auto &[member, count] : {std::pair("extent", rank), {"stride", rank - 1}})
     for (std::size_t axis = 0; axis < count; ++axis)
       fields += format(", {0}{1}.{2}[{3}]{4}", axis ? "" : "{", view, member, axis,
@@ -110,11 +155,11 @@ Code KernelPrinter::rows(const Expr &index) {
 }
 
 KernelPrinter::StoredPlace KernelPrinter::storedPlace(const Expr &expr) {
-  if (isStreamView(expr[0])) {
-    const std::string view = print(expr[0]).text;
-    return {format("{0}.data[{1}]", view, offsetIn(view, expr)), rootOf(expr)->type.element()};
-  }
+  if (isStreamView(expr[0]))
+    return {elementOf(expr), rootOf(expr)->type.element()};
   StoredPlace whole = storedPlace(expr[0]);
+  if (whole.text[0] == '*')
+    whole.text = "(" + whole.text + ")";
   if (expr.op == Op::Member) {
     const Field &field = whole.type.record->fields[expr.integer];
     return {whole.text + "." + unit.safeName(field.name), field.type, Types::InStruct};
@@ -135,7 +180,8 @@ Code KernelPrinter::part(const Expr &expr) {
     return rows(expr);
   if (isStoredObject(expr)) {
     const StoredPlace stored = storedPlace(expr);
-    return {types.load(stored.type, stored.place, stored.text)};
+    const std::string value = types.load(stored.type, stored.place, stored.text);
+    return {value, value[0] == '*' ? Code::Unary : Code::Primary};
   }
   const Type &whole = expr[0].type;
   const Code base = print(expr[0]);

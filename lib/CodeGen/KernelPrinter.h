@@ -68,7 +68,7 @@ private:
   Code variable(const ir::Variable &variable);
   std::string globalName(const ir::Variable &variable);
   Code part(const ir::Expr &expr);
-  std::string offsetIn(const std::string &view, const ir::Expr &index);
+  std::string elementOf(const ir::Expr &index);
   Code rows(const ir::Expr &index);
   StoredPlace storedPlace(const ir::Expr &expr);
   Code assignment(const ir::Expr &expr);

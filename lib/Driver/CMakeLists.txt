@@ -1,4 +1,4 @@
-brookc_library(Driver USES_CLANG SOURCES Installation.cpp OutputFiles.cpp Pipeline.cpp Run.cpp
+brookc_library(Driver USES_CLANG SOURCES Installation.cpp Layout.cpp OutputFiles.cpp Pipeline.cpp Run.cpp
                LINK brookcCodeGen brookcRewrite)
 
 set_source_files_properties(Installation.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

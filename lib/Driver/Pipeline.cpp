@@ -1,6 +1,7 @@
 #include "Driver/Pipeline.h"
 
 #include "CodeGen/CodeGen.h"
+#include "Driver/Layout.h"
 #include "Driver/OutputFiles.h"
 #include "Frontend/SourceText.h"
 #include "Rewrite/Rewrite.h"
@@ -43,7 +44,9 @@ rewrite::Additions compileKernels(Program &program, const Options &options) {
 
 std::string emit(Program &program, const Options &options, rewrite::Options rewriting) {
   auto exportAs = [&](codegen::ExportFormat format) {
-    return codegen::exportKernels(program.module, format, options.transforms, program.diagnostics);
+    const std::string text =
+        codegen::exportKernels(program.module, format, options.transforms, program.diagnostics);
+    return format == codegen::ExportFormat::IR ? text : layOutForReading(text);
   };
   switch (options.emit) {
   case Emit::Source:
