@@ -188,7 +188,7 @@ public:
   }
 
   std::string compile(const std::string &source) override {
-    return throughGate(gate, [&] {
+    return exclusively([&] {
       cl::Program program(context, source);
       build(program);
       const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);

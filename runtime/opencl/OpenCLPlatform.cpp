@@ -1,6 +1,7 @@
 // The OpenCL plug-in's entry point: gathers the usable devices of every installed driver.
 #include "core/Platform.h"
 #include "opencl/OpenCLBackend.h"
+#include "opencl/PoclCache.h"
 
 #include <algorithm>
 
@@ -60,6 +61,7 @@ std::vector<cl::Platform> installedDrivers() {
 class OpenCLPlatform final : public Platform {
 public:
   OpenCLPlatform() {
+    const PoclCacheFallback poclCache;
     for (const cl::Platform &platform : installedDrivers()) {
       try {
         addDevicesOf(platform);

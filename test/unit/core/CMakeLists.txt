@@ -1,0 +1,2 @@
+brook_unit_test(coreTest LINK brookObjects
+                SOURCES CacheTest.cpp MemoryPoolTest.cpp StagingTest.cpp ThreadPoolTest.cpp)
