@@ -20,11 +20,14 @@ std::string findObstacle(const cl::Device &device) {
 }
 
 DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device) {
-  const bool roundsCorrectly =
+  // A simulator claims to be of every type.
+  const bool isGpu = (device.getInfo<CL_DEVICE_TYPE>() &
+                      (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU;
+  const bool promisesRounding =
       (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   // Without -w, drivers that are built on Clang count their warnings on the program's stderr.
   std::string options = "-cl-std=CL1.2 -w";
-  if (roundsCorrectly)
+  if (promisesRounding)
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
 
   return {
@@ -32,10 +35,9 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
       .name = device.getInfo<CL_DEVICE_NAME>(),
       .driver = platform.getInfo<CL_PLATFORM_NAME>() + " " + device.getInfo<CL_DRIVER_VERSION>(),
       .compiler = options,
-      .isGpu = (device.getInfo<CL_DEVICE_TYPE>() & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) ==
-               CL_DEVICE_TYPE_GPU,
+      .isGpu = isGpu,
       .hasDouble = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
-      .roundsCorrectly = roundsCorrectly,
+      .roundsCorrectly = promisesRounding || !isGpu, // A CPU has no other way.
       .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
       .maxGroupSize =
           static_cast<unsigned>(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
