@@ -1,5 +1,7 @@
 #include "Driver/Pipeline.h"
 
+#include "Analysis/Analysis.h"
+#include "Analysis/FusionTables.h"
 #include "CodeGen/CodeGen.h"
 #include "Driver/Layout.h"
 #include "Driver/OutputFiles.h"
@@ -26,19 +28,31 @@ std::string unitName(const Program &program, const Options &options) {
   return "u" + llvm::utohexstr(llvm::xxh3_64bits(spelling) >> 32, true, 8) + name;
 }
 
+analysis::Plan analyse(const Program &program, const Options &options) {
+  return analysis::analyse(program, unitName(program, options),
+                           {options.fuse, options.earlyRelease, options.emit == Emit::Lifetimes},
+                           options.transforms);
+}
+
 rewrite::Additions compileKernels(Program &program, const Options &options) {
   std::vector<ir::Function *> kernels;
   for (const frontend::KernelDeclaration &kernel : program.kernels)
     if (kernel.isDefinition && kernel.function->hasHostEntry)
       kernels.push_back(kernel.function);
 
+  analysis::Plan plan = analyse(program, options);
+  for (const transforms::Fusion &fusion : plan.fusions)
+    kernels.push_back(fusion.fused);
+
+  const std::string unit = unitName(program, options);
+  codegen::EmittedKernels emitted =
+      codegen::emitKernels(program.module, kernels, unit, options.transforms, program.diagnostics);
   rewrite::Additions additions;
-  // Lifetime analysis goes here: it adds to `kernels` and `additions`.
-  codegen::EmittedKernels emitted = codegen::emitKernels(
-      program.module, kernels, unitName(program, options), options.transforms, program.diagnostics);
+  additions.insertions = std::move(plan.insertions);
   additions.declarations = std::move(emitted.text);
   for (auto [kernel, descriptor] : llvm::zip(kernels, emitted.descriptors))
     additions.descriptors[kernel] = descriptor;
+  additions.declarations += analysis::emitFusionTables(plan.fusions, additions.descriptors, unit);
   return additions;
 }
 
@@ -67,7 +81,7 @@ std::string emit(Program &program, const Options &options, rewrite::Options rewr
     return exportAs(codegen::ExportFormat::CUDA);
   case Emit::Lifetimes:
   case Emit::Nothing:
-    return "";
+    return analyse(program, options).charts;
   }
   llvm_unreachable("unknown output");
 }

@@ -1,6 +1,6 @@
 brookc_library(Transforms
   SOURCES AffineWalk.cpp BoundSubscripts.cpp ContractMultiplies.cpp ConvertSubscripts.cpp
-          Cost.cpp EffectOrder.cpp FindInterior.cpp InlineGatherCalls.cpp InsertChecks.cpp Lower.cpp
-          LowerDiscard.cpp PassPositions.cpp ProveRanges.cpp SequenceEffects.cpp
+          Cost.cpp EffectOrder.cpp FindInterior.cpp Fuse.cpp InlineGatherCalls.cpp InsertChecks.cpp
+          Lower.cpp LowerDiscard.cpp PassPositions.cpp ProveRanges.cpp SequenceEffects.cpp
           SpecializeCalls.cpp TileInterior.cpp UseLegacyMultiply.cpp
   LINK brookcIR)

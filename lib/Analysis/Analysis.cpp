@@ -1,0 +1,143 @@
+#include "Analysis/Analysis.h"
+
+#include "Analysis/Chart.h"
+#include "Analysis/FlowBuilder.h"
+#include "Analysis/FusionTables.h"
+#include "Analysis/Warnings.h"
+
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace brookc::analysis {
+namespace {
+
+struct HostFunction {
+  const FunctionDecl &decl;
+  Flow &flow;
+};
+
+void addWithLambdas(const FunctionDecl &function, FlowBuilder &builder,
+                    std::vector<HostFunction> &functions);
+
+void addLambdas(const Stmt *stmt, FlowBuilder &builder, std::vector<HostFunction> &functions) {
+  if (const auto *lambda = dyn_cast_or_null<LambdaExpr>(stmt))
+    addWithLambdas(*lambda->getCallOperator(), builder, functions);
+  else if (stmt)
+    for (const Stmt *child : stmt->children())
+      addLambdas(child, builder, functions);
+}
+
+void addWithLambdas(const FunctionDecl &function, FlowBuilder &builder,
+                    std::vector<HostFunction> &functions) {
+  if (Flow *flow = builder.flowOf(function)) {
+    functions.push_back({function, *flow});
+    addLambdas(function.getBody(), builder, functions);
+  }
+}
+
+/// A stream at file scope has the shape of its declaration only if no function can rebind it.
+void forgetChangingShapes(ArrayRef<HostFunction> functions) {
+  llvm::DenseSet<Location> changing;
+  for (const HostFunction &function : functions)
+    for (const Stream &stream : function.flow.streams)
+      if (stream.isRebound || !stream.escape.empty())
+        changing.insert(stream.location);
+  for (const HostFunction &function : functions)
+    for (Stream &stream : function.flow.streams)
+      if (changing.contains(stream.location))
+        stream.shape = {};
+}
+
+void warn(const Flow &flow, const Liveness &liveness, const frontend::Program &program) {
+  Findings findings;
+  findUninitialized(flow, liveness, findings);
+  findUnused(flow, liveness, findings);
+  findDangling(flow, findings);
+  findShapeErrors(flow, findings);
+  llvm::sort(findings, [&](const Finding &a, const Finding &b) {
+    if (a.location == b.location)
+      return a.id < b.id;
+    return program.ast.getSourceManager().isBeforeInTranslationUnit(
+        SourceLocation::getFromRawEncoding(a.location),
+        SourceLocation::getFromRawEncoding(b.location));
+  });
+  for (const Finding &finding : findings) {
+    program.diagnostics.report(finding.location, finding.id, finding.arguments);
+    for (StreamId id : finding.streams)
+      if (const Stream &stream = flow.streams[id]; stream.location)
+        program.diagnostics.report(stream.location, diag::note_stream_declared, {stream.name});
+  }
+}
+
+Listing listingOf(const FunctionDecl &function, const frontend::Program &program) {
+  const SourceManager &sources = program.ast.getSourceManager();
+  const SourceLocation start = sources.getExpansionLoc(function.getBeginLoc());
+  const FileID file = sources.getFileID(start);
+  const unsigned firstLine = sources.getExpansionLineNumber(start);
+  const unsigned count =
+      std::max(sources.getExpansionLineNumber(function.getEndLoc()), firstLine) - firstLine + 1;
+
+  Listing listing{program.diagnostics.lineOf(start.getRawEncoding())};
+  StringRef text = sources.getBufferData(file).substr(sources.getFileOffset(start) + 1 -
+                                                      sources.getExpansionColumnNumber(start));
+  while (listing.lines.size() < count)
+    std::tie(listing.lines.emplace_back(), text) = text.split('\n');
+  listing.rowOf = [=, &sources](Location raw) -> std::optional<unsigned> {
+    const SourceLocation location =
+        sources.getExpansionLoc(SourceLocation::getFromRawEncoding(raw));
+    if (location.isInvalid() || sources.getFileID(location) != file)
+      return std::nullopt;
+    const unsigned row = sources.getExpansionLineNumber(location) - firstLine;
+    return row < count ? std::optional(row) : std::nullopt;
+  };
+  return listing;
+}
+
+void insertCall(Plan &plan, const Point &point, StringRef function, StringRef argument) {
+  plan.insertions.push_back(
+      {SourceLocation::getFromRawEncoding(point.location),
+       ("::brook::abi::" + function + "(" + argument + (point.hasNoBraces ? "), " : "); ")).str()});
+}
+
+} // namespace
+
+Plan analyse(const frontend::Program &program, StringRef unit, const Options &options,
+             const transforms::Options &kernelOptions) {
+  FlowBuilder builder(program);
+  std::vector<HostFunction> functions;
+  for (const FunctionDecl *function : program.functions)
+    addWithLambdas(*function, builder, functions);
+  forgetChangingShapes(functions);
+
+  Plan plan;
+  std::vector<transforms::Chain> chains; // Equal groups share one of `plan.fusions`.
+  if (options.drawCharts)
+    plan.charts = chartLegend();
+  for (const auto &[decl, flow] : functions) {
+    const Liveness liveness(flow);
+    warn(flow, liveness, program);
+    const std::vector<Group> groups =
+        options.fuse ? planFusion(flow, liveness, kernelOptions, program.diagnostics)
+                     : std::vector<Group>();
+    const std::vector<Release> releases =
+        options.earlyRelease ? planReleases(flow, liveness, groups) : std::vector<Release>();
+
+    for (const Release &release : releases)
+      insertCall(plan, flow.points[release.point],
+                 release.kind == Release::Contents ? "discard" : "release",
+                 flow.streams[release.stream].name);
+    for (const Group &group : groups) {
+      const std::size_t index = llvm::find(chains, group.chain) - chains.begin();
+      if (index == chains.size())
+        plan.fusions.push_back(transforms::fuse(chains.emplace_back(group.chain), program.module));
+      insertCall(plan, flow.points[*flow.calls[group.first].point], "beginFusion",
+                 fusionTableName(unit, index));
+    }
+    if (options.drawCharts && !flow.streams.empty())
+      plan.charts += drawChart(flow, liveness, groups, releases, listingOf(decl, program));
+  }
+  return plan;
+}
+
+} // namespace brookc::analysis

@@ -1,0 +1,8 @@
+brookc_library(Flow
+  SOURCES Chart.cpp Dangling.cpp Dataflow.cpp Flow.cpp FusionPlan.cpp FusionTables.cpp Liveness.cpp
+          Release.cpp ShapeChecks.cpp Warnings.cpp
+  LINK brookcTransforms)
+brookc_library(Analysis USES_CLANG
+  SOURCES Analysis.cpp Doubts.cpp FlowBuilder.cpp PointerUses.cpp Points.cpp ShapeReader.cpp
+          StreamUses.cpp
+  LINK brookcFlow)

@@ -1,0 +1,270 @@
+#include "Analysis/FusionPlan.h"
+
+#include "IR/Effects.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace brookc::analysis {
+namespace {
+
+using ir::Role;
+
+std::string quoted(llvm::StringRef name) { return ("'" + name + "'").str(); }
+
+/// One stream argument of one call.
+struct Use {
+  unsigned call;
+  const ir::Variable *parameter;
+  const Operand *operand;
+
+  bool writes() const {
+    return llvm::is_contained({Role::Output, Role::Reduce, Role::Scatter, Role::Vout},
+                              parameter->role);
+  }
+};
+
+class Planner {
+public:
+  Planner(const Flow &flow, const Liveness &liveness, const transforms::Options &options,
+          Diagnostics &diagnostics)
+      : flow(flow), liveness(liveness), diagnostics(diagnostics), uses(flow.calls.size()) {
+    for (auto [index, call] : llvm::enumerate(flow.calls)) {
+      const llvm::StringRef obstacle = transforms::obstacleToFusion(*call.kernel, options);
+      obstacles.push_back(obstacle.empty() ? llvm::StringRef(call.obstacle) : obstacle);
+      for (auto [parameter, argument] : llvm::zip(call.kernel->parameters, call.arguments))
+        if (!argument.streams.empty())
+          uses[index].push_back({static_cast<unsigned>(index), parameter, &argument});
+    }
+  }
+
+  std::vector<Group> run() {
+    std::vector<Group> groups;
+    unsigned previous = 0; // Where the launch before this one starts.
+    for (unsigned first = 0; first < flow.calls.size();) {
+      const unsigned last = longestGroupFrom(first);
+      explainBoundary(previous, first, last);
+      if (last > first)
+        groups.push_back(makeGroup(first, last));
+      previous = std::exchange(first, last + 1);
+    }
+    return groups;
+  }
+
+private:
+  std::string nameOf(unsigned call) const { return quoted(flow.calls[call].kernel->name); }
+  const Shape &launchShape(unsigned call) const {
+    return flow.shapeOf(*flow.calls[call].launchOperand());
+  }
+
+  static bool overlap(const Use &a, const Use &b) {
+    return llvm::any_of(a.operand->streams, [&](StreamId stream) {
+      return llvm::is_contained(b.operand->streams, stream);
+    });
+  }
+
+  /// The last write to the stream of `use` by an earlier call, from `first` on.
+  const Use *producerOf(const Use &use, unsigned first) const {
+    for (unsigned call = use.call; call-- > first;)
+      for (const Use &earlier : uses[call])
+        if (earlier.writes() && overlap(earlier, use))
+          return &earlier;
+    return nullptr;
+  }
+
+  bool reads(const Use &use) const {
+    return !use.writes() || (use.parameter->role == Role::Output &&
+                             ir::keepsOldValue(*flow.calls[use.call].kernel, *use.parameter));
+  }
+
+  /// The latest of the calls from `first` on whose result `call` reads.
+  std::optional<unsigned> supplierOf(unsigned call, unsigned first) const {
+    std::optional<unsigned> latest;
+    for (const Use &use : uses[call])
+      if (const Use *producer = producerOf(use, first); producer && reads(use))
+        latest = std::max(latest.value_or(0), producer->call);
+    return latest;
+  }
+
+  std::string conflictBetween(const Use &earlier, const Use &later) const {
+    const std::string stream = quoted(later.operand->text);
+    if (earlier.parameter->role == Role::Gather && later.writes())
+      return stream + " is overwritten while " + nameOf(earlier.call) + " gathers from it";
+    if (!earlier.writes())
+      return {};
+    if (later.parameter->role == Role::Gather)
+      return stream + " is gathered, so all of it must exist first";
+    if (later.parameter->role == Role::Reduce)
+      return stream + " is also the target of the reduction";
+    if (!earlier.operand->isSameAs(*later.operand))
+      return quoted(earlier.operand->text) + " and " + stream + " may not be the same elements";
+    if (earlier.parameter->type != later.parameter->type)
+      return "they take " + stream + " as different types";
+    if (transforms::roundsWhenStored(earlier.parameter->type))
+      return stream + " holds fixed-point numbers, which are rounded as they are stored";
+    return {};
+  }
+
+  /// Why `call` cannot run in one launch with the calls from `first` up to it. Empty if it can.
+  std::string obstacleToJoining(unsigned first, unsigned call) const {
+    for (unsigned member : {call, call - 1})
+      if (!obstacles[member].empty())
+        return nameOf(member) + " " + obstacles[member].str();
+    if (flow.calls[call - 1].kernel->isReduction)
+      return nameOf(call - 1) + " is a reduction, which must finish first";
+    if (!flow.calls[call].separation.empty())
+      return flow.calls[call].separation;
+    for (unsigned member = first; member < call; ++member) {
+      for (const Use &earlier : uses[member])
+        for (const Use &later : uses[call])
+          if (overlap(earlier, later))
+            if (std::string conflict = conflictBetween(earlier, later); !conflict.empty())
+              return conflict;
+      if (launchShape(member).surelyDiffers(launchShape(call)))
+        return "they run over different shapes, " + launchShape(member).str() + " and " +
+               launchShape(call).str();
+    }
+    if (flow.calls[call].kernel->isReduction && llvm::none_of(uses[call], [&](const Use &use) {
+          return use.parameter->role == Role::Input && producerOf(use, first);
+        }))
+      return nameOf(call) + " reduces another stream";
+    return {};
+  }
+
+  /// Every call of a group feeds another or is fed by one, and together they are likely to run over
+  /// one shape: those that no stream connects must have been declared alike.
+  unsigned longestGroupFrom(unsigned first) const {
+    unsigned last = first;
+    std::set<unsigned> unlinked{first};
+    std::vector<unsigned> parts{first}; // For each call, the earliest that it is connected to.
+    const auto connect = [&](unsigned a, unsigned b) {
+      const unsigned partA = parts[a - first], partB = parts[b - first];
+      std::replace(parts.begin(), parts.end(), std::max(partA, partB), std::min(partA, partB));
+    };
+    for (unsigned call = first + 1;
+         call < flow.calls.size() && obstacleToJoining(first, call).empty(); ++call) {
+      parts.push_back(call);
+      unlinked.insert(call);
+      for (const Use &use : uses[call]) {
+        if (const Use *producer = producerOf(use, first); producer && reads(use)) {
+          unlinked.erase(call);
+          unlinked.erase(producer->call);
+          connect(call, producer->call);
+        }
+      }
+      if (launchShape(call).surelyEquals(launchShape(call - 1)))
+        connect(call, call - 1);
+      if (unlinked.empty() && llvm::all_equal(parts))
+        last = call;
+      if (call - last > mostCallsAhead)
+        break;
+    }
+    return last;
+  }
+
+  /// Why a stream that the group writes and reads again must be stored. Empty if it need not be.
+  std::string reasonToStore(const Operand &operand, unsigned last) const {
+    const StreamId id = operand.streams[0];
+    const Stream &stream = flow.streams[id];
+    if (!operand.isWhole())
+      return "is a view";
+    if (stream.home != Stream::Local)
+      return "is not local to this function";
+    if (!stream.escape.empty())
+      return stream.escape;
+    if (!stream.isSoleOwner())
+      return "shares its storage with another handle";
+    const Facts *after = liveness.after(last);
+    return after && !after->live[id] ? "" : "may be read later";
+  }
+
+  Group makeGroup(unsigned first, unsigned last) {
+    Group group{first, last};
+    std::vector<const Operand *> numbered;
+    std::vector<std::string> names;
+    for (unsigned call = first; call <= last; ++call) {
+      names.push_back(nameOf(call));
+      auto &stage =
+          group.chain.stages.emplace_back(transforms::Chain::Stage{flow.calls[call].kernel});
+      for (const Operand &argument : flow.calls[call].arguments) {
+        const auto same =
+            llvm::find_if(numbered, [&](auto *other) { return other->isSameAs(argument); });
+        stage.streams.push_back(same - numbered.begin());
+        if (same == numbered.end())
+          numbered.push_back(&argument);
+      }
+    }
+
+    std::string fates;
+    for (auto [number, operand] : llvm::enumerate(numbered)) {
+      const auto isWrittenBy = [&, written = operand](unsigned call) {
+        return llvm::any_of(uses[call], [&](const Use &use) {
+          return use.writes() && use.operand->isSameAs(*written);
+        });
+      };
+      unsigned writer = first;
+      while (writer < last && !isWrittenBy(writer))
+        ++writer;
+      if (writer == last)
+        continue;
+      const Facts *before = liveness.before(writer);
+      const StreamId id = operand->streams[0];
+      if (before && flow.streams[id].isSoleOwner() && !before->written[id])
+        group.chain.zeroed.insert(number);
+      if (isWrittenBy(last))
+        continue;
+      const std::string reason = reasonToStore(*operand, last);
+      if (reason.empty())
+        group.chain.dead.insert(number);
+      fates += "; " + quoted(operand->text) +
+               (reason.empty() ? " is never stored" : " is stored, as it " + reason);
+    }
+    const std::string lastName = names.back();
+    names.pop_back();
+    diagnostics.report(flow.calls[first].location, diag::remark_fused,
+                       {llvm::join(names, ", ") + " and " + lastName, fates});
+    return group;
+  }
+
+  /// Remarks on the launch [first, last] if it is a lone call, or could have continued another.
+  void explainBoundary(unsigned previous, unsigned first, unsigned last) {
+    const Location location = flow.calls[first].location;
+    const auto explainPair = [&](unsigned start, unsigned consumer, unsigned partner) {
+      const std::string reason = obstacleToJoining(start, consumer);
+      diagnostics.report(location, diag::remark_not_fused_with,
+                         {nameOf(first), nameOf(partner),
+                          reason.empty() ? "the calls between them are unrelated" : reason});
+    };
+    if (!obstacles[first].empty())
+      diagnostics.report(location, diag::remark_not_fused,
+                         {nameOf(first), "it " + obstacles[first].str()});
+    else if (const auto supplier = supplierOf(first, previous))
+      explainPair(previous, first, *supplier);
+    else if (last > first)
+      return;
+    else if (first + 1 < flow.calls.size() && supplierOf(first + 1, first))
+      explainPair(first, first + 1, first + 1);
+    else
+      diagnostics.report(
+          location, diag::remark_not_fused,
+          {nameOf(first), "no call next to it writes its inputs or reads its results"});
+  }
+
+  /// How far to look for a call that joins up those before it. It bounds the search, not a chain.
+  static constexpr unsigned mostCallsAhead = 32;
+
+  const Flow &flow;
+  const Liveness &liveness;
+  Diagnostics &diagnostics;
+  std::vector<std::vector<Use>> uses;
+  std::vector<llvm::StringRef> obstacles;
+};
+
+} // namespace
+
+std::vector<Group> planFusion(const Flow &flow, const Liveness &liveness,
+                              const transforms::Options &options, Diagnostics &diagnostics) {
+  return Planner(flow, liveness, options, diagnostics).run();
+}
+
+} // namespace brookc::analysis

@@ -1,0 +1,23 @@
+// Finds the first Point on each path at which a stream's storage can go back to the pool.
+#pragma once
+
+#include "Analysis/FusionPlan.h"
+
+namespace brookc::analysis {
+
+struct Release {
+  enum Kind {
+    Contents, ///< The stream will be overwritten before it is read: abi::discard.
+    Variable, ///< It is never used again: abi::release.
+  };
+
+  Kind kind;
+  StreamId stream;
+  unsigned point;
+};
+
+/// In source order. None stands inside a group, whose calls the runtime is still holding back.
+std::vector<Release> planReleases(const Flow &flow, const Liveness &liveness,
+                                  llvm::ArrayRef<Group> groups);
+
+} // namespace brookc::analysis
