@@ -1,5 +1,5 @@
-// The CUDA half of cublas.br. It is a file of its own because CUDA's headers and Brook's both
-// define float4 and the other vector types.
+// The CUDA half of cublas.br. It is a file of its own because a .br file already has float4 and the
+// other vector types, which CUDA's headers would define again.
 #include <cstdio>
 #include <cstdlib>
 #include <cublas_v2.h>
