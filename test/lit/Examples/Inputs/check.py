@@ -20,7 +20,10 @@ def check_sobel(path, width, height, pixel):
     for y in range(height):
         for x in range(width):
             (a, b, c), (d, _, f), (g, h, i) = (
-                [pixel(min(max(x + u, 0), width - 1), min(max(y + v, 0), height - 1)) for u in (-1, 0, 1)]
+                [
+                    pixel(min(max(x + u, 0), width - 1), min(max(y + v, 0), height - 1))
+                    for u in (-1, 0, 1)
+                ]
                 for v in (-1, 0, 1)
             )
             square = (c + 2 * f + i - a - 2 * d - g) ** 2 + (g + 2 * h + i - a - 2 * b - c) ** 2
@@ -52,7 +55,9 @@ def mandelbrot(path):
             z = z * z + c
             if abs(z) > 16:
                 time = step + 4 - math.log2(math.log2(abs(z) ** 2))
-                return [0.5 - 0.5 * math.cos(0.55 * math.sqrt(time) + p) for p in (-1.2, -0.9, -0.3)]
+                return [
+                    0.5 - 0.5 * math.cos(0.55 * math.sqrt(time) + p) for p in (-1.2, -0.9, -0.3)
+                ]
         return [0, 0, 0]
 
     pixels = read_image(path, "P6", 640, 400)
