@@ -87,12 +87,8 @@ void Parser::parseVariable(const Specifiers &specifiers, const Token &name, Stat
   }
   accountFor(variable);
 
-  if (value && findUse(*value, variable)) {
-    report(findUse(*value, variable)->location, diag::warn_self_initializer, name.text);
-    into.push_back(makeDeclare(variable));
-    assignInitializer(variable, std::move(*value), into);
-    return;
-  }
+  if (const Expr *use = value ? findUse(*value, variable) : nullptr)
+    report(use->location, diag::warn_self_initializer, name.text);
   if (value && variable.isConst)
     if (const std::optional<Constant> constant = evaluate(*value, checker.constants))
       checker.constants[&variable] = *constant;
@@ -109,20 +105,6 @@ Expr Parser::parseDeduced(Variable &variable) {
   variable.type = value.type;
   names.declareVariable(variable);
   return value;
-}
-
-void Parser::assignInitializer(Variable &variable, Expr value, Statements &into) {
-  variable.isConst = false;
-  const auto assign = [&](const auto &assign, const Expr &target, Expr part) -> void {
-    if (!target.type.isArray()) {
-      into.push_back(makeEvaluate(makeAssign(target, std::move(part))));
-      return;
-    }
-    for (std::size_t index = 0; index < part.operands.size(); ++index)
-      assign(assign, checker.subscript(target, makeInteger(index), target.location),
-             std::move(part[index]));
-  };
-  assign(assign, makeReference(variable, variable.location), std::move(value));
 }
 
 void Parser::accountFor(const Variable &variable) {

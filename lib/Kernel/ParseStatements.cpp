@@ -2,18 +2,11 @@
 
 #include "Kernel/Parser.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace brookc::kernel {
 
 using namespace ir;
-
-namespace {
-
-bool isLabel(const Stmt &stmt) { return stmt.kind == StmtKind::Case; }
-
-} // namespace
 
 bool Parser::recovering(llvm::function_ref<void()> parse, void (TokenCursor::*skip)(std::size_t)) {
   const std::size_t start = cursor.position();
@@ -201,7 +194,7 @@ Stmt Parser::parseSwitch() {
       parseStatement(stmt.body);
   }
   closeBlock(stmt.body);
-  return hoistDeclarations(std::move(stmt));
+  return stmt;
 }
 
 Stmt Parser::parseLabel(const Type &type, std::map<std::optional<std::int64_t>, Location> &seen) {
@@ -221,26 +214,6 @@ Stmt Parser::parseLabel(const Type &type, std::map<std::optional<std::int64_t>, 
     report(earlier->second, diag::note_earlier_case);
   }
   return label;
-}
-
-// A jump to a label must not skip a declaration, so those before a label move out of the switch.
-Stmt Parser::hoistDeclarations(Stmt stmt) {
-  Stmt around{StmtKind::Block, stmt.location};
-  auto labelsLeft = llvm::count_if(stmt.body, isLabel);
-  for (Stmt &inner : std::exchange(stmt.body, {})) {
-    labelsLeft -= isLabel(inner);
-    if (inner.kind != StmtKind::Declare || !labelsLeft) {
-      stmt.body.push_back(std::move(inner));
-      continue;
-    }
-    if (std::optional<Expr> value = std::exchange(inner.value, std::nullopt))
-      assignInitializer(*inner.variable, std::move(*value), stmt.body);
-    around.body.push_back(std::move(inner));
-  }
-  if (around.body.empty())
-    return stmt;
-  around.body.push_back(std::move(stmt));
-  return around;
 }
 
 Stmt Parser::parseJump() {

@@ -101,8 +101,6 @@ private:
   void parseDeclaration(Statements &into);
   void parseVariable(const Specifiers &specifiers, const Token &name, Statements &into);
   Expr parseDeduced(ir::Variable &variable);
-  /// Initializes a variable that is already zero, by assignments.
-  void assignInitializer(ir::Variable &variable, Expr value, Statements &into);
   void accountFor(const ir::Variable &variable);
   Initializer parseInitializer();
 
@@ -121,7 +119,6 @@ private:
   Stmt parseFor();
   Stmt parseSwitch();
   Stmt parseLabel(const Type &type, std::map<std::optional<std::int64_t>, Location> &seen);
-  Stmt hoistDeclarations(Stmt stmt);
   Stmt parseJump();
   void parseSimple(Statements &into);
   Stmt begin(ir::StmtKind kind);

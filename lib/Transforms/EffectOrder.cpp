@@ -34,6 +34,15 @@ bool isAddressable(const Expr &place) {
   return place.op == Op::Variable && place.variable->role != Role::Shared;
 }
 
+/// Clang refuses brackets more than 256 deep, and one node may be printed with several.
+constexpr unsigned deepestExpression = 64;
+
+bool isDeeperThan(const Expr &expr, unsigned depth) {
+  return depth == 0 || llvm::any_of(expr.operands, [&](const Expr &operand) {
+           return isDeeperThan(operand, depth - 1);
+         });
+}
+
 void replaceOldValue(Expr &expr, const Expr &target) {
   if (expr.op == Op::OldValue)
     expr = target;
@@ -258,6 +267,8 @@ Expr EffectOrder::value(Expr expr, Steps &steps) {
     for (Expr &part : expr.operands)
       if (part.type.isVector() && !isCheapToRepeat(part))
         part = spill(std::move(part), steps);
+  if (expr.type.isNumeric() && isDeeperThan(expr, deepestExpression))
+    return spill(std::move(expr), steps);
   return expr;
 }
 
