@@ -228,20 +228,31 @@ private:
     const auto keepWithin = [&](unsigned axis, std::int64_t low, const std::string &high) {
       body += format("  brk_keep_within(begin + {0}, end + {0}, {1}, {2});\n", axis, low, high);
     };
-    const auto &parameters = interior.element->parameters;
-    for (const transforms::Margin &margin : interior.margins)
-      keepWithin(margin.positionAxis, -margin.low,
-                 format("(brk_long){0} - {1}",
-                        element.extent(*parameters[margin.parameter], margin.gatherAxis),
-                        margin.high));
+    const auto require = [&](const std::string &condition) {
+      body += format("  if (!({0})) {{\n    end[0] = begin[0];\n    return;\n  }\n", condition);
+    };
+    const auto valueOf = [&](const transforms::LoopEnd &end) {
+      const std::string whole = element.load(*end.constant);
+      return end.constant->type.isVector() ? format("{0}.{1}", whole, "xyzw"[end.component])
+                                           : whole;
+    };
+
+    for (const transforms::LoopEnd &end : interior.ends)
+      require(format("{0} >= 0 && {0} <= {1} && {0} == (int){0}", valueOf(end), end.most));
+    for (const transforms::Margin &margin : interior.margins) {
+      const std::string room =
+          format("(brk_long){0} - {1} - {2}", element.extent(*margin.gather, margin.gatherAxis),
+                 margin.end ? "(int)" + valueOf(*margin.end) : "0", margin.high);
+      margin.positionAxis ? keepWithin(*margin.positionAxis, -margin.low, room)
+                          : require(room + " > 0");
+    }
     for (unsigned axis = 0; axis < 4; ++axis) {
       keepWithin(axis, 0, std::to_string(interior.positionLimit));
       // The position in a resized input is not the instance's.
-      for (const Variable *parameter : parameters)
+      for (const Variable *parameter : interior.element->parameters)
         if (parameter->positionOf)
-          body +=
-              format("  if ({0} != brk->arguments->launch.shape[{1}])\n    end[0] = begin[0];\n",
-                     element.extent(*parameter->positionOf, axis), axis);
+          require(format("{0} == brk->arguments->launch.shape[{1}]",
+                         element.extent(*parameter->positionOf, axis), axis));
     }
     writeEntry("brk_interior", "int begin[4], int end[4]", body);
   }

@@ -78,6 +78,16 @@ const Expr *incrementOf(const Stmt &loop) {
   return steps ? last : nullptr;
 }
 
+std::optional<LoopEnd> asLoopEnd(const Expr &bound) {
+  if (bound.op == Op::Convert && bound[0].type.isScalar())
+    return bound.type.scalar >= Scalar::Int ? asLoopEnd(bound[0]) : std::nullopt;
+  const bool isComponent = bound.op == Op::Swizzle;
+  const Expr &whole = isComponent ? bound[0] : bound;
+  if (whole.op != Op::Variable || whole.variable->role != Role::Constant)
+    return std::nullopt;
+  return LoopEnd{whole.variable, isComponent ? bound.components[0] : 0U};
+}
+
 /// Whether another name can change the variable.
 bool mayBeAliased(const Variable &variable) {
   return variable.isByReference() || variable.role == Role::Shared;
@@ -87,7 +97,7 @@ bool mayBeAliased(const Variable &variable) {
 
 Value AffineWalk::read(const Variable &variable, unsigned component) const {
   if (variable.role == Role::Position)
-    return knowsPosition ? Value(Affine{.axis = component}) : std::nullopt;
+    return isInterior ? Value(Affine{.axis = component}) : std::nullopt;
   if (variable.initializer)
     return evaluate(*variable.initializer, component);
   const auto known = state.find(&variable);
@@ -203,18 +213,26 @@ std::optional<Affine::Term> AffineWalk::counterOf(const Stmt &loop, const Affine
     return std::nullopt;
   const Value bound = evaluate(test[1]);
   const Value step = scale(evaluate(increment[1][1]), increment[1].op == Op::Add ? 1 : -1);
-  if (!bound || bound->axis || start.axis || !step || !step->isConstant())
+  if ((bound && bound->axis) || start.axis || !step || !step->isConstant())
     return std::nullopt;
 
   Variable *counter = increment[0].variable;
   for (const Stmt &stmt : loop.body[0].body)
     if ((!stmt.value || &*stmt.value != &increment) && writesIn(stmt).contains(counter))
       return std::nullopt;
+  if (!bound) {
+    const auto end = isInterior ? asLoopEnd(test[1]) : std::nullopt;
+    if (!end || test.op != Op::Less || step->constant != 1 || !start.isConstant())
+      return std::nullopt;
+    return Affine::Term{counter, 1, start.constant, LoopEnd::most - 1, 1, end};
+  }
   if (step->constant > 0 && (test.op == Op::Less || test.op == Op::LessEqual))
-    return Affine::Term{counter, 1, start.low(), bound->high() - (test.op == Op::Less)};
+    return Affine::Term{counter, 1, start.low(), bound->high() - (test.op == Op::Less),
+                        step->constant};
   if (step->constant < 0 && counter->type.isSigned() &&
       (test.op == Op::Greater || test.op == Op::GreaterEqual))
-    return Affine::Term{counter, 1, bound->low() + (test.op == Op::Greater), start.high()};
+    return Affine::Term{counter, 1, bound->low() + (test.op == Op::Greater), start.high(),
+                        step->constant};
   return std::nullopt;
 }
 
@@ -235,7 +253,7 @@ void AffineWalk::walkLoop(Stmt &loop, const Visitor &visitor) {
   const auto counter = start ? counterOf(loop, *start) : std::nullopt;
   if (counter && counter->low <= counter->high) {
     state[counter->counter][0] = Affine{.terms = {*counter}};
-    visitor.countedLoop(loop, counter->high - counter->low + 1);
+    visitor.countedLoop(loop, *counter);
   }
   depth += loop.kind != StmtKind::Switch;
   for (Stmt &inner : loop.body) {

@@ -5,7 +5,7 @@
 // whether they are held in ints or in floats. Nothing is called affine unless it is exact.
 #pragma once
 
-#include "IR/Module.h"
+#include "Transforms/Lower.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -24,6 +24,10 @@ struct Affine {
     std::int64_t factor;
     std::int64_t low; ///< The range of the counter.
     std::int64_t high;
+    std::int64_t step;
+    std::optional<LoopEnd> end; ///< The counter stays below it, which `high` assumes to be small.
+
+    std::int64_t values() const { return (high - low) / std::abs(step) + 1; }
     bool operator==(const Term &) const = default;
   };
 
@@ -44,12 +48,13 @@ public:
   struct Visitor {
     /// Called for each Index, when `evaluate` gives the values that its subscripts see.
     llvm::function_ref<void(ir::Expr &index)> index;
-    /// Called before the body of a loop whose counter takes at most `values` values.
-    llvm::function_ref<void(ir::Stmt &loop, std::int64_t values)> countedLoop;
+    /// Called before the body of a loop that has a counter.
+    llvm::function_ref<void(ir::Stmt &loop, const Affine::Term &counter)> countedLoop;
   };
 
-  /// With `knowsPosition`, every Position parameter is taken to hold the instance's position.
-  explicit AffineWalk(bool knowsPosition) : knowsPosition(knowsPosition) {}
+  /// In an interior, every Position parameter holds the instance's position, and a constant may be
+  /// a LoopEnd.
+  explicit AffineWalk(bool isInterior) : isInterior(isInterior) {}
 
   void walk(ir::Stmt &stmt, const Visitor &visitor);
   std::optional<Affine> evaluate(const ir::Expr &expr, unsigned component = 0) const;
@@ -68,7 +73,7 @@ private:
   void walkLoop(ir::Stmt &loop, const Visitor &visitor);
   std::optional<Affine::Term> counterOf(const ir::Stmt &loop, const Affine &start) const;
 
-  bool knowsPosition;
+  bool isInterior;
   State state;
   unsigned depth = 0;
 };

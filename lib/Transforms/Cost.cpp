@@ -44,8 +44,10 @@ struct Estimator {
 std::uint64_t estimateCost(Function &function) {
   Estimator estimator;
   for (Function *reached : reachableFrom(function)) {
-    const auto count = [&](Stmt &loop, std::int64_t values) { estimator.rounds[&loop] = values; };
-    AffineWalk(/*knowsPosition=*/false).walk(reached->body, {[](Expr &) {}, count});
+    const auto count = [&](Stmt &loop, const Affine::Term &counter) {
+      estimator.rounds[&loop] = counter.values();
+    };
+    AffineWalk(/*isInterior=*/false).walk(reached->body, {[](Expr &) {}, count});
     const std::uint64_t cost = estimator.estimate(reached->body);
     estimator.costs[reached] = cost;
   }

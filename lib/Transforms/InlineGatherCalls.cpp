@@ -1,3 +1,4 @@
+#include "IR/Effects.h"
 #include "IR/Places.h"
 #include "Transforms/Passes.h"
 
@@ -40,7 +41,9 @@ std::vector<Stmt> expand(Expr &call, Module &module) {
   std::vector<Stmt> statements;
   llvm::DenseMap<const Variable *, Expr> places;
   for (auto [parameter, argument] : llvm::zip(callee.parameters, call.operands)) {
-    if (parameter->isByReference()) {
+    const bool isConstant =
+        argument.op == Op::Variable && argument.variable->role == Role::Constant;
+    if (parameter->isByReference() || (isConstant && !mayWrite(callee, *parameter))) {
       places[parameter] = std::move(argument);
     } else {
       parameter->role = Role::Local;

@@ -8,11 +8,22 @@
 
 namespace brookc::transforms {
 
-/// Along `positionAxis`, the interior keeps `position + [low, high]` inside an axis of a gather.
+/// A component of a kernel's constant that is the end of a loop.
+struct LoopEnd {
+  static constexpr std::int64_t most = 1 << 22;
+
+  const ir::Variable *constant;
+  unsigned component;
+  bool operator==(const LoopEnd &) const = default;
+};
+
+/// The interior keeps the subscripts from `position + low` to `position + end + high` inside an
+/// axis of a gather. An absent position or end counts as zero.
 struct Margin {
-  unsigned parameter;
+  const ir::Variable *gather;
   unsigned gatherAxis;
-  unsigned positionAxis;
+  std::optional<unsigned> positionAxis;
+  std::optional<LoopEnd> end;
   std::int64_t low;
   std::int64_t high;
 };
@@ -21,6 +32,8 @@ struct Margin {
 struct Interior {
   ir::Function *element = nullptr; ///< Has the parameters of the plain one.
   std::vector<Margin> margins;
+  /// There is an interior only if each of these is a whole number from 0 to `LoopEnd::most`.
+  std::vector<LoopEnd> ends;
   std::int64_t positionLimit = 0; ///< Positions stay below it, which keeps their arithmetic exact.
   /// `element` for several positions at once: each parameter that differs among them is an array.
   ir::Function *tile = nullptr;

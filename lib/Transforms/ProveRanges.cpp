@@ -26,7 +26,7 @@ void markStep(Stmt &loop) {
 } // namespace
 
 void proveRanges(Function &function, const PassContext &) {
-  AffineWalk walk(/*knowsPosition=*/false);
+  AffineWalk walk(/*isInterior=*/false);
   const auto markSubscripts = [&](Expr &index) {
     if (!index[0].type.isArray() || isStreamView(index[0]))
       return;
@@ -39,7 +39,7 @@ void proveRanges(Function &function, const PassContext &) {
       subscript = makeExpr(Op::InRange, Scalar::Int, std::move(subscript));
     }
   };
-  const auto markCountedStep = [](Stmt &loop, std::int64_t) {
+  const auto markCountedStep = [](Stmt &loop, const Affine::Term &) {
     if (loop.step)
       (*loop.step)[1].cannotOverflow = true;
   };

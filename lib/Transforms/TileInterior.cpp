@@ -14,7 +14,7 @@ namespace {
 using namespace ir;
 
 constexpr std::size_t largestTiledFunction = 2000; // In expression nodes.
-constexpr unsigned accumulatorBytes = 256;         // What a thread's registers hold with ease.
+constexpr unsigned accumulatorBytes = 128;         // What a thread's registers hold with ease.
 
 bool contains(const Stmt &stmt, std::initializer_list<StmtKind> kinds) {
   bool found = false;
@@ -101,10 +101,11 @@ private:
       return;
     std::array<bool, 4> follows{};
     for (const Expr &subscript : llvm::drop_begin(index.operands)) {
-      if (subscript.op == Op::InRange)
-        follows[subscript[0][0].components[0]] = true;
-      else if (variance.varies(subscript))
+      if (!variance.varies(subscript))
+        continue;
+      if (subscript.op != Op::InRange || subscript[0][0].op != Op::Swizzle)
         return;
+      follows[subscript[0][0].components[0]] = true;
     }
     along[0] |= follows[1] && !follows[0];
     along[1] |= follows[0] && !follows[1];
@@ -197,7 +198,7 @@ bool canJam(const Function &function, const Variance &variance) {
          !contains(function.body, {StmtKind::Return});
 }
 
-/// Loops that repeat their loads get a square tile. A stencil gets a column, whose rows overlap.
+/// Loops that repeat their loads get a block. A stencil gets a column, whose rows overlap.
 std::array<unsigned, 2> chooseShape(const Interior &interior, const Variance &variance) {
   Reuse reuse(variance);
   reuse.scan(interior.element->body);
@@ -209,8 +210,8 @@ std::array<unsigned, 2> chooseShape(const Interior &interior, const Variance &va
   }
   unsigned rows = 1;
   for (const Margin &margin : interior.margins) {
-    const Type element = interior.element->parameters[margin.parameter]->type.element();
-    if (margin.positionAxis == 1 && margin.low < margin.high)
+    const Type element = margin.gather->type.element();
+    if (margin.positionAxis == 1U && !margin.end && margin.low < margin.high)
       rows = std::max(rows, element.size() <= 8 ? 8U : element.size() <= 16 ? 4U : 1U);
   }
   return {1, rows};
