@@ -127,6 +127,7 @@ void BrookAction::check(Program &program, Sema &sema, ArrayRef<ClangError> error
       job.reporter.report(0, diag::note_missing_header, {header});
   else
     checkHostCode(program, imports, errors, job.options);
+  findObjectUses(program, errors, find);
 }
 
 void BrookAction::ExecuteAction() {

@@ -41,7 +41,7 @@ public:
   void checkError(const ClangError &error);
 
 private:
-  void walk(const Stmt *stmt, bool isCallee = false);
+  void walk(const Stmt *stmt);
   void checkStream(const VarDecl &variable);
   void checkExtent(const VarDecl &variable, const Expr &extent);
   void checkCall(const KernelCall &call, const ir::Function &kernel);
@@ -215,25 +215,22 @@ void HostChecker::checkStream(const VarDecl &variable) {
            {variable.getNameAsString(), describeType(element), toString(type.takeError())});
 }
 
-void HostChecker::walk(const Stmt *stmt, bool isCallee) {
+void HostChecker::walk(const Stmt *stmt) {
   if (!stmt)
     return;
   if (const auto *declarations = dyn_cast<DeclStmt>(stmt)) {
     for (const Decl *decl : declarations->decls())
       if (const auto *variable = dyn_cast<VarDecl>(decl))
         checkStream(*variable);
-  } else if (const auto *reference = dyn_cast<DeclRefExpr>(stmt)) {
-    if (!isCallee && program.kernelOf(reference->getFoundDecl()))
-      program.objectUses.push_back(reference);
+
   } else if (const auto *recovery = dyn_cast<RecoveryExpr>(stmt)) {
     checkTransfer(*recovery);
   }
-  const std::optional<KernelCall> call = program.asKernelCall(stmt);
-  if (call)
+  if (const std::optional<KernelCall> call = program.asKernelCall(stmt))
     for (const ir::Function *kernel : call->callees)
       checkCall(*call, *kernel);
   for (const Stmt *child : stmt->children())
-    walk(child, call && child == call->expr->getArg(0));
+    walk(child);
 }
 
 void HostChecker::checkDeclaration(const Decl &decl) {

@@ -12,9 +12,11 @@ namespace brookc::frontend {
 /// Parses the kernels where they stand, and fills the Program's lists of kernels and functions.
 void bindKernels(Program &program, HostImports &imports, NameLookup find);
 
-/// Fills the Program's `objectUses` too.
 void checkHostCode(Program &program, HostImports &imports, llvm::ArrayRef<ClangError> errors,
                    const Options &options);
+
+/// Fills the Program's `objectUses` and `objectTokens`.
+void findObjectUses(Program &program, llvm::ArrayRef<ClangError> errors, NameLookup find);
 
 /// Edits in a cast wherever C converts implicitly and C++ refuses to: from `void *`, from an
 /// integer to an enum, and from `const char *` to `char *`.

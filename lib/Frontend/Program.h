@@ -11,6 +11,8 @@
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/DenseMap.h"
 
+#include <map>
+
 namespace brookc::frontend {
 
 class SourceText;
@@ -82,6 +84,8 @@ struct Program {
   std::vector<const clang::FunctionDecl *> functions;
   /// Uses of a kernel's name as anything but the callee of a call, as in `k.domainSize(...)`.
   std::vector<const clang::DeclRefExpr *> objectUses;
+  /// The tokens that must mean a kernel's object even where its name is a function's.
+  std::map<unsigned, const ir::Function *> objectTokens;
   /// The host declarations that kernels name.
   std::vector<const clang::NamedDecl *> importedTypes;
 

@@ -19,12 +19,14 @@ struct Specifiers {
 
 struct Declarator {
   unsigned name = none;
+  unsigned parenthesis = none;        ///< The first of `(*s)<>`.
   unsigned open = none, close = none; ///< The angle brackets of a stream.
   unsigned initializer = none;        ///< The first token after `=`.
   unsigned end = 0;
   bool isPointer = false; ///< `*s<>`
-  bool isNested = false;  ///< `(*s)<>`
   bool isArray = false;
+
+  bool isNested() const { return parenthesis != none; }
 };
 
 /// What a declarator declares, in C++.
@@ -134,7 +136,7 @@ std::optional<Declarator> DeclarationFilter::parseDeclarator(unsigned at) {
   for (; tokens.is(at, {"*", "&", "&&", "const", "volatile", "__restrict"}); ++at)
     d.isPointer = true;
   if (tokens[at] == "(" && tokens.is(at + 1, {"*", "&"})) {
-    d.isNested = true;
+    d.parenthesis = at;
     unsigned inner = at + 1;
     while (tokens.is(inner, {"*", "&", "const"}))
       ++inner;
@@ -194,7 +196,7 @@ bool DeclarationFilter::parseExtents(Declarator &d) {
     }
   }
   // `float(*p) < limit` is a comparison.
-  if (isCertain && !d.isNested)
+  if (isCertain && !d.isNested())
     complain(std::min(at, tokens.size() - 1), diag::err_stream_unclosed, d);
   return false;
 }
@@ -211,14 +213,14 @@ Form DeclarationFilter::formOf(const Declarator &d) const {
     return Form::Plain;
   const bool isParameter = context == DeclarationContext::Parameter;
   if (tokens[specifiers.brookWord] == "iter")
-    return isParameter && !d.isNested ? Form::IteratorReference : Form::Iterator;
+    return isParameter && !d.isNested() ? Form::IteratorReference : Form::Iterator;
   const bool isAlias = d.close == d.open + 1 && d.initializer != none;
-  return isParameter || d.isNested || isAlias || has("typedef") ? Form::Handle : Form::Typed;
+  return isParameter || d.isNested() || isAlias || has("typedef") ? Form::Handle : Form::Typed;
 }
 
 bool DeclarationFilter::createsStream(const Declarator &d) const {
   const Form form = formOf(d);
-  if ((form != Form::Typed && form != Form::Iterator) || d.isNested || has("extern"))
+  if ((form != Form::Typed && form != Form::Iterator) || d.isNested() || has("extern"))
     return false;
   return context != DeclarationContext::Member || (!has("static") && d.close > d.open + 1);
 }
@@ -339,6 +341,11 @@ void DeclarationFilter::editSpecifiers(Form form) {
 
 void DeclarationFilter::editDeclarator(const Declarator &d) {
   if (!createsStream(d)) {
+    // Compilers warn about parentheses that are no longer needed.
+    if (d.isNested()) {
+      erase(d.parenthesis, d.parenthesis + 1);
+      erase(d.open - 1, d.open);
+    }
     erase(d.open, d.close + 1);
     return;
   }

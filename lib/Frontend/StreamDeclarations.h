@@ -1,7 +1,7 @@
 // Recognises host declarations with stream declarators, and edits them into C++:
 //
 //   float a<H, W>, b;              brook::Stream<float> a{shape(H, W)}; float b;
-//   void f(float s<>, T (*p)<>)    void f(brook::stream s, brook::stream (*p))
+//   void f(float s<>, T (*p)<>)    void f(brook::stream s, brook::stream *p)
 //   iter float i<N> = iter(a, b);  brook::iter i{iterate<float>(shape(N), a, b)};
 #pragma once
 

@@ -165,6 +165,8 @@ BrookSyntax TokenFilter::run() {
         syntax.complaints.push_back({kernel->name, diag::err_kernel_scope});
       else if (tokens[statement] == "template")
         syntax.complaints.push_back({kernel->name, diag::err_kernel_template});
+      // A malformed declaration before it may have reached into it.
+      syntax.edits.erase(syntax.edits.lower_bound(at), syntax.edits.lower_bound(kernel->end));
       syntax.kernels.push_back(*kernel);
       syntax.constructs.push_back(at);
       statement = at = kernel->end;

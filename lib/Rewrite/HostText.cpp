@@ -79,14 +79,16 @@ void HostText::addTokenEdits(frontend::TokenEdits tokenEdits) {
     }
   }
 
-  SourceText::Extent previous;
+  llvm::DenseMap<FileID, unsigned> cutEnds; // Where the current kernel's text has got to.
   for (auto edit = tokenEdits.begin(); edit != tokenEdits.end();) {
     const auto [first, last] = text.expansionOf(edit->first);
     SourceText::Extent extent = text.extentOf(first);
     extent.end = std::max(extent.end, text.extentOf(last - 1).end);
-    if (isCut[first] && previous.file == extent.file)
-      cutGap(extent.file, previous.end, extent.begin);
-    previous = extent;
+    if (!isCut[first])
+      cutEnds.clear();
+    else if (cutEnds.contains(extent.file))
+      cutGap(extent.file, cutEnds[extent.file], extent.begin);
+    cutEnds[extent.file] = extent.end;
 
     std::string before, after;
     bool isInside = false;

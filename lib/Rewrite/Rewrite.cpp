@@ -74,20 +74,6 @@ std::string assertConstants(const KernelDeclaration &kernel) {
   return checks;
 }
 
-/// Keeps `k.domainSize(...)` working where the name `k` is a function's.
-void qualifyObjectUses(const Program &program, frontend::TokenEdits &edits) {
-  const frontend::SourceText &text = program.text;
-  for (const DeclRefExpr *use : program.objectUses)
-    if (const auto origin = text.originOf(use->getLocation()))
-      edits[origin->token].before = objectNamespace(*program.kernelOf(use->getDecl())) + "::";
-  // Clang cannot resolve a shared name.
-  for (const KernelDeclaration &kernel : program.kernels)
-    for (unsigned at = kernel.end; kernel.sharesName && at + 2 < text.tokens.size(); ++at)
-      if (text.tokens[at].text == kernel.function->name && text.tokens[at + 1].text == "." &&
-          llvm::is_contained({"domainOffset", "domainSize"}, text.tokens[at + 2].text))
-        edits[at].before = objectNamespace(*kernel.function) + "::";
-}
-
 void guardSharedDeclarations(const Program &program, const Options &options,
                              frontend::TokenEdits &edits) {
   const SharedDeclarations shared = findSharedDeclarations(program, options.exportsHostFunctions);
@@ -129,7 +115,8 @@ std::string writeSource(const Program &program, const Additions &additions,
                         const Options &options) {
   const frontend::SourceText &text = program.text;
   frontend::TokenEdits edits = text.syntax.edits;
-  qualifyObjectUses(program, edits);
+  for (auto [token, kernel] : program.objectTokens)
+    edits[token].before += objectNamespace(*kernel) + "::";
   if (!options.headerPath.empty())
     guardSharedDeclarations(program, options, edits);
   for (const KernelDeclaration &kernel : program.kernels) {
