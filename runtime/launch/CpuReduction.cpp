@@ -18,13 +18,25 @@ constexpr std::int64_t chunkOperands = 1 << 14;
 /// Fewer operands side by side than this are not worth vector instructions.
 constexpr std::int64_t fewestLanes = 16;
 
+/// The pass's operands, if they already lie packed in memory.
+const std::byte *readyOperands(const Footprint &footprint, const Reduction &reduction) {
+  if (reduction.source() || !footprint.has(abi::OperandIsInput) || !footprint.isFlat())
+    return static_cast<const std::byte *>(reduction.source());
+  const auto input =
+      std::ranges::find(footprint.parameters(), abi::Role::Input, &abi::Parameter::role);
+  if (input == footprint.parameters().end())
+    return nullptr;
+  return static_cast<const std::byte *>(footprint.call.views[input->slot].memory) +
+         footprint.view(input->slot).offset;
+}
+
 /// Folds ranges of a pass's operands on one thread.
 class Folder {
 public:
   Folder(const Footprint &footprint, const Reduction &reduction)
       : walker(footprint), size(reduction.operandSize()), blockLength(blockLengthFor(size)),
-        partials(static_cast<const std::byte *>(reduction.source())),
-        block(walker.scratch(blockLength * size)), spare(walker.scratch(blockLength * size)) {}
+        ready(readyOperands(footprint, reduction)), block(walker.scratch(blockLength * size)),
+        spare(walker.scratch(blockLength * size)) {}
 
   static std::int64_t blockLengthFor(std::int64_t size) {
     return std::max<std::int64_t>(1, blockBytes / size);
@@ -69,8 +81,8 @@ public:
 
 private:
   const std::byte *fetch(std::int64_t first, std::int64_t count) {
-    if (partials)
-      return partials + first * size;
+    if (ready)
+      return ready + first * size;
     walker.run.operands = block;
     walker.walk(first, count, size);
     return block;
@@ -89,7 +101,7 @@ private:
 
   CpuWalker walker;
   const std::int64_t size, blockLength;
-  const std::byte *const partials;
+  const std::byte *const ready;
   std::byte *const block, *const spare;
 };
 

@@ -60,14 +60,17 @@ private:
   void shareOutWork() {
     if (useInterior() && useTiles())
       return;
-    if (footprint.has(abi::HasHeavyElement))
+    if (footprint.has(abi::HasLongElement))
       return;
     const bool isIndexed = std::ranges::any_of(footprint.parameters(), [](const auto &parameter) {
       return parameter.role == abi::Role::Gather || parameter.role == abi::Role::Scatter;
     });
     // Gathers coalesce best when neighbouring threads have neighbouring positions.
-    if (!isIndexed && footprint.widest != 0)
+    if (!isIndexed && footprint.widest != 0 &&
+        !(footprint.has(abi::HasHeavyElement) && packetLength(footprint.widest) > 4))
       usePackets();
+    if (footprint.has(abi::HasHeavyElement))
+      return;
     const unsigned runBytes = variant.run * std::max(footprint.widest, 4U);
     while (variant.across * runBytes < 16 && fitsRow(variant.across * variant.run * 2))
       variant.across *= 2;

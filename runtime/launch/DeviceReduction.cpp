@@ -118,7 +118,8 @@ private:
 
     const unsigned bytes = variant.isFromPartials ? size : std::max(size, footprint.bytes);
     const bool isHeavy = footprint.has(abi::HasHeavyElement);
-    if (isSmall || grouping.run * bytes > 256 || (isHeavy && grouping.run > 4))
+    if (isSmall || footprint.has(abi::HasLongElement) || grouping.run * bytes > 256 ||
+        (isHeavy && grouping.run > 4))
       return variant;
     variant.run = grouping.run;
     const std::int64_t batch =
