@@ -183,7 +183,7 @@ BRK_FUNCTION void brk_run_one(brk_context *context, brk_place place, brk_element
     BRK_GLOBAL brk_stored##n *address = BRK_ADDRESS(n, first);                                     \
     BRK_REPEAT(i, BRK_RUN) packet.item[i] = elements[i].s##n;                                      \
     BRK_MOVE_PACKET(BRK_STORE_WORDS, brk_stored##n, address)                                       \
-  } else {                                                                                         \
+  } else if (BRK_ACCESS##n != BRK_STAGED) {                                                        \
     brk_place place = first;                                                                       \
     BRK_REPEAT(i, BRK_RUN) {                                                                       \
       *BRK_ADDRESS(n, place) = elements[i].s##n;                                                   \

@@ -40,12 +40,44 @@ BRK_FUNCTION bool brk_is_fast(const brk_context *context, int axis, brk_index fi
          first + count <= BRK_PLAN(context, BRK_GRID_FAST_END + axis);
 }
 
+#if BRK_STAGE_PITCH > 0
+// Threads that store wide elements each write a part of many lines, which is slow. So a group, which
+// is here one row of threads with runs of one, lays its elements out in `stage` and stores words.
+#define BRK_STORE_STAGED(n)                                                                        \
+  if (BRK_ACCESS##n == BRK_STAGED) {                                                               \
+    const unsigned words = (sizeof(brk_stored##n) + 3) / 4, pitch = words | 1;                     \
+    BRK_REPEAT(run, BRK_ACROSS) {                                                                  \
+      BRK_PACKET(brk_stored##n) packet;                                                            \
+      packet.item[0] = elements[run].s##n;                                                         \
+      BRK_REPEAT(k, words) stage[(run * BRK_GROUP_X + BRK_THREAD_X) * pitch + k] = packet.by4[k];  \
+    }                                                                                              \
+    BRK_SHARED_BARRIER();                                                                          \
+    BRK_REPEAT(k, BRK_ACROSS * words) {                                                            \
+      const unsigned word = k * BRK_GROUP_X + BRK_THREAD_X;                                        \
+      ((BRK_GLOBAL unsigned *)BRK_ADDRESS(n, start))[word] =                                       \
+          stage[word + word / words * (pitch - words)];                                            \
+    }                                                                                              \
+    BRK_SHARED_BARRIER();                                                                          \
+  }
+
+BRK_FUNCTION void brk_store_staged(const brk_context *context, BRK_LOCAL unsigned *stage,
+                                   brk_place start, const brk_elements *elements) {
+  start.x -= BRK_THREAD_X;
+  BRK_OUTPUTS(BRK_STORE_STAGED)
+}
+#endif
+
 BRK_KERNEL void BRK_ENTRY(BRK_PARAMETERS) {
   BRK_DECLARE_CONTEXT
   const brk_place first = brk_first_place(&context);
 
-#if BRK_RUN * BRK_ACROSS * BRK_DOWN > 1 || BRK_INSIDE || BRK_PACKETS
+#if BRK_RUN * BRK_ACROSS * BRK_DOWN > 1 || BRK_INSIDE || BRK_PACKETS || BRK_STAGE_PITCH > 0
+#if BRK_STAGE_PITCH > 0
+  BRK_SHARED unsigned stage[BRK_ACROSS * BRK_GROUP_X * BRK_STAGE_PITCH];
+  bool isFast = brk_is_fast(&context, 0, first.x - BRK_THREAD_X, BRK_ACROSS * BRK_GROUP_X);
+#else
   bool isFast = brk_is_fast(&context, 0, first.x, (BRK_ACROSS - 1) * BRK_SPACING + BRK_RUN);
+#endif
 #if BRK_RANK > 1
   isFast = isFast && brk_is_fast(&context, 1, first.y, BRK_DOWN);
 #endif
@@ -65,6 +97,9 @@ BRK_KERNEL void BRK_ENTRY(BRK_PARAMETERS) {
 #endif
     BRK_REPEAT(run, BRK_DOWN * BRK_ACROSS)
     brk_store_run(&context, brk_run_place(first, run), &elements[run * BRK_RUN]);
+#if BRK_STAGE_PITCH > 0
+    brk_store_staged(&context, stage, first, elements);
+#endif
     return;
   }
 #endif

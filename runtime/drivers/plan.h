@@ -7,6 +7,7 @@ enum {
   BRK_SINGLY,
   BRK_ALIGNED, // As a packet, in words of up to 16 bytes.
   BRK_SHIFTED, // As a packet of small elements that starts inside a word. Only for loads.
+  BRK_STAGED,  // Through shared memory, so that a group stores whole lines. Only for stores.
   BRK_RESIZED,
 };
 

@@ -53,7 +53,7 @@ BRK_FUNCTION void brk_fold_run(brk_context *context, brk_index at, brk_elements 
 
 BRK_FUNCTION void brk_fold_lane(brk_context *context, const BRK_GLOBAL brk_operand *partials,
                                 brk_index at, brk_index end, brk_fold *fold) {
-  const brk_index stride = BRK_PLAN(context, BRK_REDUCE_STEP_STRIDE);
+  const brk_index stride = BRK_RUNS_ADJOIN ? BRK_RUN : BRK_PLAN(context, BRK_REDUCE_STEP_STRIDE);
   int steps = (int)BRK_PLAN(context, BRK_REDUCE_STEPS);
 
 #if BRK_BATCH > 0
@@ -88,29 +88,72 @@ BRK_FUNCTION void brk_fold_lane(brk_context *context, const BRK_GLOBAL brk_opera
   }
 }
 
+// Where a lane starts, and where its stretch ends: at 0, for a team that has no result to make.
+typedef struct {
+  brk_index at, end;
+} brk_lane;
+
+BRK_FUNCTION brk_lane brk_find_lane(const brk_context *context, brk_index team, int lane) {
+  brk_index stretch = team;
+  const brk_index column = brk_divide(&stretch, BRK_PLAN(context, BRK_REDUCE_COLUMNS));
+  const brk_index chunk = brk_divide(&stretch, BRK_PLAN(context, BRK_REDUCE_CHUNKS));
+  const brk_index start = stretch * BRK_PLAN(context, BRK_REDUCE_SPAN);
+  brk_lane found;
+  found.at = start + chunk * BRK_PLAN(context, BRK_REDUCE_CHUNK_STRIDE) +
+             column * BRK_PLAN(context, BRK_REDUCE_RUN) +
+             lane * BRK_PLAN(context, BRK_REDUCE_LANE_STRIDE);
+  found.end =
+      start < BRK_PLAN(context, BRK_REDUCE_TOTAL) ? start + BRK_PLAN(context, BRK_REDUCE_SPAN) : 0;
+  return found;
+}
+
+#if BRK_TURNS > 1
+
+// A result is made from a single small batch, too little to keep the memory busy. So each thread
+// stands in for BRK_TURNS teams, and loads all of their operands first.
+BRK_KERNEL void BRK_ENTRY(BRK_PARAMETERS) {
+  BRK_DECLARE_CONTEXT
+  const BRK_GLOBAL brk_operand *partials = (const BRK_GLOBAL brk_operand *)source;
+  const brk_index first = (brk_index)BRK_GRID_X * (BRK_TURNS * BRK_GROUP_X) + BRK_THREAD_X;
+  const brk_index stride = BRK_PLAN(&context, BRK_REDUCE_STEP_STRIDE);
+  brk_lane lanes[BRK_TURNS];
+  brk_elements elements[BRK_TURNS][BRK_BATCH * BRK_RUN];
+  BRK_REPEAT(turn, BRK_TURNS) {
+    lanes[turn] = brk_find_lane(&context, first + turn * BRK_GROUP_X, 0);
+    if (lanes[0].end == 0)
+      return;
+    const brk_index at = lanes[turn].end != 0 ? lanes[turn].at : lanes[0].at;
+    BRK_REPEAT(k, BRK_BATCH)
+    brk_fetch_run(&context, partials, at + k * stride, &elements[turn][k * BRK_RUN]);
+  }
+  BRK_REPEAT(turn, BRK_TURNS) {
+    if (lanes[turn].end != 0) {
+      brk_fold fold;
+      fold.isSet = false;
+      BRK_REPEAT(k, BRK_BATCH)
+      brk_fold_run(&context, lanes[turn].at + k * stride, &elements[turn][k * BRK_RUN], &fold);
+      ((BRK_GLOBAL brk_operand *)target)[first + turn * BRK_GROUP_X] = fold.value;
+    }
+  }
+}
+
+#else
+
 BRK_KERNEL void BRK_ENTRY(BRK_PARAMETERS) {
   BRK_DECLARE_CONTEXT
   const int laneBits = BRK_TEAMS ? (int)BRK_PLAN(&context, BRK_REDUCE_LANE_BITS) : 0;
   const int lane = BRK_THREAD_X & ((1 << laneBits) - 1);
   const brk_index team = ((brk_index)BRK_GRID_X * BRK_GROUP_X + BRK_THREAD_X) >> laneBits;
-  brk_index stretch = team;
-  const brk_index column = brk_divide(&stretch, BRK_PLAN(&context, BRK_REDUCE_COLUMNS));
-  const brk_index chunk = brk_divide(&stretch, BRK_PLAN(&context, BRK_REDUCE_CHUNKS));
-
-  const brk_index span = BRK_PLAN(&context, BRK_REDUCE_SPAN);
-  const brk_index laneStride = BRK_PLAN(&context, BRK_REDUCE_LANE_STRIDE);
-  const brk_index at = stretch * span + chunk * BRK_PLAN(&context, BRK_REDUCE_CHUNK_STRIDE) +
-                       column * BRK_PLAN(&context, BRK_REDUCE_RUN) + lane * laneStride;
-  const brk_index end =
-      stretch * span < BRK_PLAN(&context, BRK_REDUCE_TOTAL) ? (stretch + 1) * span : 0;
+  const brk_lane mine = brk_find_lane(&context, team, lane);
 
   brk_fold fold;
   fold.isSet = false;
-  brk_fold_lane(&context, (const BRK_GLOBAL brk_operand *)source, at, end, &fold);
+  brk_fold_lane(&context, (const BRK_GLOBAL brk_operand *)source, mine.at, mine.end, &fold);
 
 #if BRK_TEAMS
   // At each level, a lane takes in up to three of the lanes after it, which have just finished.
   BRK_SHARED brk_operand finished[BRK_GROUP_X];
+  const brk_index laneStride = BRK_PLAN(&context, BRK_REDUCE_LANE_STRIDE);
   BRK_ROLLED for (int apart = 1; apart < 1 << laneBits; apart *= 4) {
     const int digit = lane & (4 * apart - 1);
     if (fold.isSet && digit != 0 && (digit & (apart - 1)) == 0)
@@ -119,7 +162,7 @@ BRK_KERNEL void BRK_ENTRY(BRK_PARAMETERS) {
     if (digit == 0) {
       BRK_REPEAT(k, 3) {
         const int ahead = (k + 1) * apart;
-        if (ahead < 1 << laneBits && at + ahead * laneStride < end) {
+        if (ahead < 1 << laneBits && mine.at + ahead * laneStride < mine.end) {
           const brk_operand later = finished[BRK_THREAD_X + ahead];
           brk_combine(&context, &fold.value, &later);
         }
@@ -130,3 +173,5 @@ BRK_KERNEL void BRK_ENTRY(BRK_PARAMETERS) {
   if (lane == 0 && fold.isSet)
     ((BRK_GLOBAL brk_operand *)target)[team] = fold.value;
 }
+
+#endif

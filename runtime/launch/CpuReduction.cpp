@@ -24,7 +24,9 @@ const std::byte *readyOperands(const Footprint &footprint, const Reduction &redu
     return static_cast<const std::byte *>(reduction.source());
   const auto input =
       std::ranges::find(footprint.parameters(), abi::Role::Input, &abi::Parameter::role);
-  if (input == footprint.parameters().end())
+  const auto result =
+      std::ranges::find(footprint.parameters(), abi::Role::Reduce, &abi::Parameter::role);
+  if (input == footprint.parameters().end() || input->type != result->type)
     return nullptr;
   return static_cast<const std::byte *>(footprint.call.views[input->slot].memory) +
          footprint.view(input->slot).offset;

@@ -67,13 +67,32 @@ private:
     });
     // Gathers coalesce best when neighbouring threads have neighbouring positions.
     if (!isIndexed && footprint.widest != 0 &&
-        !(footprint.has(abi::HasHeavyElement) && packetLength(footprint.widest) > 4))
+        !(footprint.has(abi::HasHeavyElement) && footprint.widest < 4))
       usePackets();
     if (footprint.has(abi::HasHeavyElement))
       return;
     const unsigned runBytes = variant.run * std::max(footprint.widest, 4U);
     while (variant.across * runBytes < 16 && fitsRow(variant.across * variant.run * 2))
       variant.across *= 2;
+    stageWideOutputs();
+  }
+
+  /// Whether neighbouring threads cannot store elements of this size side by side in one word.
+  static bool isWide(unsigned size) { return size % 4 == 0 && size > 8 && size != 16; }
+
+  void stageWideOutputs() {
+    if (variant.run > 1 || variant.isInside || extent[0] < 4 * variant.groupX * variant.across)
+      return;
+    for (const abi::Parameter &parameter : footprint.parameters()) {
+      if (parameter.role != abi::Role::Output || !isWide(parameter.type->size))
+        continue;
+      const unsigned pitch = parameter.type->size / 4 | 1; // An odd one spreads over the banks.
+      if (4 * pitch * variant.groupX * variant.across >
+          std::min<std::size_t>(footprint.call.device->info().sharedMemory, 20 << 10))
+        continue;
+      variant.access[parameter.slot] = BRK_STAGED;
+      variant.stagePitch = std::max<unsigned>(variant.stagePitch, pitch);
+    }
   }
 
   bool fitsRow(unsigned perThread) const { return extent[0] >= perThread * narrowestGroup; }
@@ -103,7 +122,7 @@ private:
   /// Runs are placed so that the packets of the widest output are aligned in every row. The other
   /// streams move in packets if they keep step with it.
   void usePackets() {
-    const unsigned run = packetLength(footprint.widest);
+    const unsigned run = isWide(footprint.widest) ? 1 : packetLength(footprint.widest);
     if (footprint.widest > 128 || run * footprint.bytes > 512 || !fitsRow(run))
       return;
     const abi::Parameter *anchor = nullptr;
@@ -161,7 +180,8 @@ private:
     const unsigned threads = variant.groupX;
     const std::int64_t threadsInRow = ceilDiv(extent[0], variant.across * variant.run);
     const bool streams = variant.run > 1 || !footprint.has(abi::UsesPosition);
-    if (threads <= narrowestGroup || extent[1] * narrowestGroup < threads * variant.down ||
+    if (variant.stagePitch != 0 || threads <= narrowestGroup ||
+        extent[1] * narrowestGroup < threads * variant.down ||
         (streams && threadsInRow >= 4 * threads))
       return;
     variant.groupX = narrowestGroup;

@@ -52,10 +52,11 @@ public:
 
     Variant variant = variantFor(grouping);
     const std::int64_t threadsInStretch = grouping.chunks * grouping.columns * grouping.lanes;
+    const std::int64_t threadsInGroup = variant.groupX * variant.turns;
     const std::int64_t groups =
-        ceilDiv(shape.total() / grouping.span * threadsInStretch, variant.groupX);
+        ceilDiv(shape.total() / grouping.span * threadsInStretch, threadsInGroup);
     // Spare threads of the last group, and a thread's last batch, look past the end.
-    variant.allowIndex(ceilDiv(groups * variant.groupX, threadsInStretch) * grouping.span +
+    variant.allowIndex(ceilDiv(groups * threadsInGroup, threadsInStretch) * grouping.span +
                        (variant.batch + 1) * grouping.stepStride);
     dispatch(footprint.call, variant, {groups, 1, 1}, reduction.source(), target);
   }
@@ -122,10 +123,18 @@ private:
         (isHeavy && grouping.run > 4))
       return variant;
     variant.run = grouping.run;
+    variant.runsAdjoin = grouping.stepStride == grouping.run;
     const std::int64_t batch =
         std::min({grouping.steps, 32 / grouping.run, 64 / (grouping.run * size),
                   192 / (grouping.run * bytes), std::int64_t{isHeavy ? 1 : 8}});
     variant.batch = std::bit_floor<std::uint64_t>(std::max<std::int64_t>(batch, 1));
+
+    const std::int64_t laneBytes = grouping.steps * grouping.run * bytes;
+    const bool isOneBatch = grouping.span == grouping.steps * grouping.columns * grouping.run;
+    if (isOneBatch && !isHeavy && grouping.lanes == 1 && laneBytes <= 16) {
+      variant.batch = grouping.steps;
+      variant.turns = std::min<std::int64_t>(8, 32 / laneBytes);
+    }
 
     if (grouping.span % grouping.run == 0 || grouping.span == shape.total()) {
       if (variant.isFromPartials)

@@ -10,7 +10,7 @@ namespace brook::rt {
 /// Few enough for one group to scan their counts at once.
 constexpr std::int64_t mostGroups = 8192;
 
-/// A thread of a plain filter takes 32 bytes of neighbours. Any other kernel takes one element.
+/// A thread of a plain filter takes 64 bytes of neighbours. Any other kernel takes one element.
 static unsigned runLength(const Footprint &footprint, std::size_t vouts) {
   const auto vout =
       std::ranges::find(footprint.parameters(), abi::Role::Vout, &abi::Parameter::role);

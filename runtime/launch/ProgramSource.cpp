@@ -71,12 +71,15 @@ std::string defines(const abi::KernelInfo &kernel, const Variant &variant, bool 
     define("ACROSS", variant.across);
     define("DOWN", variant.down);
     define("ANCHOR", variant.anchor);
+    define("STAGE_PITCH", variant.stagePitch);
     define("TILED", variant.isTiled);
     break;
   case Driver::Linear:
     break;
   case Driver::Reduce:
     define("BATCH", variant.batch);
+    define("TURNS", variant.turns);
+    define("RUNS_ADJOIN", variant.runsAdjoin);
     define("TEAMS", variant.hasTeams);
     define("FROM_PARTIALS", variant.isFromPartials);
     break;

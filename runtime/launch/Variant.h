@@ -23,12 +23,13 @@ struct Variant {
 
   // The grid driver.
   std::uint8_t rank = 1, across = 1, down = 1;
+  std::uint8_t stagePitch = 0;
   unsigned anchor = 0;
   bool isInside = false, isTiled = false;
 
   // The reduction driver.
-  std::uint8_t batch = 0;
-  bool hasTeams = false, isFromPartials = false;
+  std::uint8_t batch = 0, turns = 1;
+  bool hasTeams = false, isFromPartials = false, runsAdjoin = false;
 
   // The vout driver.
   std::uint8_t pass = 0;

@@ -1,0 +1,103 @@
+// The benchmark program: `bench PATTERN SIDE` runs the matching workloads on BRT_RUNTIME.
+#include "Bench.h"
+
+#include "peers/Cuda.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <regex>
+#include <vector>
+
+namespace bench {
+namespace {
+
+long usualSide = 0;
+
+std::map<std::string, void (*)()> &workloads() {
+  static std::map<std::string, void (*)()> all;
+  return all;
+}
+
+[[noreturn]] void fail(const std::string &message) {
+  std::fprintf(stderr, "bench: %s\n", message.c_str());
+  std::exit(1);
+}
+
+/// Peers use Brook's queue, which is in order, so one small download waits for everything.
+void drain() {
+  static const brook::Stream<float> marker = [] {
+    const brook::Stream<float> made(brook::abi::shape(1));
+    fillUniform(made, 1);
+    return made;
+  }();
+  float value = 0;
+  streamWrite(marker, &value);
+}
+
+double secondsFor(long repeats, const std::function<void()> &run) {
+  const auto start = std::chrono::steady_clock::now();
+  for (long i = 0; i < repeats; ++i)
+    run();
+  drain();
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+  return spent.count() / static_cast<double>(repeats);
+}
+
+} // namespace
+
+Workload::Workload(const char *name, void (*run)()) { workloads()[name] = run; }
+
+long side() { return usualSide; }
+bool onCuda() { return brook::nativeDevice().api == brook::NativeApi::Cuda; }
+bool onCpu() { return brook::nativeDevice().api == brook::NativeApi::Cpu; }
+
+void *hostMemory(std::size_t bytes) {
+  static void *memory = nullptr;
+  static std::size_t capacity = 0;
+  if (bytes > capacity) {
+    std::free(memory);
+    memory = std::malloc(capacity = bytes);
+    if (!memory)
+      fail("cannot allocate " + std::to_string(bytes) + " bytes of host memory");
+  }
+  return memory;
+}
+
+void measure(const std::string &name, double work, const std::function<void()> &run,
+             const std::function<bool()> &isRight) {
+  constexpr double sampleSeconds = 0.005;
+  secondsFor(1, run); // Compiles, allocates and touches memory.
+  const long repeats = std::lround(std::ceil(sampleSeconds / secondsFor(1, run)));
+  std::vector<double> samples{secondsFor(repeats, run)};
+  while (samples.size() < (samples[0] > 0.1 ? 3U : 9U))
+    samples.push_back(secondsFor(repeats, run));
+  if (!isRight())
+    fail("'" + name + "' gave a wrong result");
+
+  std::sort(samples.begin(), samples.end());
+  std::printf("{\"name\": \"%s\", \"seconds\": %.6g, \"work\": %.17g}\n", name.c_str(),
+              samples[samples.size() / 2], work);
+  std::fflush(stdout);
+}
+
+} // namespace bench
+
+int main(int argc, char **argv) try {
+  if (argc != 3 || (bench::usualSide = std::atol(argv[2])) < 256 || bench::usualSide % 256 != 0)
+    bench::fail("usage: bench PATTERN SIDE, where SIDE is a multiple of 256");
+  if (bench::onCuda()) {
+    if (!cudaPeer::start)
+      bench::fail("this program was built without nvcc, so it has no CUDA peers");
+    cudaPeer::start(brook::nativeDevice().queue);
+  }
+  bench::drain();
+  const std::regex pattern(argv[1]);
+  for (const auto &[name, run] : bench::workloads())
+    if (std::regex_search(name, pattern))
+      run();
+} catch (const std::exception &error) {
+  bench::fail(error.what());
+}
