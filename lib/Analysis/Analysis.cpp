@@ -41,7 +41,7 @@ void forgetChangingShapes(ArrayRef<HostFunction> functions) {
   llvm::DenseSet<Location> changing;
   for (const HostFunction &function : functions)
     for (const Stream &stream : function.flow.streams)
-      if (stream.isRebound || !stream.escape.empty())
+      if (stream.isRebound)
         changing.insert(stream.location);
   for (const HostFunction &function : functions)
     for (Stream &stream : function.flow.streams)

@@ -47,6 +47,13 @@ std::string Shape::str() const {
   return "<" + llvm::join(llvm::to_vector(llvm::map_range(extents, spell)), ", ") + ">";
 }
 
+void Stream::escapeBy(llvm::StringRef how, bool mayRebind) {
+  if (escape.empty())
+    escape = how;
+  isRebound |= mayRebind;
+  mayBeEmpty |= mayRebind && home == Local;
+}
+
 bool Operand::isSameAs(const Operand &other) const {
   return isCertain && other.isCertain && streams == other.streams && isView == other.isView &&
          (!isView || text == other.text);
@@ -84,7 +91,7 @@ const Shape &Flow::shapeOf(const Operand &operand) const {
 
 void Flow::settle() {
   for (auto [id, stream] : llvm::enumerate(streams)) {
-    if (stream.isRebound || (stream.home == Stream::Local && !stream.escape.empty()))
+    if (stream.isRebound)
       stream.shape = {};
     stream.isPrivate = true;
     for (StreamId other : familyOf(id)) {

@@ -48,6 +48,7 @@ struct Stream {
   bool isShared = false;  ///< Two variables may stand for the same storage at once.
   bool mayBeEmpty = false;
 
+  void escapeBy(llvm::StringRef how, bool mayRebind);
   /// Whether its events alone decide if the contents matter.
   bool isSoleOwner() const { return isPrivate && !isShared; }
 };
@@ -69,12 +70,12 @@ struct Operand {
 struct Call {
   ir::Function *kernel = nullptr;
   Location location = 0;
-  std::vector<Operand> arguments; ///< One for each parameter. A host value has no streams.
-  bool mayBeNarrowed = false;     ///< By domainOffset or domainSize.
-  /// The Point before it, if it is a statement of its own and can be held back.
-  std::optional<unsigned> point;
-  std::string obstacle;   ///< Otherwise, why it is not. Completes "it ...".
-  std::string separation; ///< What keeps it apart from the call before it, if anything.
+  std::vector<Operand> arguments;  ///< One for each parameter. A host value has no streams.
+  bool mayBeNarrowed = false;      ///< By domainOffset or domainSize.
+  std::string obstacle;            ///< Why it cannot be held back, if so. Completes "it ...".
+  std::optional<unsigned> point{}; ///< The one just before it, where a group could start.
+  unsigned nextPoint = 0;          ///< The first one after it.
+  std::string separation;          ///< What keeps it apart from the call before it, if anything.
 
   /// The argument that gives the launch its shape. Null for a scatter or vout kernel.
   const Operand *launchOperand() const;

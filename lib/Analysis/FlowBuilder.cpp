@@ -21,8 +21,7 @@ bool mentionsStreams(const Stmt &stmt) {
 
 void distrust(Stream &stream, const llvm::Twine &escape) {
   stream.hasUnseenUses = true;
-  if (stream.escape.empty())
-    stream.escape = escape.str();
+  stream.escapeBy(escape.str(), true);
 }
 
 std::unique_ptr<CFG> buildGraph(const Draft &draft) {

@@ -112,6 +112,10 @@ private:
         return nameOf(member) + " " + obstacles[member].str();
     if (flow.calls[call - 1].kernel->isReduction)
       return nameOf(call - 1) + " is a reduction, which must finish first";
+    if (!flow.calls[first].point)
+      return nameOf(first) + " is inside a macro, or follows a #pragma";
+    if (call - first == mostCalls)
+      return "one launch stands for at most " + std::to_string(mostCalls) + " calls";
     if (!flow.calls[call].separation.empty())
       return flow.calls[call].separation;
     for (unsigned member = first; member < call; ++member) {
@@ -250,7 +254,9 @@ private:
           {nameOf(first), "no call next to it writes its inputs or reads its results"});
   }
 
-  /// How far to look for a call that joins up those before it. It bounds the search, not a chain.
+  /// A longer chain takes several launches, which keeps the device compiler's work in bounds.
+  static constexpr unsigned mostCalls = 256;
+  /// How far to look for a call that joins up those before it.
   static constexpr unsigned mostCallsAhead = 32;
 
   const Flow &flow;

@@ -37,7 +37,8 @@ std::string emitFusionTables(llvm::ArrayRef<Fusion> fusions, const Descriptors &
     llvm::interleaveComma(fusion.links, out, [&](const Fusion::Link &link) {
       out << '{' << spell(link.producer) << ", " << spell(link.consumer) << '}';
     });
-    out << llvm::formatv("};\nconst ::brook::abi::Fusion fusion{0} = "
+    // The calls may be under an #if that the C++ compiler skips.
+    out << llvm::formatv("};\nconst ::brook::abi::Fusion fusion{0} __attribute__((unused)) = "
                          "{{&{1}, {2}, calls{0}, arguments{0}, {3}, links{0}};\n",
                          index, descriptors.at(fusion.fused), fusion.calls.size(),
                          fusion.links.size());

@@ -70,9 +70,13 @@ public:
       return visitSimple(stmt, point);
 
     const char *const boundary = "they are in different blocks";
+    // A loop that has nothing to do with streams must not pay for a call in each round.
+    const bool isHostLoop =
+        isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(stmt) &&
+        !anyNode(stmt, [&](const Stmt &node) { return draft.events.contains(&node); });
     for (const Stmt *body : parts.bodies) {
       separation = boundary;
-      if (body)
+      if (body && !isHostLoop)
         visit(*body, false);
     }
     separation = boundary;
@@ -190,9 +194,8 @@ private:
     Call &call = flow.calls[found->second];
     call.separation = std::exchange(separation, {});
     call.point = point;
-    if (!point)
-      call.obstacle = "is inside a macro, or follows a #pragma";
-    else if (llvm::any_of(program.asKernelCall(found->first)->arguments, usesStreams))
+    call.nextPoint = flow.points.size();
+    if (llvm::any_of(program.asKernelCall(found->first)->arguments, usesStreams))
       call.obstacle = "has an argument that may itself use streams";
     else
       call.obstacle.clear();

@@ -45,7 +45,7 @@ std::vector<std::vector<Release>> findCandidates(const Flow &flow, const Livenes
   }
   BitVector inGroup(flow.points.size());
   for (const Group &group : groups)
-    inGroup.set(*flow.calls[group.first].point + 1, *flow.calls[group.last].point + 1);
+    inGroup.set(*flow.calls[group.first].point + 1, flow.calls[group.last].nextPoint);
 
   const std::vector<BitVector> idleAt = findIdleStreams(flow, groups);
   std::vector<std::vector<Release>> candidates(flow.points.size());

@@ -165,17 +165,17 @@ private:
     }
   }
 
-  void escape(StreamId id, const llvm::Twine &how) {
-    Stream &stream = flow.streams[id];
-    if (stream.escape.empty())
-      stream.escape = how.str();
-    stream.mayBeEmpty |= stream.home == Stream::Local;
+  void escape(const void *node, const Operand &operand, const llvm::Twine &how, bool mayRebind) {
+    for (StreamId stream : operand.streams)
+      flow.streams[stream].escapeBy(how.str(), mayRebind);
+    emit(node, Event::Modify, operand);
   }
 
-  void escape(const void *node, const Operand &operand, const llvm::Twine &how) {
-    for (StreamId stream : operand.streams)
-      escape(stream, how);
-    emit(node, Event::Modify, operand);
+  void visitUnknownUse(const DeclRefExpr &use) {
+    const auto *cast =
+        dyn_cast_or_null<ImplicitCastExpr>(draft.parents.getParentIgnoreParens(&use));
+    const Expr &passed = cast ? static_cast<const Expr &>(*cast) : use;
+    escape(&use, operandOf(use), describeEscape(use), !passed.getType().isConstQualified());
   }
 
   std::string describeEscape(const Stmt &use) const {
@@ -197,7 +197,7 @@ private:
     const auto *use = dyn_cast<DeclRefExpr>(&stmt);
     if (const auto stream = draft.variables.find(use ? dyn_cast<VarDecl>(use->getDecl()) : nullptr);
         stream != draft.variables.end()) {
-      escape(stream->second, "is captured by a lambda");
+      flow.streams[stream->second].escapeBy("is captured by a lambda", true);
       flow.streams[stream->second].hasUnseenUses = true;
     }
     for (const Stmt *child : stmt.children())
@@ -265,7 +265,7 @@ private:
     };
     for (const Operand &argument : arguments) {
       if (written.callees.empty() || llvm::any_of(written.callees, hasVout))
-        escape(written.expr, argument, "is passed to a kernel that is chosen at run time");
+        escape(written.expr, argument, "is passed to a kernel that is chosen at run time", true);
       else
         emit(written.expr, Event::Modify, argument);
     }
@@ -294,8 +294,7 @@ private:
     }
     draft.events[&expr].push_back({Event::EndCall, index, location});
     flow.calls.push_back({&kernel, location, std::move(arguments),
-                          draft.builder.mayBeNarrowed(kernel), std::nullopt,
-                          "is part of a larger expression"});
+                          draft.builder.mayBeNarrowed(kernel), "is part of a larger expression"});
   }
 
   void addTransfer(const Operand &stream, const Expr &address) {
@@ -321,7 +320,7 @@ private:
       addTransfer(streams[0], *others[0]);
       if (isa<CXXMemberCallExpr>(call) && !isSynchronous(*others[1]))
         for (StreamId stream : streams[0].streams)
-          escape(stream, "is transferred asynchronously");
+          flow.streams[stream].escapeBy("is transferred asynchronously", false);
       emit(&call, uploads ? Event::Overwrite : Event::Read, streams[0]);
     } else if ((name == "swap" || name == "streamSwap") && streams.size() == 2) {
       for (const Operand &operand : streams) {
@@ -347,7 +346,7 @@ private:
           emit(&call, Event::Modify, operand);
         else
           escape(&call, operand,
-                 "is used through '" + call.getDirectCallee()->getNameAsString() + "'");
+                 "is used through '" + call.getDirectCallee()->getNameAsString() + "'", true);
       }
     }
   }
@@ -404,7 +403,7 @@ private:
       return visitLambda(*stmt);
     if (const auto *use = dyn_cast<DeclRefExpr>(stmt)) {
       if (isStream(use->getType()) && isa<VarDecl>(use->getDecl()))
-        escape(use, operandOf(*use), describeEscape(*use));
+        visitUnknownUse(*use);
       return;
     }
     if (const auto *declarations = dyn_cast<DeclStmt>(stmt)) {
@@ -414,9 +413,9 @@ private:
       return;
     }
     if (isa<CXXTryStmt>(stmt)) { // The CFG has no edges for exceptions.
-      for (auto [id, stream] : llvm::enumerate(flow.streams)) {
+      for (Stream &stream : flow.streams) {
         if (stream.home != Stream::Elsewhere)
-          escape(id, "is declared outside a try block");
+          stream.escapeBy("is declared outside a try block", false);
         stream.hasUnseenUses = true;
       }
     }

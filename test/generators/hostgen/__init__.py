@@ -1,0 +1,1 @@
+"""Seeded host programs, for testing that fusion and early release change no result."""
