@@ -70,7 +70,10 @@ def mandelbrot(path):
             for v in (0.5, 1.5)
         ]
         got = pixels[3 * (y * 640 + x) :][:3]
-        wrong += any(abs(sum(s) * 255 / 4 - g) > 2 for s, g in zip(zip(*samples), got))
+        wrong += any(
+            abs(sum(s) * 255 / 4 - g) > 2
+            for s, g in zip(zip(*samples, strict=True), got, strict=True)
+        )
     # On the set's edge, orbits in float and in double part ways.
     assert wrong < len(places) / 100, wrong
 
@@ -103,7 +106,7 @@ def nbody(path):
     pairs = ((a, b) for i, a in enumerate(cloud) for b in cloud[:i])
     energy = -sum((math.dist(a, b) ** 2 + 0.01) ** -0.5 for a, b in pairs) / 512**2
     rows = re.findall(r"kinetic (\S+), potential \S+, total (\S+)", Path(path).read_text())
-    kinetic, totals = zip(*([float(value) for value in row] for row in rows))
+    kinetic, totals = zip(*([float(value) for value in row] for row in rows), strict=True)
     assert len(rows) == 3
     assert kinetic[0] == 0 and 0.001 < kinetic[1] < kinetic[2], kinetic
     assert all(abs(total - energy) < 3e-4 for total in totals), (totals, energy)
@@ -113,7 +116,9 @@ def halo(path):
     # The plate loses no heat at its sides, so the sums of its rows diffuse by themselves.
     rows = [sum(100 for x in range(96) if math.hypot(x - 40, y - 28) < 7.5) for y in range(64)]
     for _ in range(200):
-        rows = [0.2 * (a + 3 * b + c) for a, b, c in zip([0, *rows], rows, [*rows[1:], 0])]
+        rows = [
+            0.2 * (a + 3 * b + c) for a, b, c in zip([0, *rows[:-1]], rows, [*rows[1:], 0], strict=True)
+        ]
     got = [float(line.split(":")[1]) for line in Path(path).read_text().splitlines()]
     assert all(math.isclose(a, b, rel_tol=1e-4) for a, b in zip(got, rows, strict=True))
 
