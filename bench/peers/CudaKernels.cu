@@ -1,4 +1,4 @@
-// The applications' algorithms by hand, with IEEE division and square roots as Brook has. Sizes are
+// The applications' algorithms by hand, with the divisions and roots that Brook uses. Sizes are
 // multiples of the groups, so no kernel tests its bounds.
 #include "Cuda.h"
 #include "CudaQueue.h"
@@ -37,26 +37,32 @@ __global__ void countSteps(int *steps, int side, float pixel, int limit) {
   steps[y * side + x] = formula::mandelbrot(x, y, pixel, limit);
 }
 
+/// Each thread has two bodies, and the group reads the others through shared memory.
 __global__ void sumForces(const float4 *__restrict__ bodies, float4 *forces, int count) {
   __shared__ float4 tile[groupSize];
-  const float4 self = bodies[threadNumber()];
-  float4 force = {0, 0, 0, 0};
+  const int mine = 2 * blockIdx.x * groupSize + threadIdx.x;
+  const float4 self[] = {bodies[mine], bodies[mine + groupSize]};
+  float4 force[2] = {};
   for (int first = 0; first < count; first += groupSize) {
     tile[threadIdx.x] = bodies[first + threadIdx.x];
     __syncthreads();
 #pragma unroll 8
     for (int j = 0; j < groupSize; ++j) {
       const float4 other = tile[j];
-      const float dx = other.x - self.x, dy = other.y - self.y, dz = other.z - self.z;
-      const float inverse = 1 / sqrtf(dx * dx + dy * dy + dz * dz + 0.01F);
-      const float pull = other.w * inverse * inverse * inverse;
-      force.x += dx * pull;
-      force.y += dy * pull;
-      force.z += dz * pull;
+#pragma unroll
+      for (int k = 0; k < 2; ++k) {
+        const float dx = other.x - self[k].x, dy = other.y - self[k].y, dz = other.z - self[k].z;
+        const float inverse = rsqrtf(dx * dx + dy * dy + dz * dz + 0.01F);
+        const float pull = other.w * inverse * inverse * inverse;
+        force[k].x += dx * pull;
+        force[k].y += dy * pull;
+        force[k].z += dz * pull;
+      }
     }
     __syncthreads();
   }
-  forces[threadNumber()] = force;
+  forces[mine] = force[0];
+  forces[mine + groupSize] = force[1];
 }
 
 __global__ void sumRow(const float *__restrict__ values, const int *__restrict__ columns,
@@ -132,7 +138,7 @@ void mandelbrot(int *steps, int side, int limit) {
 }
 
 void attract(const void *bodies, void *forces, int count) {
-  overLine(sumForces, count, static_cast<const float4 *>(bodies), static_cast<float4 *>(forces),
+  overLine(sumForces, count / 2, static_cast<const float4 *>(bodies), static_cast<float4 *>(forces),
            count);
 }
 

@@ -250,8 +250,10 @@ void AffineWalk::walkLoop(Stmt &loop, const Visitor &visitor) {
     forget(variable);
 
   const State outside = state;
-  const auto counter = start ? counterOf(loop, *start) : std::nullopt;
+  auto counter = start ? counterOf(loop, *start) : std::nullopt;
   if (counter && counter->low <= counter->high) {
+    if (start->isConstant())
+      counter->first = start->constant;
     state[counter->counter][0] = Affine{.terms = {*counter}};
     visitor.countedLoop(loop, *counter);
   }

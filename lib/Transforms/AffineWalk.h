@@ -26,6 +26,7 @@ struct Affine {
     std::int64_t high;
     std::int64_t step;
     std::optional<LoopEnd> end; ///< The counter stays below it, which `high` assumes to be small.
+    std::optional<std::int64_t> first; ///< The counter's first value, if that is a constant.
 
     std::int64_t values() const { return (high - low) / std::abs(step) + 1; }
     bool operator==(const Term &) const = default;

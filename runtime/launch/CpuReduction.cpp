@@ -35,10 +35,10 @@ const std::byte *readyOperands(const Footprint &footprint, const Reduction &redu
 /// Folds ranges of a pass's operands on one thread.
 class Folder {
 public:
-  Folder(const Footprint &footprint, const Reduction &reduction)
+  Folder(const Footprint &footprint, const Reduction &reduction, const FoldShape &shape)
       : walker(footprint), size(reduction.operandSize()), blockLength(blockLengthFor(size)),
-        ready(readyOperands(footprint, reduction)), block(walker.scratch(blockLength * size)),
-        spare(walker.scratch(blockLength * size)) {}
+        total(shape.total()), ready(readyOperands(footprint, reduction)),
+        block(walker.scratch(blockLength * size)), spare(walker.scratch(blockLength * size)) {}
 
   static std::int64_t blockLengthFor(std::int64_t size) {
     return std::max<std::int64_t>(1, blockBytes / size);
@@ -57,6 +57,7 @@ public:
     std::int64_t lanes = std::min(count, blockLength);
     for (std::int64_t done = 0; done < count; done += lanes) {
       const std::int64_t length = std::min(lanes, count - done);
+      prefetch(first + done + 2 * blockLength, length);
       absorb(spare, fetch(first + done, length), length, done == 0);
     }
     for (; lanes > fewestLanes; lanes -= lanes / 2)
@@ -90,6 +91,13 @@ private:
     return block;
   }
 
+  /// The stores to the lanes keep the processor from reading far enough ahead by itself.
+  void prefetch(std::int64_t first, std::int64_t count) const {
+    if (ready && first + count <= total)
+      for (std::int64_t byte = 0; byte < count * size; byte += 64)
+        __builtin_prefetch(ready + first * size + byte, 0, 2);
+  }
+
   void fold(void *into, const void *from, int count, int length, int across, int along) const {
     walker.loops.fold(walker.run, {into, from, count, length, across, along});
   }
@@ -102,7 +110,7 @@ private:
   }
 
   CpuWalker walker;
-  const std::int64_t size, blockLength;
+  const std::int64_t size, blockLength, total;
   const std::byte *const ready;
   std::byte *const block, *const spare;
 };
@@ -117,7 +125,7 @@ void foldRuns(const Footprint &footprint, Reduction &reduction) {
 
   const std::int64_t units = shape.total() / shape.run * chunks;
   forEachRange(footprint, units, length, [&](std::int64_t begin, std::int64_t end) {
-    Folder folder(footprint, reduction);
+    Folder folder(footprint, reduction, shape);
     if (!inLanes && shape.run <= Folder::blockLengthFor(size))
       return folder.foldShortRuns(results + begin * size, begin * length, end - begin, length);
     for (std::int64_t unit = begin; unit < end; ++unit) {
@@ -144,7 +152,7 @@ void foldColumns(const Footprint &footprint, Reduction &reduction) {
 
   const std::int64_t units = shape.stretches * chunks * strips;
   forEachRange(footprint, units, width * height, [&](std::int64_t begin, std::int64_t end) {
-    Folder folder(footprint, reduction);
+    Folder folder(footprint, reduction, shape);
     for (std::int64_t unit = begin; unit < end; ++unit) {
       const std::int64_t column = unit % strips * width, resultRow = unit / strips;
       const std::int64_t skipped = resultRow % chunks * height;
