@@ -15,6 +15,8 @@ namespace {
 
 constexpr int widestField = 4095;
 
+StringRef untilNull(StringRef text) { return text.split('\0').first; }
+
 struct Conversion {
   StringRef spelling;
   std::string flags;
@@ -47,7 +49,7 @@ class Checker::FormatCheck {
 public:
   FormatCheck(Checker &checker, llvm::MutableArrayRef<PrintArgument> arguments)
       : checker(checker), formatLocation(arguments.front().location),
-        format(arguments.front().text.c_str()), arguments(arguments.drop_front()) {}
+        format(untilNull(arguments.front().text)), arguments(arguments.drop_front()) {}
 
   Expr run() {
     while (!format.empty()) {
@@ -122,7 +124,7 @@ private:
   void addString(const Conversion &conversion, const PrintArgument &argument) {
     if (argument.value)
       mismatch(conversion, argument, "a string literal");
-    StringRef text = argument.text.c_str();
+    StringRef text = untilNull(argument.text);
     if (conversion.precision)
       text = text.take_front(*conversion.precision);
     const std::string padding(std::max(conversion.width.value_or(0) - int(text.size()), 0), ' ');

@@ -36,7 +36,7 @@ std::optional<Type> typeOfWords(llvm::SmallVector<StringRef> words) {
                              .Cases("int long", "long long", "int long long", "long")
                              .Case("double long", "double")
                              .Default(sorted);
-  const std::optional<Type> type = Type::named(name);
+  std::optional<Type> type = Type::named(name);
   if (!type || !signs)
     return type;
   if (signs > 1 || !type->isInteger() || !type->isSigned())

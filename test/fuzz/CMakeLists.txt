@@ -1,4 +1,4 @@
-# Fuzz targets. README.md says how to run them.
+# Fuzz targets. docs/random-testing.md says how to run them.
 option(BROOK_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF)
 
 # brook_fuzzer(<name> SOURCES <file>... LINK <library>...)
