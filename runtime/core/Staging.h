@@ -14,7 +14,7 @@ namespace brook::rt {
 struct StagingSizes {
   std::size_t smallUpload = std::size_t{64} << 10;
   std::size_t ring = std::size_t{256} << 10; ///< Also the largest small download.
-  std::size_t large = std::size_t{8} << 20;
+  std::size_t large = std::size_t{4} << 20;
   std::size_t chunk = std::size_t{4} << 20; ///< The most that one thread copies at a time.
   unsigned lanes = 12;                      ///< The most threads that copy.
 };

@@ -35,6 +35,7 @@ private:
 
 /// Declares a member that points to the function `name` of the member `library`. If a header
 /// renames the function by macro, as cuda.h does, both the member and the symbol follow.
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define BROOK_IMPORT(name)                                                                         \
   decltype(::name) *name = library.find<decltype(::name)>(BROOK_QUOTE(name))
+// NOLINTEND(bugprone-macro-parentheses)

@@ -88,7 +88,7 @@ public:
       shares[i].next.store(count * i / threads, std::memory_order_relaxed);
       shares[i].end = count * (i + 1) / threads;
     }
-    const Job job{function, context, std::max<std::size_t>(1, count / threads / 32)};
+    const Job job{function, context, std::max<std::size_t>(1, shares[0].end / 32)};
     current = &job;
     ++generation;
     wake(jobPosted);

@@ -117,7 +117,8 @@ def halo(path):
     rows = [sum(100 for x in range(96) if math.hypot(x - 40, y - 28) < 7.5) for y in range(64)]
     for _ in range(200):
         rows = [
-            0.2 * (a + 3 * b + c) for a, b, c in zip([0, *rows[:-1]], rows, [*rows[1:], 0], strict=True)
+            0.2 * (a + 3 * b + c)
+            for a, b, c in zip([0, *rows[:-1]], rows, [*rows[1:], 0], strict=True)
         ]
     got = [float(line.split(":")[1]) for line in Path(path).read_text().splitlines()]
     assert all(math.isclose(a, b, rel_tol=1e-4) for a, b in zip(got, rows, strict=True))
