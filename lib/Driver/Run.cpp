@@ -47,7 +47,10 @@ int translateAndRun(Options options, ArrayRef<std::string> arguments,
   SmallString<128> folder;
   if (std::error_code error = sys::fs::createUniqueDirectory("brookc", folder))
     return fail("cannot make a temporary folder: " + error.message());
-  auto cleanUp = make_scope_exit([&] { sys::fs::remove_directories(folder); });
+  auto cleanUp = make_scope_exit([&] {
+    if (std::error_code error = sys::fs::remove_directories(folder))
+      errs() << "brookc: warning: cannot remove '" << folder << "': " << error.message() << '\n';
+  });
   const std::string program = (folder + "/" + sys::path::stem(options.frontend.input)).str();
   options.output = program + ".cpp";
   if (!translate(options))

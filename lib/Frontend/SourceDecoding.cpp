@@ -67,7 +67,7 @@ private:
 /// In GBK and Shift JIS the second byte of a character may be a backslash. At the end of a line
 /// comment it would pull the next line into the comment.
 bool endsInFalseSplice(StringRef line) {
-  return line.size() > 2 && line.back() == '\\' && !isASCII(line[line.size() - 2]) &&
+  return line.size() > 2 && line.back() == '\\' && !llvm::isASCII(line[line.size() - 2]) &&
          line.contains("//") && !json::isUTF8(line);
 }
 

@@ -26,8 +26,8 @@ private:
 
 std::string keyOf(const Twine &path) {
   SmallString<256> key(sys::path::convert_to_slash(path.str(), sys::path::Style::windows));
-  sys::fs::make_absolute(key);
-  sys::path::remove_dots(key);
+  if (!sys::fs::make_absolute(key))
+    sys::path::remove_dots(key);
   return std::string(key);
 }
 

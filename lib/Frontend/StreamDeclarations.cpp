@@ -92,7 +92,6 @@ bool DeclarationFilter::parseSpecifiers(unsigned at) {
     s.typeBegin = std::min(s.typeBegin, at);
     at = s.typeEnd = end;
   };
-  // A word before a type is `iter`, `out`, or a macro from a header that was not found.
   auto precedesType = [&] {
     return tokens.isName(at) &&
            (tokens.isTypeKeyword(at + 1) || tokens.isModifier(at + 1) ||
@@ -100,7 +99,10 @@ bool DeclarationFilter::parseSpecifiers(unsigned at) {
             (tokens.isName(at + 1) && (tokens.isName(at + 2) || tokens[at + 2] == "(")));
   };
   for (;;) {
-    if (tokens.isModifier(at)) {
+    // It would be from a header that was not found.
+    const bool isUnknownMacro = s.typeBegin == none && tokens.isName(at) &&
+                                !tokens.is(at, {"iter", "out"}) && tokens.isTypeKeyword(at + 1);
+    if (tokens.isModifier(at) || isUnknownMacro) {
       ++at;
     } else if (tokens.isTypeKeyword(at)) {
       s.isBuiltinType = true;
@@ -116,8 +118,7 @@ bool DeclarationFilter::parseSpecifiers(unsigned at) {
         at = tokens.skip(s.body = at);
     } else if (tokens.is(at, {"iter", "out"}) && precedesType()) {
       s.brookWord = at++;
-    } else if (precedesType() && tokens.isTypeKeyword(at + 1)) {
-      ++at;
+
     } else if (tokens.isName(at) && ir::Type::named(tokens[at])) {
       s.isBuiltinType = true;
       addToType(at + 1);
