@@ -216,7 +216,7 @@ public:
                     " buffers");
     auto next = parameters.begin();
     for (const Memory &buffer : dispatch.buffers)
-      *next++ = &buffer;
+      *next++ = static_cast<const void *>(&buffer);
     *next = dispatch.arguments.data();
 
     const auto &groups = dispatch.groups;
