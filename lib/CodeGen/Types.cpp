@@ -11,6 +11,24 @@ namespace brookc::codegen {
 
 using namespace ir;
 
+namespace {
+
+struct NonFiniteFloats {
+  const char *infinity;
+  const char *nan;
+};
+
+/// Constant expressions. NVRTC has neither the macros of math.h nor the built-ins behind them.
+NonFiniteFloats nonFiniteFloats(const Unit &unit) {
+  if (unit.isOpenCL())
+    return {"INFINITY", "NAN"};
+  if (unit.target == Target::CUDA)
+    return {"__builtin_bit_cast(float, 0x7f800000)", "__builtin_bit_cast(float, 0x7fc00000)"};
+  return {"__builtin_huge_valf()", "__builtin_nanf(\"\")"};
+}
+
+} // namespace
+
 std::string extentsOf(const Type &type) {
   std::string text;
   for (unsigned extent : type.extents)
@@ -76,9 +94,8 @@ std::string Types::declare(const Type &type, llvm::StringRef variable) {
 std::string Types::tag(const Type &type) { return type.record ? name(type) : type.element().str(); }
 
 std::string Types::infinity(Scalar scalar) const {
-  if (unit.isOpenCL())
-    return scalar == Scalar::Float ? "INFINITY" : "((double)INFINITY)";
-  return scalar == Scalar::Float ? "__builtin_huge_valf()" : "__builtin_huge_val()";
+  const std::string value = nonFiniteFloats(unit).infinity;
+  return scalar == Scalar::Float ? value : "((double)" + value + ")";
 }
 
 std::string Types::literal(const Expr &literal) {
@@ -86,7 +103,7 @@ std::string Types::literal(const Expr &literal) {
   const std::string type = scalarName(scalar);
   if (literal.type.isReal()) {
     if (std::isnan(literal.real))
-      return format("({0}){1}", type, unit.isOpenCL() ? "NAN" : "__builtin_nanf(\"\")");
+      return format("({0}){1}", type, nonFiniteFloats(unit).nan);
     if (std::isinf(literal.real))
       return (literal.real < 0 ? "-" : "") + infinity(scalar);
     return digitsOf(literal) + (scalar == Scalar::Float ? "f" : "");
