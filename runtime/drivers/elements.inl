@@ -131,23 +131,41 @@ BRK_FUNCTION void brk_run_one(brk_context *context, brk_place place, brk_element
 #define BRK_PACKET(type)                                                                           \
   union {                                                                                          \
     type item[BRK_RUN];                                                                            \
-    uint4 by16[(BRK_BYTES(type) + 15) / 16];                                                       \
-    uint2 by8[(BRK_BYTES(type) + 7) / 8];                                                          \
-    unsigned by4[(BRK_BYTES(type) + 3) / 4];                                                       \
+    unsigned by4[(BRK_BYTES(type) + 15) / 16 * 4];                                                 \
   }
-#define BRK_LOAD_WORDS(word, member, bytes, address)                                               \
-  BRK_REPEAT(k, (bytes) / sizeof(word)) packet.member[k] = ((const BRK_GLOBAL word *)(address))[k];
-#define BRK_STORE_WORDS(word, member, bytes, address)                                              \
-  BRK_REPEAT(k, (bytes) / sizeof(word))((BRK_GLOBAL word *)(address))[k] = packet.member[k];
-#define BRK_MOVE_PACKET(move, type, address)                                                       \
+#define BRK_LOAD_PACKET(type, address)                                                             \
   if (BRK_BYTES(type) % 16 == 0) {                                                                 \
-    move(uint4, by16, BRK_BYTES(type), address)                                                    \
+    BRK_REPEAT(k, BRK_BYTES(type) / 16) {                                                          \
+      const uint4 word = ((const BRK_GLOBAL uint4 *)(address))[k];                                 \
+      packet.by4[4 * k] = word.x, packet.by4[4 * k + 1] = word.y;                                  \
+      packet.by4[4 * k + 2] = word.z, packet.by4[4 * k + 3] = word.w;                              \
+    }                                                                                              \
   } else if (BRK_BYTES(type) % 8 == 0) {                                                           \
-    move(uint2, by8, BRK_BYTES(type), address)                                                     \
+    BRK_REPEAT(k, BRK_BYTES(type) / 8) {                                                           \
+      const uint2 word = ((const BRK_GLOBAL uint2 *)(address))[k];                                 \
+      packet.by4[2 * k] = word.x, packet.by4[2 * k + 1] = word.y;                                  \
+    }                                                                                              \
   } else if (BRK_BYTES(type) % 4 == 0) {                                                           \
-    move(unsigned, by4, BRK_BYTES(type), address)                                                  \
+    BRK_REPEAT(k, BRK_BYTES(type) / 4) packet.by4[k] = ((const BRK_GLOBAL unsigned *)(address))[k]; \
   } else {                                                                                         \
-    move(type, item, BRK_BYTES(type), address)                                                     \
+    BRK_REPEAT(k, BRK_RUN) packet.item[k] = (address)[k];                                          \
+  }
+#define BRK_STORE_PACKET(type, address)                                                            \
+  if (BRK_BYTES(type) % 16 == 0) {                                                                 \
+    BRK_REPEAT(k, BRK_BYTES(type) / 16) {                                                          \
+      const uint4 word = {packet.by4[4 * k], packet.by4[4 * k + 1], packet.by4[4 * k + 2],         \
+                          packet.by4[4 * k + 3]};                                                  \
+      ((BRK_GLOBAL uint4 *)(address))[k] = word;                                                   \
+    }                                                                                              \
+  } else if (BRK_BYTES(type) % 8 == 0) {                                                           \
+    BRK_REPEAT(k, BRK_BYTES(type) / 8) {                                                           \
+      const uint2 word = {packet.by4[2 * k], packet.by4[2 * k + 1]};                               \
+      ((BRK_GLOBAL uint2 *)(address))[k] = word;                                                   \
+    }                                                                                              \
+  } else if (BRK_BYTES(type) % 4 == 0) {                                                           \
+    BRK_REPEAT(k, BRK_BYTES(type) / 4) ((BRK_GLOBAL unsigned *)(address))[k] = packet.by4[k];      \
+  } else {                                                                                         \
+    BRK_REPEAT(k, BRK_RUN) (address)[k] = packet.item[k];                                          \
   }
 
 // Loads a packet of small elements from any address, by whole words. It reads up to 3 bytes before
@@ -164,7 +182,7 @@ BRK_FUNCTION void brk_run_one(brk_context *context, brk_place place, brk_element
     BRK_PACKET(brk_stored##n) packet;                                                              \
     const BRK_GLOBAL brk_stored##n *address = BRK_ADDRESS(n, first);                               \
     if (BRK_ACCESS##n == BRK_ALIGNED) {                                                      \
-      BRK_MOVE_PACKET(BRK_LOAD_WORDS, brk_stored##n, address)                                      \
+      BRK_LOAD_PACKET(brk_stored##n, address)                                                      \
     } else if (BRK_ACCESS##n == BRK_SHIFTED) {                                               \
       BRK_LOAD_SHIFTED(brk_stored##n, address)                                                     \
     } else {                                                                                       \
@@ -182,7 +200,7 @@ BRK_FUNCTION void brk_run_one(brk_context *context, brk_place place, brk_element
     BRK_PACKET(brk_stored##n) packet;                                                              \
     BRK_GLOBAL brk_stored##n *address = BRK_ADDRESS(n, first);                                     \
     BRK_REPEAT(i, BRK_RUN) packet.item[i] = elements[i].s##n;                                      \
-    BRK_MOVE_PACKET(BRK_STORE_WORDS, brk_stored##n, address)                                       \
+    BRK_STORE_PACKET(brk_stored##n, address)                                                       \
   } else if (BRK_ACCESS##n != BRK_STAGED) {                                                        \
     brk_place place = first;                                                                       \
     BRK_REPEAT(i, BRK_RUN) {                                                                       \

@@ -30,7 +30,7 @@ BRK_FUNCTION void brk_fetch_run(const brk_context *context, const BRK_GLOBAL brk
 #if BRK_FROM_PARTIALS
   BRK_PACKET(brk_operand) packet;
   if (BRK_PACKETS) {
-    BRK_MOVE_PACKET(BRK_LOAD_WORDS, brk_operand, partials + at)
+    BRK_LOAD_PACKET(brk_operand, partials + at)
   } else {
     BRK_REPEAT(i, BRK_RUN) packet.item[i] = partials[at + i];
   }
