@@ -164,9 +164,11 @@ private:
       return true;
     if (!callee)
       return false;
-    const bool makesStream = isRuntimeFunction(*callee) && !callee->getReturnType()->isVoidType();
-    return makesStream || (isa<CXXConstructorDecl>(callee) && isRuntimeFunction(*callee)) ||
-           callee->isTrivial() || callee->isConstexpr() || callee->hasAttr<ConstAttr>() ||
+    const bool makesStream =
+        isRuntimeFunction(*callee) &&
+        (isa<CXXConstructorDecl>(callee) || callee->getReturnType()->isRecordType());
+    return makesStream || callee->isTrivial() || callee->isConstexpr() ||
+           callee->hasAttr<ConstAttr>() ||
            (callee->getBuiltinID() &&
             program.ast.BuiltinInfo.isConstWithoutErrnoAndExceptions(callee->getBuiltinID()));
   }
