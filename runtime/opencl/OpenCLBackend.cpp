@@ -118,10 +118,9 @@ public:
   }
 
   void release(Memory memory) noexcept override {
-    if (gate.isOpen()) {
+    if (const DriverGate::Pass pass(gate); pass) {
       const std::lock_guard lock(mutex);
-      cl::Buffer buffer(static_cast<cl_mem>(memory));
-      dispose(gate, buffer);
+      clReleaseMemObject(static_cast<cl_mem>(memory));
     }
   }
 

@@ -4,6 +4,7 @@
 #include "opencl/PoclCache.h"
 
 #include <algorithm>
+#include <list>
 
 namespace brook::rt {
 namespace {
@@ -84,7 +85,7 @@ public:
   }
 
   std::unique_ptr<Backend> open(std::size_t index, bool timed) override {
-    const Entry &entry = usable.at(index);
+    const Entry &entry = *std::next(usable.begin(), static_cast<std::ptrdiff_t>(index));
     try {
       return openOpenCLDevice(entry.device, entry.info, timed);
     } catch (const cl::Error &error) {
@@ -121,7 +122,7 @@ private:
     obstacles.append(obstacles.empty() ? "" : "; ").append(text);
   }
 
-  std::vector<Entry> usable;
+  std::list<Entry> usable;
   std::string obstacles;
 };
 
