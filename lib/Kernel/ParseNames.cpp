@@ -124,7 +124,7 @@ Expr Parser::parseCall(const Token &name) {
       names.isLocal(name.text) && names.lookup(name.text).kind == HostName::Type;
   if (!isLocalType) {
     if (Function *callee = name.text.contains("std::") ? nullptr : names.findKernel(plain.text))
-      return checker.call(*callee, parseArguments(), name.location);
+      return parseKernelCall(*callee, plain);
     if (std::optional<Expr> special = parseSpecialCall(plain))
       return std::move(*special);
     if (Checker::isBuiltin(plain.text))
@@ -139,6 +139,16 @@ Expr Parser::parseCall(const Token &name) {
   if (Function *callee = names.findKernel(name.text.rsplit("::").second))
     return checker.call(*callee, parseArguments(), name.location);
   refuseName(name, meaning, diag::err_unknown_function, names.suggestFunction(name.text));
+}
+
+// A kernel hides the built-in of its name, except where the call cannot mean the kernel.
+Expr Parser::parseKernelCall(Function &callee, const Token &name) {
+  std::vector<Expr> arguments = parseArguments(name.text);
+  const bool isItself = function && function->name == callee.name;
+  if (Checker::isBuiltin(name.text) &&
+      (isItself || callee.isReduction || arguments.size() != callee.parameters.size()))
+    return checker.callBuiltin(name, std::move(arguments));
+  return checker.call(callee, std::move(arguments), name.location);
 }
 
 // The calls that take text.

@@ -145,6 +145,7 @@ private:
   Expr parseNamed();
   Expr parseValue(const Token &name);
   Expr parseCall(const Token &name);
+  Expr parseKernelCall(ir::Function &callee, const Token &name);
   std::optional<Expr> parseSpecialCall(const Token &name);
   std::vector<Expr> parseArguments(llvm::StringRef builtin = "");
   Expr parseIndexOf(Location location);
