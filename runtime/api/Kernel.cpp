@@ -20,8 +20,8 @@ void beginFusion(const Fusion &fusion) { rt::beginGroup(fusion); }
 void discard(stream &dead) {
   rt::settle();
   const Handle &handle = Handle::of(dead);
-  if (handle.isUnshared() && handle.isWhole() && !handle.instanceCount() &&
-      !handle.storage().iteration() && rt::nextCallsWriteWholeOutputs())
+  // A restricted call overwrites only part of what brookc took for dead.
+  if (handle.canDiscard() && !rt::hasPendingRestriction())
     handle.storage().discard();
 }
 

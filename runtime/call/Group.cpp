@@ -95,11 +95,9 @@ void Group::classifyOperands() {
 }
 
 bool Group::canDiscard(const Operand &operand) const {
-  const Handle &handle = operand.handle();
   const auto held = std::ranges::count_if(
       operands, [&](const Operand &other) { return other.held == operand.held; });
-  return handle.isUnshared(unsigned(held)) && handle.isWhole() && !handle.instanceCount() &&
-         !Handle::anyIsEmpty();
+  return operand.handle().canDiscard(unsigned(held));
 }
 
 /// Whether the streams depend on each other in any way but the links that brookc expected.

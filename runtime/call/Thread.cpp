@@ -25,16 +25,15 @@ Restriction &pendingRestriction(const abi::KernelInfo &kernel) {
   return ThisThread::get().restrictions[&kernel];
 }
 
-bool nextCallsWriteWholeOutputs() {
+bool hasPendingRestriction() {
   const ThreadState *state = ThisThread::peek();
-  return (!state || state->restrictions.empty()) && !Handle::anyIsEmpty();
+  return state && !state->restrictions.empty();
 }
 
 void beginGroup(const abi::Fusion &fusion) {
   settle();
-  ThreadState &state = ThisThread::get();
-  if (state.restrictions.empty())
-    state.group.begin(fusion);
+  if (!hasPendingRestriction())
+    ThisThread::get().group.begin(fusion);
 }
 
 void submit(const abi::KernelInfo &kernel, const abi::Argument *arguments) {

@@ -8,9 +8,7 @@ namespace brook::rt {
 /// The restriction on this thread's next call of `kernel`, to fill in.
 Restriction &pendingRestriction(const abi::KernelInfo &kernel);
 
-/// brookc takes a call to overwrite its outputs. One with a restriction or an empty stream does
-/// not, so while either exists, contents that look dead may not be.
-bool nextCallsWriteWholeOutputs();
+bool hasPendingRestriction();
 
 void beginGroup(const abi::Fusion &fusion);
 

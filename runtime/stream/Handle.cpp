@@ -124,7 +124,10 @@ bool Handle::isUnshared(unsigned held) const {
          !shared->isPinned();
 }
 
-bool Handle::anyIsEmpty() { return emptyHandles.load(std::memory_order_relaxed) != 0; }
+bool Handle::canDiscard(unsigned held) const {
+  // brookc takes a later call to overwrite its outputs, which one with an empty stream does not.
+  return isUnshared(held) && isWhole() && !instances && !shared->iteration() && emptyHandles == 0;
+}
 
 Handle::LegacyState &Handle::legacyState() const {
   std::call_once(legacyOnce, [this] {

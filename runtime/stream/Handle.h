@@ -55,8 +55,8 @@ public:
   /// runtime itself holds.
   bool isUnshared(unsigned held = 0) const;
 
-  /// Whether any empty stream or view exists. A call that is given one does nothing.
-  static bool anyIsEmpty();
+  /// Whether contents that brookc found dead really are, as far as the runtime can see.
+  bool canDiscard(unsigned held = 0) const;
 
   /// What the untyped API hands out pointers to, made on first need. Axes are slowest first.
   struct LegacyState {

@@ -247,31 +247,34 @@ bool Storage::hasTransferInFlight() const {
 /// Launches pay for no event. One is made only when somebody asks.
 std::shared_ptr<Event> Storage::lastWork() {
   const Lock lock(mutex);
-  if (hasUnmarkedWork.exchange(false) || isPinned())
+  if (hasUnmarkedWork.exchange(false))
     event = device().backend().mark();
   return event;
 }
 
-bool Storage::isDone() {
+void Storage::forget(const std::shared_ptr<Event> &done) {
   const Lock lock(mutex);
-  if (hasUnmarkedWork.exchange(false))
-    event = device().backend().mark();
-  if (event && !event->isDone())
+  if (event == done) {
+    event = nullptr;
+    usesHostArray = false;
+  }
+}
+
+bool Storage::isDone() {
+  const std::shared_ptr<Event> last = lastWork();
+  if (last && !last->isDone())
     return false;
-  event = nullptr;
-  usesHostArray = false;
+  forget(last);
   return true;
 }
 
 void Storage::wait() {
-  const std::shared_ptr<Event> awaited = lastWork();
-  if (!awaited)
-    return;
-  awaited->wait();
-  const Lock lock(mutex);
-  if (event == awaited) {
-    event = nullptr;
-    usesHostArray = false;
+  // Native code may have queued work that Brook never saw.
+  if (isPinned())
+    hasUnmarkedWork = true;
+  if (const std::shared_ptr<Event> last = lastWork()) {
+    last->wait();
+    forget(last);
   }
 }
 

@@ -92,6 +92,7 @@ private:
   void record(const Incident &incident);
   void dropMemory();
   std::shared_ptr<Event> lastWork();
+  void forget(const std::shared_ptr<Event> &done);
 
   std::atomic<const Type *> elementType;
   std::optional<abi::Iteration> iterationValues;
