@@ -6,7 +6,8 @@
 
 namespace brook {
 
-#define BROOK_FORMATS(T) BR_FORMAT_##T##_1, BR_FORMAT_##T##_2, BR_FORMAT_##T##_3, BR_FORMAT_##T##_4
+#define BROOK_FORMATS(Type)                                                                        \
+  BR_FORMAT_##Type##_1, BR_FORMAT_##Type##_2, BR_FORMAT_##Type##_3, BR_FORMAT_##Type##_4
 
 inline namespace formats {
 
@@ -29,8 +30,8 @@ enum BRformat {
 
 #undef BROOK_FORMATS
 
-template <class T> BRformat *getStreamType(T *, unsigned &count) {
-  constexpr abi::TypeCode type = abi::typeCode<T>();
+template <class Type> BRformat *getStreamType(Type *, unsigned &count) {
+  constexpr abi::TypeCode type = abi::typeCode<Type>();
   static BRformat format =
       type.width == 0 || type.scalar > abi::Scalar::Double
           ? BR_FORMAT_NONE

@@ -17,16 +17,16 @@ typedef unsigned long ulong;
   struct T##2 {                                                                                    \
     T x, y;                                                                                        \
     constexpr T##2(T a = 0) : x(a), y() {}                                                         \
-    template <class A, class B>                                                                    \
-    constexpr T##2(A a, B b) : x(static_cast<T>(a)), y(static_cast<T>(b)) {}                       \
+    template <class ForX, class ForY>                                                              \
+    constexpr T##2(ForX a, ForY b) : x(static_cast<T>(a)), y(static_cast<T>(b)) {}                 \
     operator T *() { return &x; }                                                                  \
     operator const T *() const { return &x; }                                                      \
   };                                                                                               \
   struct T##3 {                                                                                    \
     T x, y, z;                                                                                     \
     constexpr T##3(T a = 0) : x(a), y(), z() {}                                                    \
-    template <class A, class B, class C = T>                                                       \
-    constexpr T##3(A a, B b, C c = 0)                                                              \
+    template <class ForX, class ForY, class ForZ = T>                                              \
+    constexpr T##3(ForX a, ForY b, ForZ c = 0)                                                     \
         : x(static_cast<T>(a)), y(static_cast<T>(b)), z(static_cast<T>(c)) {}                      \
     operator T *() { return &x; }                                                                  \
     operator const T *() const { return &x; }                                                      \
@@ -34,8 +34,8 @@ typedef unsigned long ulong;
   struct T##4 {                                                                                    \
     T x, y, z, w;                                                                                  \
     constexpr T##4(T a = 0) : x(a), y(), z(), w() {}                                               \
-    template <class A, class B, class C = T, class D = T>                                          \
-    constexpr T##4(A a, B b, C c = 0, D d = 0)                                                     \
+    template <class ForX, class ForY, class ForZ = T, class ForW = T>                              \
+    constexpr T##4(ForX a, ForY b, ForZ c = 0, ForW d = 0)                                         \
         : x(static_cast<T>(a)), y(static_cast<T>(b)), z(static_cast<T>(c)), w(static_cast<T>(d)) { \
     }                                                                                              \
     operator T *() { return &x; }                                                                  \

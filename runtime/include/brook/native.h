@@ -21,10 +21,10 @@ struct NativeStream {
   unsigned long pitch[3]; ///< Bytes between neighbours along y, z and w.
 
   /// The first element. OpenCL has no such pointer, and gives null.
-  template <class T> T *data() const {
+  template <class Type> Type *data() const {
     if (!memory || device.api == NativeApi::OpenCL)
       return nullptr;
-    return reinterpret_cast<T *>(static_cast<char *>(memory) + offset);
+    return reinterpret_cast<Type *>(static_cast<char *>(memory) + offset);
   }
 };
 
@@ -40,8 +40,8 @@ BROOK_API stream wrapMemory(void *memory, TypeCode type, const Shape &shape);
 
 /// A stream over packed elements in memory of nativeDevice(), with extents slowest first. The
 /// caller still owns the memory, and may free it once the stream's last handle has gone.
-template <class T, class... Extents> Stream<T> wrap(void *memory, Extents... extents) {
-  return abi::wrapMemory(memory, abi::typeCode<T>(), abi::shape(extents...));
+template <class Type, class... Extents> Stream<Type> wrap(void *memory, Extents... extents) {
+  return abi::wrapMemory(memory, abi::typeCode<Type>(), abi::shape(extents...));
 }
 
 } // namespace brook

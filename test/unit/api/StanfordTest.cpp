@@ -62,6 +62,9 @@ TEST(Iterator, HasTheSameValuesComputedOrStoredAndIsReadOnly) {
   copyPairs(blank<float2>(2, 3), grid);
   EXPECT_THAT(stream(grid), Reports(BR_ERROR_INVALID_PARAMATER, "read-only"));
   EXPECT_EQ(contents<float>(grid), expected);
+
+  const brook::iter splat(brook::abi::iterate<float2>(brook::abi::shape(2), 1, 3.0));
+  EXPECT_THAT(contents<float>(splat), ElementsAre(1, 1, 2, 2));
 }
 
 TEST(Vout, RebindsTheHandleAndPadsItsLastRow) {

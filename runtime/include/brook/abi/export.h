@@ -1,4 +1,7 @@
 // Marks what libbrook exports, and where in the program a call comes from.
+//
+// Programs define macros such as N and T on the command line, so no public header uses a short
+// upper-case name.
 #ifndef BROOK_ABI_EXPORT_H
 #define BROOK_ABI_EXPORT_H
 

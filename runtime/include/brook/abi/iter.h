@@ -14,12 +14,22 @@ struct Iteration {
   float end[4]; ///< Excluded.
 };
 
-template <class T> Iteration iterate(const Shape &shape, const T &start, const T &end) {
-  static_assert(Element<T>::scalar == Scalar::Float, "an iterator has float to float4 elements");
-  Iteration result = {shape, Element<T>::width, {}, {}};
-  __builtin_memcpy(result.start, &start, sizeof(T));
-  __builtin_memcpy(result.end, &end, sizeof(T));
-  return result;
+/// An iterator's start or end, converted as a kernel would: a scalar fills every component.
+struct Bound {
+  float x, y, z, w;
+
+  Bound(float all) : x(all), y(all), z(all), w(all) {}
+  Bound(const float2 &v) : x(v.x), y(v.y), z(0), w(0) {}
+  Bound(const float3 &v) : x(v.x), y(v.y), z(v.z), w(0) {}
+  Bound(const float4 &v) : x(v.x), y(v.y), z(v.z), w(v.w) {}
+};
+
+template <class Type> Iteration iterate(const Shape &shape, Bound start, Bound end) {
+  static_assert(Element<Type>::scalar == Scalar::Float, "an iterator has float to float4 elements");
+  return {shape,
+          Element<Type>::width,
+          {start.x, start.y, start.z, start.w},
+          {end.x, end.y, end.z, end.w}};
 }
 
 } // namespace abi

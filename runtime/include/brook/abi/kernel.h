@@ -43,20 +43,22 @@ struct VoutArg {
   static Argument argument(Passed value) { return {Argument::Stream, &value}; }
 };
 
-template <class T> struct ConstantArg {
-  typedef T Passed;
-  static Argument argument(const T &value) { return {Argument::Value, __builtin_addressof(value)}; }
+template <class Type> struct ConstantArg {
+  typedef Type Passed;
+  static Argument argument(const Type &value) {
+    return {Argument::Value, __builtin_addressof(value)};
+  }
 };
 
 /// A host variable or a stream.
-template <class T> struct ReduceArg : Argument {
+template <class Type> struct ReduceArg : Argument {
   typedef const ReduceArg &Passed;
   static Argument argument(Passed value) { return value; }
 
-  ReduceArg(T &target) : Argument(Value, __builtin_addressof(target)) {}
+  ReduceArg(Type &target) : Argument(Value, __builtin_addressof(target)) {}
   /// Another spelling of the type, such as `long long` for `long`.
-  template <class U, class = typename SameElement<T, U>::Yes>
-  ReduceArg(U &target) : Argument(Value, static_cast<void *>(__builtin_addressof(target))) {}
+  template <class Other, class = typename SameElement<Type, Other>::Yes>
+  ReduceArg(Other &target) : Argument(Value, static_cast<void *>(__builtin_addressof(target))) {}
   ReduceArg(const stream &target) : Argument(Stream, &target) {}
 };
 
@@ -66,18 +68,18 @@ struct ArrayArg : Argument {
   static Argument argument(Passed value) { return value; }
 
   ArrayArg(const stream &value) : Argument(Stream, &value) {}
-  template <class T, unsigned long N>
-  ArrayArg(const T (&array)[N]) : Argument(describe(array, sizeof(array))) {}
-  template <class T> ArrayArg(T *const &first) : Argument(describe(first, 0)) {}
+  template <class Type, unsigned long Length>
+  ArrayArg(const Type (&array)[Length]) : Argument(describe(array, sizeof(array))) {}
+  template <class Type> ArrayArg(Type *const &first) : Argument(describe(first, 0)) {}
 
 private:
   static Argument describe(const void *first, unsigned long) { return {Array, first}; }
-  template <class T> static Argument describe(const T *first, unsigned long size) {
-    return {Array, first, typeCode<T>(), 0, size};
+  template <class Type> static Argument describe(const Type *first, unsigned long size) {
+    return {Array, first, typeCode<Type>(), 0, size};
   }
-  template <class T, unsigned long N>
-  static Argument describe(const T (*rows)[N], unsigned long size) {
-    Argument result = describe(reinterpret_cast<const T *>(rows), size);
+  template <class Type, unsigned long Length>
+  static Argument describe(const Type (*rows)[Length], unsigned long size) {
+    Argument result = describe(reinterpret_cast<const Type *>(rows), size);
     result.rowSize = result.rowSize ? result.rowSize : sizeof(*rows);
     return result;
   }

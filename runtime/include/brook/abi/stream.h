@@ -61,8 +61,8 @@ public:
   template <class Extent>
   stream(const Extent *extents, unsigned rank, const StreamType *fields, bool /*readOnly*/ = false)
       : stream(abi::shapeOfArray(rank, extents, false), fields) {}
-  template <class T, class... Extents> static stream create(Extents... extents) {
-    return stream(abi::typeCode<T>(), abi::shape(extents...), Where());
+  template <class Type, class... Extents> static stream create(Extents... extents) {
+    return stream(abi::typeCode<Type>(), abi::shape(extents...), Where());
   }
 
   /// `read` fills the stream from a packed host array, and `write` fills the array. With "async"
@@ -122,20 +122,20 @@ private:
 };
 
 /// A stream whose element type is known at compile time. It adds no data.
-template <class T> class Stream : public stream {
+template <class Type> class Stream : public stream {
 public:
   Stream() = default;
   explicit Stream(const abi::Shape &shape, Where where = Where::caller())
-      : stream(abi::typeCode<T>(), shape, where) {}
+      : stream(abi::typeCode<Type>(), shape, where) {}
   /// `dimensions` is x first.
   Stream(unsigned short rank, const unsigned *dimensions, Where where = Where::caller())
-      : stream(abi::typeCode<T>(), abi::shapeOfArray(rank, dimensions, true), where) {}
+      : stream(abi::typeCode<Type>(), abi::shapeOfArray(rank, dimensions, true), where) {}
   /// Direct3D sharing is not supported, and this reports that.
   Stream(unsigned short rank, const unsigned *dimensions, const char *binding,
          Where where = Where::caller())
-      : stream(abi::typeCode<T>(), abi::shapeOfArray(rank, dimensions, true), binding, where) {}
+      : stream(abi::typeCode<Type>(), abi::shapeOfArray(rank, dimensions, true), binding, where) {}
 
-  Stream(const stream &untyped) : stream(abi::typeCode<T>(), untyped) {}
+  Stream(const stream &untyped) : stream(abi::typeCode<Type>(), untyped) {}
   explicit Stream(StreamImpl *shared) : Stream(stream(shared)) {}
   template <class Other> Stream(const Stream<Other> &) = delete;
 
@@ -169,6 +169,19 @@ inline void streamRead(const brook::stream &to, const void *from,
 inline void streamWrite(const brook::stream &from, void *to,
                         brook::abi::Location where = brook::abi::Location::caller()) {
   from.write(to, nullptr, where);
+}
+
+// Brook+ declared both as templates, so a call may name the element type.
+template <class Type>
+void streamRead(const brook::stream &to, const void *from,
+                brook::abi::Location where = brook::abi::Location::caller()) {
+  brook::Stream<Type>(to).read(from, nullptr, where);
+}
+
+template <class Type>
+void streamWrite(const brook::stream &from, void *to,
+                 brook::abi::Location where = brook::abi::Location::caller()) {
+  brook::Stream<Type>(from).write(to, nullptr, where);
 }
 
 #endif

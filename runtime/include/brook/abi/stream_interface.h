@@ -33,15 +33,24 @@ BROOK_API const StreamType *streamTypes(TypeCode type);
 }
 
 /// A struct counts as one field of its size, unless the program specialises this for it.
-template <class T> const StreamType *getStreamType(T * = nullptr) {
-  return abi::streamTypes(abi::typeCode<T>());
+template <class Type> const StreamType *getStreamType(Type * = nullptr) {
+  return abi::streamTypes(abi::typeCode<Type>());
 }
 
 /// Axes are slowest first here. All but the domain's corners, Read and Write describe the whole
 /// stream, even through a view.
 class BROOK_API StreamInterface {
 public:
+#pragma push_macro("NONE")
+#pragma push_macro("READ")
+#pragma push_macro("WRITE")
+#undef NONE
+#undef READ
+#undef WRITE
   enum USAGEFLAGS { NONE = 0, READ = 1, WRITE = 2, READWRITE = 3 };
+#pragma pop_macro("NONE")
+#pragma pop_macro("READ")
+#pragma pop_macro("WRITE")
 
   unsigned getDimension() const;
   const unsigned *getExtents() const;

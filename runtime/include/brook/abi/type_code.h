@@ -15,25 +15,25 @@ struct TypeCode {
   unsigned size;
 };
 
-template <Scalar S, unsigned char Width> struct MadeOf {
-  static constexpr Scalar scalar = S;
+template <Scalar Kind, unsigned char Width> struct MadeOf {
+  static constexpr Scalar scalar = Kind;
   static constexpr unsigned char width = Width;
 };
 
 /// An enum is an int, if it has that size.
-template <class T>
-struct Element : MadeOf<Scalar::Int, (__is_enum(T) && sizeof(T) == sizeof(int)) ? 1 : 0> {};
-template <class T> struct Element<const T> : Element<T> {};
+template <class Type>
+struct Element : MadeOf<Scalar::Int, (__is_enum(Type) && sizeof(Type) == sizeof(int)) ? 1 : 0> {};
+template <class Type> struct Element<const Type> : Element<Type> {};
 template <> struct Element<bool> : MadeOf<Scalar::UChar, 1> {};
 template <> struct Element<signed char> : MadeOf<Scalar::Char, 1> {};
 template <> struct Element<long long> : MadeOf<Scalar::Long, 1> {};
 template <> struct Element<unsigned long long> : MadeOf<Scalar::ULong, 1> {};
 
-#define BROOK_ELEMENTS(T, S)                                                                       \
-  template <> struct Element<T> : MadeOf<Scalar::S, 1> {};                                         \
-  template <> struct Element<T##2> : MadeOf<Scalar::S, 2> {};                                      \
-  template <> struct Element<T##3> : MadeOf<Scalar::S, 3> {};                                      \
-  template <> struct Element<T##4> : MadeOf<Scalar::S, 4> {};
+#define BROOK_ELEMENTS(Type, Kind)                                                                 \
+  template <> struct Element<Type> : MadeOf<Scalar::Kind, 1> {};                                   \
+  template <> struct Element<Type##2> : MadeOf<Scalar::Kind, 2> {};                                \
+  template <> struct Element<Type##3> : MadeOf<Scalar::Kind, 3> {};                                \
+  template <> struct Element<Type##4> : MadeOf<Scalar::Kind, 4> {};
 
 // CUDA deprecates some of its types of these names.
 #pragma GCC diagnostic push
@@ -53,16 +53,16 @@ BROOK_ELEMENTS(shortfixed, ShortFixed)
 #pragma GCC diagnostic pop
 #undef BROOK_ELEMENTS
 
-template <class T> constexpr TypeCode typeCode() {
-  return TypeCode{Element<T>::scalar, Element<T>::width, sizeof(T)};
+template <class Type> constexpr TypeCode typeCode() {
+  return TypeCode{Element<Type>::scalar, Element<Type>::width, sizeof(Type)};
 }
 
-/// Has a member `Yes` only if A and B are spellings of one scalar or vector.
-template <class A, class B,
-          bool = Element<A>::width != 0 && Element<A>::width == Element<B>::width &&
-                 Element<A>::scalar == Element<B>::scalar>
+/// Has a member `Yes` only if the two are spellings of one scalar or vector.
+template <class First, class Second,
+          bool = Element<First>::width != 0 && Element<First>::width == Element<Second>::width &&
+                 Element<First>::scalar == Element<Second>::scalar>
 struct SameElement {};
-template <class A, class B> struct SameElement<A, B, true> {
+template <class First, class Second> struct SameElement<First, Second, true> {
   typedef void Yes;
 };
 
