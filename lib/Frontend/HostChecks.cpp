@@ -252,9 +252,14 @@ bool HostChecker::mayBeDeclaredElsewhere(StringRef name) const {
 void HostChecker::checkError(const ClangError &error) {
   const SourceText &text = program.text;
   const std::optional<SourceText::Origin> origin = text.originOf(error.location);
-  if (!origin || error.id != clang::diag::err_undeclared_var_use)
+  if (!origin || (error.id != clang::diag::err_undeclared_var_use &&
+                  error.id != clang::diag::err_unknown_typename))
     return;
   const std::string name = text.tokens[origin->token].text.str();
+  if (origin->token + 1 < text.tokens.size() && text.tokens[origin->token + 1].text == "void")
+    for (StringRef keyword : {"kernel", "reduce"})
+      if (keyword.edit_distance(name) <= 2)
+        return report(error.location, diag::err_kernel_misspelt, {name, keyword.str()});
   if (mayBeDeclaredElsewhere(name))
     return;
   for (const StreamSpan &stream : text.syntax.streams)

@@ -384,6 +384,8 @@ void DeclarationFilter::run(unsigned begin) {
   if (llvm::count_if(streams, [&](const Declarator &d) { return !check(d); }) > 0)
     return;
 
+  if (tokens[specifiers.brookWord] == "out")
+    complain(specifiers.brookWord, diag::warn_host_output, declarators.front());
   editSpecifiers(formOf(declarators.front()));
   for (auto [previous, next] : llvm::zip(declarators, llvm::drop_begin(declarators)))
     if (formOf(previous) != formOf(next))
