@@ -3,7 +3,6 @@
 #include "Transforms/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallPtrSet.h"
 
 namespace brookc::transforms {
 namespace {
@@ -16,8 +15,6 @@ constexpr std::int64_t intPositionLimit = (std::int64_t(1) << 31) - 2 * Affine::
 /// Short loops are unrolled, so that their subscripts become constant offsets.
 constexpr std::int64_t longestUnrolledLoop = 9;
 constexpr std::size_t mostUnrolledNodes = 4000;
-/// Rounds that a long loop takes at a time, where it does.
-constexpr std::int64_t stride = 8;
 
 Expr makeExact(Op op, Expr left, Expr right) {
   Expr result = makeExpr(op, Scalar::Int, std::move(left), std::move(right));
@@ -50,18 +47,7 @@ public:
       stmt.unroll = counters.contains(&stmt) && counters[&stmt].values() <= longestUnrolledLoop;
       stmt.unroll = stmt.unroll && unrolledSize(stmt) <= mostUnrolledNodes;
     });
-    const bool isAllPairs = llvm::none_of(
-        interior.margins, [](const Margin &margin) { return margin.positionAxis.has_value(); });
-    llvm::SmallPtrSet<const Stmt *, 4> striding;
-    forEachStmt(body, [&](const Stmt &stmt) {
-      if (isAllPairs && canTakeStrides(stmt))
-        striding.insert(&stmt);
-    });
-    forEachStmt(body, [&](Stmt &stmt) {
-      Stmt &loop = countInInts(stmt);
-      if (striding.contains(&stmt))
-        takeStrides(loop);
-    });
+    forEachStmt(body, [&](Stmt &stmt) { countInInts(stmt); });
     return interior;
   }
 
@@ -81,11 +67,10 @@ private:
   }
 
   /// Lets an int drive a loop that a float counted, so that the device compiler can unroll it.
-  /// Gives the loop's new place.
-  Stmt &countInInts(Stmt &loop) {
+  void countInInts(Stmt &loop) {
     Variable *twin = twinOfLoop.lookup(&loop);
     if (!twin)
-      return loop;
+      return;
     const Expr counter = makeReference(*twin);
     Expr advance =
         makeAssign(counter, makeExact(Op::Add, counter, makeInteger(counters[&loop].step)));
@@ -102,41 +87,7 @@ private:
     Stmt moved = std::move(loop);
     loop = makeBlock();
     loop.body.push_back(std::move(start));
-    return loop.body.emplace_back(std::move(moved));
-  }
-
-  bool canTakeStrides(const Stmt &loop) const {
-    if (!counters.contains(&loop) || !counters.lookup(&loop).end)
-      return false;
-    bool isPlain = unrolledSize(loop) * stride <= mostUnrolledNodes;
-    forEachStmt(loop.body[0], [&](const Stmt &inner) {
-      isPlain &= inner.unroll || !llvm::is_contained({StmtKind::Loop, StmtKind::DoWhile,
-                                                      StmtKind::Break, StmtKind::Continue},
-                                                     inner.kind);
-    });
-    return isPlain;
-  }
-
-  /// Where every element walks the same gathers, all wait for the same loads. Several rounds with
-  /// no test between them put those loads in flight together.
-  void takeStrides(Stmt &loop) {
-    Stmt oneRound = makeBlock({loop.body[0]});
-    if (loop.step)
-      oneRound.body.push_back(makeEvaluate(*loop.step));
-    Variable &counter = module.addVariable({"turn", Scalar::Int});
-    const Expr turn = makeReference(counter);
-    Stmt rounds{.kind = StmtKind::Loop,
-                .value = makeExpr(Op::Less, Scalar::Bool, turn, makeInteger(stride)),
-                .step = makeAssign(turn, makeExact(Op::Add, turn, makeInteger(1))),
-                .body = {std::move(oneRound)},
-                .unroll = true};
-
-    const Expr &test = *loop.value;
-    Expr last = makeExact(Op::Add, makeConvert(test[0], Scalar::Int), makeInteger(stride - 1));
-    Stmt strides{.kind = StmtKind::Loop,
-                 .value = makeExpr(Op::Less, Scalar::Bool, last, makeConvert(test[1], Scalar::Int)),
-                 .body = {makeBlock({makeDeclare(counter), std::move(rounds)})}};
-    loop = makeBlock({std::move(strides), std::move(loop)});
+    loop.body.push_back(std::move(moved));
   }
 
   /// Computes `value` in ints, straight from the position and the counters.
@@ -221,8 +172,10 @@ private:
 } // namespace
 
 std::optional<Interior> findInterior(const Function &element, Module &module) {
-  if (llvm::none_of(element.parameters,
-                    [](const Variable *one) { return one->role == Role::Gather; }))
+  const auto has = [&](Role role) {
+    return llvm::any_of(element.parameters, [&](const Variable *one) { return one->role == role; });
+  };
+  if (!has(Role::Gather) || !has(Role::Position))
     return std::nullopt;
 
   Function &function = module.clone(element);

@@ -93,8 +93,7 @@ public:
   }
 
   std::array<bool, 2> along{};
-  bool everywhere = false; ///< Some gather is the same for all elements.
-  unsigned widest = 4;     ///< Bytes in the largest value that such a loop accumulates.
+  unsigned widest = 4; ///< Bytes in the largest value that such a loop accumulates.
 
 private:
   void note(const Expr &index) {
@@ -110,7 +109,6 @@ private:
     }
     along[0] |= follows[1] && !follows[0];
     along[1] |= follows[0] && !follows[1];
-    everywhere |= !follows[0] && !follows[1];
   }
 
   const Variance &variance;
@@ -201,7 +199,6 @@ bool canJam(const Function &function, const Variance &variance) {
 }
 
 /// Loops that repeat their loads get a block. A stencil gets a column, whose rows overlap.
-/// An all-pairs loop gets a pair: such launches are small, and more would leave too few threads.
 std::array<unsigned, 2> chooseShape(const Interior &interior, const Variance &variance) {
   Reuse reuse(variance);
   reuse.scan(interior.element->body);
@@ -217,7 +214,7 @@ std::array<unsigned, 2> chooseShape(const Interior &interior, const Variance &va
     if (margin.positionAxis == 1U && !margin.end && margin.low < margin.high)
       rows = std::max(rows, element.size() <= 8 ? 8U : element.size() <= 16 ? 4U : 1U);
   }
-  return {rows == 1 && reuse.everywhere ? 2U : 1U, rows};
+  return {1, rows};
 }
 
 } // namespace

@@ -98,7 +98,7 @@ private:
   bool fitsRow(unsigned perThread) const { return extent[0] >= perThread * narrowestGroup; }
 
   bool useInterior() {
-    if (!footprint.has(abi::HasInterior))
+    if (!footprint.has(abi::HasInterior) || footprint.isFlat())
       return false;
     const Footprint::Interior interior = footprint.interior();
     if (interior.count() < footprint.count / 2)
@@ -110,11 +110,9 @@ private:
 
   bool useTiles() {
     const auto [across, down] = footprint.kernel.tile;
-    if (across == 0 || !fitsRow(across) || (down > 1 && extent[1] < 4 * down))
-      return false;
-    // A large tile saves enough to pay for leaving the device partly idle.
-    const unsigned elementsInUnit = std::max(512U, 64 * across * down);
-    if (footprint.count < std::int64_t{footprint.call.device->info().computeUnits} * elementsInUnit)
+    const std::int64_t enoughThreads = footprint.call.device->info().computeUnits * 64;
+    if (across == 0 || !fitsRow(across) || extent[1] < 4 * down ||
+        footprint.count / (across * down) < enoughThreads)
       return false;
     variant.across = across;
     variant.down = down;

@@ -1,6 +1,7 @@
 #include "launch/Fibers.h"
 
 #include "core/Backend.h"
+#include "support/RaceDetector.h"
 
 #include <atomic>
 #include <sys/mman.h>
@@ -123,6 +124,8 @@ public:
   static std::unique_ptr<Crew> hire(unsigned size, std::size_t stackSize) {
     for (std::atomic<Crew *> &place : idle) {
       std::unique_ptr<Crew> crew(place.load() ? place.exchange(nullptr) : nullptr);
+      if (crew)
+        noteTakenOver(&idle);
       if (crew && crew->fibers.size() >= size && crew->stackSize >= stackSize)
         return crew;
     }
@@ -130,6 +133,7 @@ public:
   }
 
   static void dismiss(std::unique_ptr<Crew> crew) {
+    noteHandedOver(&idle);
     for (std::atomic<Crew *> &place : idle)
       if (Crew *none = nullptr; place.compare_exchange_strong(none, crew.get()))
         return static_cast<void>(crew.release()); // NOLINT(bugprone-unused-return-value)

@@ -35,9 +35,7 @@ public:
 
   bool has(abi::KernelFlag flag) const { return (kernel.flags & flag) != 0; }
   /// Whether the box can be run as one long row.
-  bool isFlat() const {
-    return isDense && !hasResized && !has(abi::UsesPosition) && !has(abi::HasInterior);
-  }
+  bool isFlat() const { return isDense && !hasResized && !has(abi::UsesPosition); }
   bool isResized(const abi::Parameter &parameter) const;
 
   std::span<const abi::Parameter> parameters() const {

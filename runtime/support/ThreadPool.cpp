@@ -2,6 +2,7 @@
 
 #include "support/Environment.h"
 #include "support/Failure.h"
+#include "support/RaceDetector.h"
 
 #include <algorithm>
 #include <atomic>
@@ -89,6 +90,7 @@ public:
       shares[i].end = count * (i + 1) / threads;
     }
     const Job job{function, context, std::max<std::size_t>(1, shares[0].end / 32)};
+    noteHandedOver(&jobPosted);
     current = &job;
     ++generation;
     wake(jobPosted);
@@ -97,6 +99,7 @@ public:
     // Every range is taken. A worker that wakes late finds no job, and is not waited for.
     current = nullptr;
     waitUntil(workersLeft, [this] { return visitors == 0; });
+    noteTakenOver(&workersLeft);
   }
 
   /// A forked child has none of the other threads, which may have been holding any of the locks.
@@ -150,8 +153,11 @@ private:
     for (;;) {
       const unsigned seen = generation;
       ++visitors;
-      if (const Job *job = current)
+      if (const Job *job = current) {
+        noteTakenOver(&jobPosted);
         work(*job, self);
+        noteHandedOver(&workersLeft);
+      }
       if (--visitors == 0)
         wake(workersLeft);
       waitUntil(jobPosted, [&] { return generation != seen; });
