@@ -86,7 +86,8 @@ void measure(const std::string &name, double work, const std::function<void()> &
 } // namespace bench
 
 int main(int argc, char **argv) try {
-  if (argc != 3 || (bench::usualSide = std::atol(argv[2])) < 256 || bench::usualSide % 256 != 0)
+  bench::usualSide = argc == 3 ? std::atol(argv[2]) : 0;
+  if (bench::usualSide < 256 || bench::usualSide % 256 != 0)
     bench::fail("usage: bench PATTERN SIDE, where SIDE is a multiple of 256");
   if (bench::onCuda()) {
     if (!cudaPeer::start)

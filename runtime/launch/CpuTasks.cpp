@@ -32,13 +32,13 @@ struct Job {
 };
 
 /// Runs ever larger ranges on this thread for as long as the rest looks short. Gives their end.
-std::int64_t runWhileShort(Device &device, std::int64_t units, std::int64_t first,
+std::int64_t runWhileShort(Device &device, std::int64_t units,
                            const std::function<void(std::int64_t, std::int64_t)> &work) {
   std::int64_t done = 0;
   forEachTask(device, 1, [&](std::int64_t) {
     const auto start = std::chrono::steady_clock::now();
     do {
-      const std::int64_t end = std::min(units, done == 0 ? first : done * 8);
+      const std::int64_t end = std::min(units, done == 0 ? 1 : done * 8);
       work(done, end);
       done = end;
     } while (done < units && std::chrono::steady_clock::now() - start < shortestTask / 8);
@@ -75,7 +75,7 @@ void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t u
 
   std::int64_t done = 0;
   if (isHeavy && units * unitSize < 2 * smallestTask)
-    done = runWhileShort(device, units, 1, work);
+    done = runWhileShort(device, units, work);
   if (done == units)
     return;
 

@@ -57,7 +57,7 @@ public:
     // Six registers, the address that the switch returns to, and one for `entry` never to use.
     void **frame = reinterpret_cast<void **>(stack + size) - 8;
     frame[6] = reinterpret_cast<void *>(entry);
-    state = frame;
+    state = static_cast<void *>(frame);
   }
   void switchTo(Context &next, void *argument) { brookSwitchStack(&state, next.state, argument); }
 

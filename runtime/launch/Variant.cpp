@@ -77,7 +77,7 @@ void dispatch(const BoundCall &call, const Variant &variant, std::array<std::int
               Memory source, Memory target) {
   Device &device = *call.device;
   std::array<Memory, 32> room;
-  std::pmr::monotonic_buffer_resource arena(room.data(), sizeof room);
+  std::pmr::monotonic_buffer_resource arena(static_cast<void *>(room.data()), sizeof room);
   std::pmr::vector<Memory> buffers(&arena);
   buffers.reserve(call.views.size() + 4);
   for (const View &view : call.views)
