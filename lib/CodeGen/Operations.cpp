@@ -90,7 +90,8 @@ std::string Operations::perComponent(const std::string &name, const Type &result
 
 /// Truncates a real scalar to an integer. Out of range it saturates, and NaN gives zero.
 Code Operations::saturate(const Type &from, const Type &to, const Code &value) {
-  const bool isCommon = from == Scalar::Float && to.size() == 4;
+  // Not for uint, where NVIDIA's compilers appear to optimise away the saturation below zero.
+  const bool isCommon = from == Scalar::Float && to == Scalar::Int;
   if (isCommon && unit.target == Target::CUDA)
     return call("__float2" + to.str() + "_rz", value);
   if (isCommon && unit.isOpenCL())
