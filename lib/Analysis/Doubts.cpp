@@ -48,9 +48,11 @@ StringRef wordOf(ArrayRef<Token> line, unsigned index) {
 /// The index of the parenthesis that closes `tokens[open]`, or of the last token.
 std::size_t closingParenthesis(ArrayRef<Token> tokens, std::size_t open) {
   int depth = 0;
-  for (std::size_t i = open; i < tokens.size(); ++i)
-    if ((depth += tokens[i].is(tok::l_paren) - tokens[i].is(tok::r_paren)) == 0)
+  for (std::size_t i = open; i < tokens.size(); ++i) {
+    depth += tokens[i].is(tok::l_paren) - tokens[i].is(tok::r_paren);
+    if (depth == 0)
       return i;
+  }
   return tokens.size() - 1;
 }
 

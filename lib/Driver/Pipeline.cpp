@@ -68,11 +68,11 @@ std::string emit(Program &program, const Options &options, rewrite::Options rewr
   case Emit::ObjectHeader:
   case Emit::FunctionHeader:
     rewriting.headerPath = rewriting.sourcePath;
-    return rewrite::writeHeader(program,
-                                options.emit == Emit::ObjectHeader
-                                    ? rewrite::HeaderStyle::Objects
-                                    : rewrite::HeaderStyle::Functions,
-                                rewriting);
+    return rewrite::writeInterface(program,
+                                   options.emit == Emit::ObjectHeader
+                                       ? rewrite::HeaderStyle::Objects
+                                       : rewrite::HeaderStyle::Functions,
+                                   rewriting);
   case Emit::IR:
     return exportAs(codegen::ExportFormat::IR);
   case Emit::OpenCL:

@@ -32,6 +32,10 @@ std::string countOf(size_t count, StringRef noun) {
   return (Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
 }
 
+bool containsCall(const Stmt *stmt) {
+  return stmt && (isa<CallExpr>(stmt) || llvm::any_of(stmt->children(), containsCall));
+}
+
 class HostChecker {
 public:
   HostChecker(Program &program, HostImports &imports, const Options &options, bool trustsTypes)
@@ -190,7 +194,9 @@ void HostChecker::checkExtent(const VarDecl &variable, const Expr &extent) {
     return;
   const QualType type = extent.IgnoreImpCasts()->getType();
   const SourceLocation location = written(extent.getBeginLoc());
-  if (!type->isIntegralOrEnumerationType() && !type->isRecordType())
+  // Brook+ did not know the type of a call such as ceil(n / 4.0), and cast it.
+  if (!type->isIntegralOrEnumerationType() && !type->isRecordType() &&
+      !(type->isFloatingType() && containsCall(&extent)))
     return report(location, diag::err_stream_extent_type,
                   {variable.getNameAsString(), describeType(type)});
   if (Expr::EvalResult result; extent.EvaluateAsInt(result, program.ast))

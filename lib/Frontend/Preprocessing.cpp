@@ -69,7 +69,8 @@ public:
       numericMacros[&macro] = {name.getIdentifierInfo()->getName(),
                                {value.getLiteralData(), value.getLength()},
                                0,
-                               static_cast<unsigned>(text.tokens.size())};
+                               static_cast<unsigned>(text.tokens.size()),
+                               value.getLocation()};
   }
 
   void If(SourceLocation, SourceRange, ConditionValueKind) override { ++branchDepth; }

@@ -37,6 +37,7 @@ struct NumericMacro {
   llvm::StringRef name, value;
   /// How many tokens come before the use, and before the definition.
   unsigned token = 0, definedAt = 0;
+  clang::SourceLocation spelling; ///< Of the value.
 };
 
 class SourceText {

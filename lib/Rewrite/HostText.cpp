@@ -79,6 +79,10 @@ void HostText::addTokenEdits(frontend::TokenEdits tokenEdits) {
     }
   }
 
+  llvm::DenseMap<clang::SourceLocation, StringRef> macroNames;
+  for (const frontend::NumericMacro &macro : text.numericMacros)
+    macroNames[macro.spelling] = macro.name;
+
   llvm::DenseMap<FileID, unsigned> cutEnds; // Where the current kernel's text has got to.
   for (auto edit = tokenEdits.begin(); edit != tokenEdits.end();) {
     const auto [first, last] = text.expansionOf(edit->first);
@@ -101,6 +105,11 @@ void HostText::addTokenEdits(frontend::TokenEdits tokenEdits) {
     }
     std::vector<TextEdit> &list = edits[extent.file];
     if (isInside) {
+      // The C++ compiler may give these macros other values, as it does in the text around.
+      for (unsigned token = first; token < last; ++token)
+        if (auto name = macroNames.find(text.sources.getSpellingLoc(text.locationOf(token)));
+            name != macroNames.end() && !tokenEdits[token].replacement)
+          tokenEdits[token].replacement = name->second.str();
       list.push_back({extent.begin, extent.end, TextEdit::Replacement,
                       spell(text.tokens, tokenEdits, first, last)});
     } else {

@@ -107,7 +107,9 @@ std::string writeName(const frontend::KernelDeclaration &kernel, Naming naming) 
   const std::string asObject = "using namespace " + objectNamespace(*kernel.function) + ";\n";
   std::string text = nameAsFunctions(kernel);
   if (!kernel.sharesName && naming == Naming::Object)
-    text = asObject;
+    // Unlike a using-directive, this lets `::copy` mean the kernel after `using namespace std`.
+    text = formatv("inline namespace brook_named_{1} {{ using {0}::{1}; }\n",
+                   objectNamespace(*kernel.function), kernel.function->name);
   else if (!kernel.sharesName && naming == Naming::ByIncluder)
     text = "#ifdef BROOK_KERNELS_ARE_FUNCTIONS\n" + text + "#else\n" + asObject + "#endif\n";
   return formatv("#ifndef {0}\n#define {0}\n{1}#endif\n",

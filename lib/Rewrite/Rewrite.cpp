@@ -109,10 +109,9 @@ std::string writeShared(const frontend::SourceText &text, const SharedDeclaratio
                  inScope(declaration.scope, code));
 }
 
-} // namespace
-
-std::string writeSource(const Program &program, const Additions &additions,
-                        const Options &options) {
+/// The user's text, with each kernel replaced by its entry.
+std::string writeHostText(const Program &program, Naming naming, const Additions &additions,
+                          const Options &options) {
   const frontend::SourceText &text = program.text;
   frontend::TokenEdits edits = text.syntax.edits;
   for (auto [token, kernel] : program.objectTokens)
@@ -125,26 +124,45 @@ std::string writeSource(const Program &program, const Additions &additions,
       code += assertLayout(*record);
     if (kernel.function->hasHostEntry)
       code += "extern \"C++\" {\n" +
-              writeEntry(kernel, Naming::ByIncluder,
+              writeEntry(kernel, naming,
                          kernel.isDefinition ? additions.descriptors.lookup(kernel.function) : "") +
               "}\n";
     edits[kernel.begin].before = "\n" + code;
   }
 
+  return editHostText(text, std::move(edits), additions.insertions, options);
+}
+
+std::string startHeader(const Program &program, HeaderStyle style) {
+  return firstLine(program) + "#pragma once\n\n#include <brook/" +
+         (style == HeaderStyle::Objects ? "brook.h" : "brook.hpp") + ">\n";
+}
+
+Naming namingOf(HeaderStyle style) {
+  return style == HeaderStyle::Objects ? Naming::Object : Naming::Function;
+}
+
+} // namespace
+
+std::string writeInterface(const Program &program, HeaderStyle style, const Options &options) {
+  return startHeader(program, style) + declareFixedTypes(program.text.syntax) +
+         writeHostText(program, namingOf(style), {}, options);
+}
+
+std::string writeSource(const Program &program, const Additions &additions,
+                        const Options &options) {
   return firstLine(program) + chooseNaming().str() +
          frontend::withMacros(options.macros, "#include <brook/abi/host.h>\n" +
                                                   additions.declarations + "\n" +
-                                                  declareFixedTypes(text.syntax)) +
-         allowOldC.str() + editHostText(text, std::move(edits), additions.insertions, options) +
+                                                  declareFixedTypes(program.text.syntax)) +
+         allowOldC.str() + writeHostText(program, Naming::ByIncluder, additions, options) +
          "#pragma GCC diagnostic pop\n";
 }
 
 std::string writeHeader(const Program &program, HeaderStyle style, const Options &options) {
   const frontend::SourceText &text = program.text;
   const SharedDeclarations shared = findSharedDeclarations(program, options.exportsHostFunctions);
-  std::string code = firstLine(program) + "#pragma once\n\n";
-  code +=
-      style == HeaderStyle::Objects ? "#include <brook/brook.h>\n" : "#include <brook/brook.hpp>\n";
+  std::string code = startHeader(program, style);
   for (auto [includer, include] : shared.includes)
     code += moveInclude(text, includer, *include, options.headerPath)
                 .value_or("#include " + include->header.str()) +
@@ -160,11 +178,7 @@ std::string writeHeader(const Program &program, HeaderStyle style, const Options
     if (kernel.function->hasHostEntry && !isLocal(kernel) &&
         declared.insert(kernel.function).second)
       code += "extern \"C++\" {\n" +
-              inScope(kernel.scope,
-                      writeEntry(kernel,
-                                 style == HeaderStyle::Objects ? Naming::Object : Naming::Function,
-                                 "")) +
-              "}\n\n";
+              inScope(kernel.scope, writeEntry(kernel, namingOf(style), "")) + "}\n\n";
   }
   for (const SharedDeclaration &function : shared.functions)
     code += "extern \"C\" { " +

@@ -35,6 +35,10 @@ enum class HeaderStyle {
   Functions, ///< As in Stanford's BrookGPU.
 };
 
+/// Translates a .brh file: all of its text, with each kernel only declared.
+std::string writeInterface(const frontend::Program &program, HeaderStyle style,
+                           const Options &options);
+
 /// Declares the kernels and the types around them, for a header at `options.headerPath`.
 std::string writeHeader(const frontend::Program &program, HeaderStyle style,
                         const Options &options);
