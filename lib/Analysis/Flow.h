@@ -76,6 +76,7 @@ struct Call {
   std::optional<unsigned> point{}; ///< The one just before it, where a group could start.
   unsigned nextPoint = 0;          ///< The first one after it.
   std::string separation;          ///< What keeps it apart from the call before it, if anything.
+  bool cannotRun = false;          ///< A constant condition rules it out.
 
   /// The argument that gives the launch its shape. Null for a scatter or vout kernel.
   const Operand *launchOperand() const;

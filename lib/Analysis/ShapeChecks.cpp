@@ -87,7 +87,8 @@ void checkTransfer(const Flow &flow, const Transfer &transfer, Findings &finding
 
 void findShapeErrors(const Flow &flow, Findings &findings) {
   for (const Call &call : flow.calls)
-    checkCall(flow, call, findings);
+    if (!call.cannotRun)
+      checkCall(flow, call, findings);
   for (const Transfer &transfer : flow.transfers)
     checkTransfer(flow, transfer, findings);
 }

@@ -85,6 +85,17 @@ const VarDecl *ShapeReader::asUnchanging(const Expr &expr) const {
 std::optional<std::int64_t> ShapeReader::valueOf(const Expr &expr) const {
   if (Expr::EvalResult result; !expr.isValueDependent() && expr.EvaluateAsInt(result, ast))
     return result.Val.getInt().tryExtValue();
+  if (const auto *test = dyn_cast<BinaryOperator>(expr.IgnoreParenImpCasts());
+      test && test->isRelationalOp() && test->getLHS()->getType()->isSignedIntegerType()) {
+    auto low = valueOf(*test->getLHS());
+    auto high = valueOf(*test->getRHS());
+    if (!low || !high)
+      return std::nullopt;
+    const BinaryOperatorKind op = test->getOpcode();
+    if (op == BO_GT || op == BO_GE)
+      std::swap(low, high);
+    return op == BO_LT || op == BO_GT ? *low < *high : *low <= *high;
+  }
   const VarDecl *variable = asUnchanging(expr);
   const Expr *init = variable && !isa<ParmVarDecl>(variable) ? variable->getInit() : nullptr;
   if (!init || asUnchanging(*init) == variable)

@@ -27,12 +27,14 @@ public:
   /// Code has run that may have changed any variable.
   void forget() { ++epoch; }
 
+  /// The value of an integer expression, if it is the same on every run.
+  std::optional<std::int64_t> valueOf(const clang::Expr &expr) const;
+
 private:
   using Extents = decltype(Shape::extents);
 
   void findChanges(const clang::Stmt &stmt, const clang::ParentMap &parents);
   const clang::VarDecl *asUnchanging(const clang::Expr &expr) const;
-  std::optional<std::int64_t> valueOf(const clang::Expr &expr) const;
   Extents elementsOf(const clang::Expr &expr) const;
   bool isStable(const clang::Stmt &stmt, std::string &variables) const;
   std::string keyOf(llvm::ArrayRef<const clang::Expr *> arguments);

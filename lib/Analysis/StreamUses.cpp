@@ -7,6 +7,8 @@
 
 using namespace clang;
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace brookc::analysis {
 namespace {
 
@@ -56,6 +58,12 @@ bool readsElements(const ir::Function &kernel, const ir::Variable &parameter) {
   });
 }
 
+/// A lambda's init-capture outlives each call, and a cleanup function sees its variable last.
+bool endsWithItsScope(const VarDecl &variable) {
+  return variable.hasLocalStorage() && !variable.getType()->isReferenceType() &&
+         !variable.isInitCapture() && !variable.hasAttr<CleanupAttr>();
+}
+
 class StreamUseWalk {
 public:
   explicit StreamUseWalk(Draft &draft)
@@ -84,8 +92,8 @@ private:
     stream.elementSize = elementSizeOf(type);
     if (variable.getDeclContext() == &draft.function && isa<ParmVarDecl>(variable))
       stream.home = Stream::Parameter;
-    else if (variable.getDeclContext() == &draft.function && variable.hasLocalStorage() &&
-             !type->isReferenceType() && streamKindOf(type) != StreamKind::Iterator)
+    else if (variable.getDeclContext() == &draft.function && endsWithItsScope(variable) &&
+             streamKindOf(type) != StreamKind::Iterator)
       stream.home = Stream::Local;
     else if (const auto shape =
                  variable.hasLocalStorage() ? std::nullopt : shapes.ofDeclaration(variable))
@@ -295,6 +303,7 @@ private:
     draft.events[&expr].push_back({Event::EndCall, index, location});
     flow.calls.push_back({&kernel, location, std::move(arguments),
                           draft.builder.mayBeNarrowed(kernel), "is part of a larger expression"});
+    flow.calls.back().cannotRun = cannotRun;
   }
 
   void addTransfer(const Operand &stream, const Expr &address) {
@@ -305,7 +314,7 @@ private:
     else if (!host->getType()->isConstantArrayType())
       return;
     const auto *variable = dyn_cast<DeclRefExpr>(host);
-    if (!variable || variable->getDecl()->getType()->isReferenceType())
+    if (cannotRun || !variable || variable->getDecl()->getType()->isReferenceType())
       return;
     if (const auto size = ast.getTypeSizeInCharsIfKnown(host->getType()))
       flow.transfers.push_back({stream, textOf(*host, ast), host->getBeginLoc().getRawEncoding(),
@@ -392,6 +401,15 @@ private:
     }
   }
 
+  const Stmt *armThatCannotRun(const Stmt &stmt) const {
+    const auto *branch = dyn_cast<IfStmt>(&stmt);
+    const auto test =
+        branch && branch->getCond() ? shapes.valueOf(*branch->getCond()) : std::nullopt;
+    if (!test)
+      return nullptr;
+    return *test ? branch->getElse() : branch->getThen();
+  }
+
   void visit(const Stmt *stmt) {
     if (!stmt)
       return;
@@ -421,7 +439,9 @@ private:
     }
     if (!isa<Expr>(stmt))
       shapes.forget();
+    const Stmt *skippedArm = armThatCannotRun(*stmt);
     for (const Stmt *child : stmt->children()) {
+      const llvm::SaveAndRestore outer(cannotRun, cannotRun || child == skippedArm);
       visit(child);
       if (!isa<Expr>(stmt) && !(isa<CompoundStmt>(stmt) && isa<DeclStmt>(child)))
         shapes.forget();
@@ -434,6 +454,7 @@ private:
   const ASTContext &ast;
   ShapeReader shapes;
   llvm::StringMap<StreamId> unnamed;
+  bool cannotRun = false; ///< Inside an arm that a constant condition rules out.
 };
 
 } // namespace

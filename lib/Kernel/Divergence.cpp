@@ -132,6 +132,8 @@ private:
       return false;
     if (expr.op == Op::ShiftRight)
       return (1U << (constant->integer & 31)) % kernel.groupSize == 0;
+    if (expr.op == Op::Greater || expr.op == Op::LessEqual)
+      return (std::uint64_t(constant->integer) + 1) % kernel.groupSize == 0;
     return llvm::is_contained({Op::Divide, Op::Less, Op::GreaterEqual}, expr.op) &&
            constant->integer % kernel.groupSize == 0;
   }

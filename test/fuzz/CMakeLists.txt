@@ -21,4 +21,4 @@ function(brook_fuzzer name)
 endfunction()
 
 brook_fuzzer(kernelFuzzer SOURCES KernelFuzzer.cpp LINK brookcKernel)
-brook_fuzzer(filterFuzzer SOURCES FilterFuzzer.cpp LINK brookcFilter clang-cpp)
+brook_fuzzer(filterFuzzer SOURCES FilterFuzzer.cpp LINK brookcFrontend)
