@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <mutex>
 #include <pthread.h>
 #include <utility>
@@ -24,10 +25,12 @@ template <typename Action> void forEachDriverInUse(Action action) {
       action(open->device);
 }
 
+/// Waits on a new thread, because the exiting one may have lost the driver's thread-local
+/// variables already: Oclgrind then corrupts the heap.
 void finish(Device &device) {
   try {
-    device.backend().finish();
-  } catch (const Failure &failure) {
+    std::async(std::launch::async, [&] { device.backend().finish(); }).get();
+  } catch (const std::exception &failure) {
     std::fprintf(stderr, "brook: error: at exit: %s\n", failure.what());
   }
 }

@@ -114,7 +114,7 @@ private:
 
   void add(Entry entry) {
     const auto isGpu = [](const Entry &other) { return other.info.isGpu; };
-    const auto place = isGpu(entry) ? std::ranges::partition_point(usable, isGpu) : usable.end();
+    const auto place = isGpu(entry) ? std::ranges::find_if_not(usable, isGpu) : usable.end();
     usable.insert(place, std::move(entry));
   }
 

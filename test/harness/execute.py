@@ -16,7 +16,15 @@ from build import WARNINGS, Build
 from case import Case, Failure, run
 
 BUILDS = {"plain": ["-O0"], "fast": ["-O3", "-ffast-math"]}
-OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
+# Oclgrind cannot run some of the intrinsics that its own optimiser makes, such as llvm.abs.
+OCLGRIND = [
+    "oclgrind",
+    "--data-races",
+    "--uniform-writes",
+    "--check-api",
+    "--build-options",
+    "-cl-opt-disable",
+]
 
 
 def build_programs(build: Build, case: Case, folder: Path, names: list[str]) -> list[Path]:
