@@ -84,8 +84,16 @@ std::string KernelPrinter::initializer(const Expr &expr) {
   if (expr.operands.empty())
     return types.zeroInitializer(expr.type);
   std::vector<std::string> items;
-  for (const Expr &item : expr.operands)
+  for (const Expr &item : expr.operands) {
     items.push_back(initializer(item));
+    // A call keeps the list from becoming constant data, in which NVIDIA misplaces such vectors.
+    if (unit.isOpenCL() && item.type.isVector() && item.type.width == 3) {
+      const std::string type = types.name(item.type);
+      items.back() =
+          unit.defineHelper("brk_computed_" + type, type, type + " a", [] { return "return a;"; }) +
+          "(" + items.back() + ")";
+    }
+  }
   return "{" + llvm::join(items, ", ") + "}";
 }
 

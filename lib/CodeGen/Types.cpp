@@ -18,11 +18,11 @@ struct NonFiniteFloats {
   const char *nan;
 };
 
-/// Constant expressions, which the NAN of OpenCL is not. NVRTC has neither the macros of math.h
-/// nor the built-ins behind them.
+/// Constant expressions, which INFINITY and NAN are not on every OpenCL driver. NVRTC has neither
+/// the macros of math.h nor the built-ins behind them.
 NonFiniteFloats nonFiniteFloats(const Unit &unit) {
   if (unit.isOpenCL())
-    return {"INFINITY", "(INFINITY - INFINITY)"};
+    return {"(1.0f / 0.0f)", "(0.0f / 0.0f)"};
   if (unit.target == Target::CUDA)
     return {"__builtin_bit_cast(float, 0x7f800000)", "__builtin_bit_cast(float, 0x7fc00000)"};
   return {"__builtin_huge_valf()", "__builtin_nanf(\"\")"};

@@ -4,7 +4,11 @@
 typedef long brk_long;
 typedef ulong brk_ulong;
 
+#ifdef BRK_NO_INLINING
+#define BRK_FUNCTION static
+#else
 #define BRK_FUNCTION static inline __attribute__((always_inline))
+#endif
 #define BRK_OUTLINED static
 #define BRK_GLOBAL __global
 #define BRK_LOCAL __local

@@ -30,6 +30,9 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
   std::string options = "-cl-std=CL1.2 -w";
   if (promisesRounding)
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  // Oclgrind cannot run some of the intrinsics that its own optimiser and inliner make.
+  if (platform.getInfo<CL_PLATFORM_NAME>() == "Oclgrind")
+    options += " -cl-opt-disable -DBRK_NO_INLINING";
 
   return {
       .api = Api::OpenCL,

@@ -16,15 +16,7 @@ from build import WARNINGS, Build
 from case import Case, Failure, run
 
 BUILDS = {"plain": ["-O0"], "fast": ["-O3", "-ffast-math"]}
-# Oclgrind cannot run some of the intrinsics that its own optimiser makes, such as llvm.abs.
-OCLGRIND = [
-    "oclgrind",
-    "--data-races",
-    "--uniform-writes",
-    "--check-api",
-    "--build-options",
-    "-cl-opt-disable",
-]
+OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
 
 
 def build_programs(build: Build, case: Case, folder: Path, names: list[str]) -> list[Path]:
