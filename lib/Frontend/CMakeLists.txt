@@ -1,6 +1,6 @@
 # The part that needs no Clang, which the fuzzer builds too.
-brookc_library(Filter SOURCES OldC.cpp SourceDecoding.cpp StreamDeclarations.cpp TokenFilter.cpp
-                              TokenView.cpp LINK brookcIR)
+brookc_library(Filter SOURCES OldC.cpp OwnVectors.cpp SourceDecoding.cpp StreamDeclarations.cpp
+                              TokenFilter.cpp TokenView.cpp LINK brookcIR)
 
 brookc_library(Frontend
   SOURCES Frontend.cpp HostChecks.cpp HostImports.cpp HostTokens.cpp ImplicitCasts.cpp

@@ -4,6 +4,7 @@
 #include "Frontend/HostCode.h"
 #include "Frontend/HostTokens.h"
 #include "Frontend/Invocation.h"
+#include "Frontend/OwnVectors.h"
 
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -143,6 +144,7 @@ void BrookAction::ExecuteAction() {
   const Preprocessed preprocessed = preprocess(preprocessor, job.reporter, text);
   const std::vector<ClangError> preprocessorErrors = job.reporter.takeClangErrors();
   text.syntax = filterTokens(text.tokens);
+  qualifyOwnVectors(text.tokens, text.syntax, preprocessor.getPreprocessorAllocator());
   const bool isTrial = job.prelude == Prelude::Types;
   if (isTrial && (!preprocessorErrors.empty() || needsRuntime(text)))
     return;

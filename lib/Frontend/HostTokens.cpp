@@ -1,5 +1,7 @@
 #include "Frontend/HostTokens.h"
 
+#include "Frontend/OwnVectors.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -17,6 +19,7 @@ public:
 private:
   void addText(StringRef source, unsigned origin);
   void addEdited(const clang::Token &token, unsigned index);
+  void addSystemToken(clang::Token token);
   void addPlaceholder(const KernelSpan &kernel);
 
   Preprocessor &preprocessor;
@@ -63,6 +66,14 @@ void HostTokenWriter::addEdited(const clang::Token &token, unsigned index) {
   }
 }
 
+void HostTokenWriter::addSystemToken(clang::Token token) {
+  if (!text.syntax.ownVectors.empty() && token.is(tok::identifier))
+    if (const StringRef name = token.getIdentifierInfo()->getName();
+        text.syntax.ownVectors.contains(name.str()))
+      token.setIdentifierInfo(preprocessor.getIdentifierInfo(displacedName(name)));
+  tokens.push_back(token);
+}
+
 void HostTokenWriter::addPlaceholder(const KernelSpan &kernel) {
   // A kernel with a result belongs to the device, and leaves its name to the host.
   const StringRef name = text.tokens[kernel.name].text;
@@ -85,7 +96,7 @@ std::vector<clang::Token> HostTokenWriter::run(const Preprocessed &preprocessed)
     if (index == 0 && !positions.empty() && position == positions[0])
       addText(declareFixedTypes(text.syntax), 0);
     if (index == positions.size() || positions[index] != position) {
-      tokens.push_back(stream[position]);
+      addSystemToken(stream[position]);
     } else if (kernel != text.syntax.kernels.end() && kernel->begin == index) {
       addPlaceholder(*kernel);
       index = kernel++->end;

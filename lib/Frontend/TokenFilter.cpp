@@ -1,6 +1,7 @@
 #include "Frontend/TokenFilter.h"
 
 #include "Frontend/OldC.h"
+#include "Frontend/OwnVectors.h"
 #include "Frontend/StreamDeclarations.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -178,6 +179,7 @@ BrookSyntax TokenFilter::run() {
   }
   for (const std::string &name : userFixedNames)
     syntax.fixedTypes.erase(name);
+  syntax.ownVectors = findOwnVectors(tokens);
   return std::move(syntax);
 }
 

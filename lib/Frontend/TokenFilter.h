@@ -49,6 +49,8 @@ struct BrookSyntax {
   std::vector<unsigned> constructs;
   /// Those of `fixed`, `shortfixed2` and the like that host code uses as types.
   std::set<std::string> fixedTypes;
+  /// Those of `double3`, `uchar4` and the like that the program defines for itself.
+  std::set<std::string> ownVectors;
   std::vector<Complaint> complaints;
 };
 

@@ -1,5 +1,6 @@
 #include "Rewrite/Rewrite.h"
 
+#include "Frontend/OwnVectors.h"
 #include "Rewrite/HostText.h"
 #include "Rewrite/Includes.h"
 #include "Rewrite/KernelEntries.h"
@@ -134,8 +135,10 @@ std::string writeHostText(const Program &program, Naming naming, const Additions
 }
 
 std::string startHeader(const Program &program, HeaderStyle style) {
-  return firstLine(program) + "#pragma once\n\n#include <brook/" +
-         (style == HeaderStyle::Objects ? "brook.h" : "brook.hpp") + ">\n";
+  return firstLine(program) + "#pragma once\n\n" +
+         displaceVectors(program.text.syntax, style == HeaderStyle::Objects
+                                                  ? "#include <brook/brook.h>\n"
+                                                  : "#include <brook/brook.hpp>\n");
 }
 
 Naming namingOf(HeaderStyle style) {
@@ -152,9 +155,10 @@ std::string writeInterface(const Program &program, HeaderStyle style, const Opti
 std::string writeSource(const Program &program, const Additions &additions,
                         const Options &options) {
   return firstLine(program) + chooseNaming().str() +
-         frontend::withMacros(options.macros, "#include <brook/abi/host.h>\n" +
-                                                  additions.declarations + "\n" +
-                                                  declareFixedTypes(program.text.syntax)) +
+         frontend::withMacros(
+             options.macros, displaceVectors(program.text.syntax, "#include <brook/abi/host.h>\n") +
+                                 additions.declarations + "\n" +
+                                 declareFixedTypes(program.text.syntax)) +
          allowOldC.str() + writeHostText(program, Naming::ByIncluder, additions, options) +
          "#pragma GCC diagnostic pop\n";
 }
