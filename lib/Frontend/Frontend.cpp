@@ -166,6 +166,7 @@ void BrookAction::ExecuteAction() {
   if (job.reporter.hasErrors())
     return;
   insertCasts(program, hostErrors, text.syntax.edits);
+  mendOldCode(program, hostErrors, text.syntax);
   job.use(program);
 }
 

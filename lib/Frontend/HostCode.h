@@ -19,8 +19,11 @@ void checkHostCode(Program &program, HostImports &imports, llvm::ArrayRef<ClangE
 void findObjectUses(Program &program, llvm::ArrayRef<ClangError> errors, NameLookup find);
 
 /// Edits in a cast wherever C converts implicitly and C++ refuses to: from `void *`, from an
-/// integer to an enum, and from `const char *` to `char *`.
+/// integer to an enum, from `const char *` to `char *`, and between pointers that differ in sign.
 void insertCasts(const Program &program, llvm::ArrayRef<ClangError> errors, TokenEdits &edits);
+
+/// Edits tentative definitions, calls without a prototype and bare returns into C++.
+void mendOldCode(const Program &program, llvm::ArrayRef<ClangError> errors, BrookSyntax &syntax);
 
 /// Calls `visit` on each of the user's declarations in namespaces and classes, in source order. A
 /// template is visited as what it declares.

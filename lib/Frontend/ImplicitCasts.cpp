@@ -9,10 +9,29 @@ using namespace clang;
 namespace brookc::frontend {
 namespace {
 
-bool convertsInC(QualType from, QualType to) {
+bool differInSign(const ASTContext &ast, QualType first, QualType second) {
+  auto withoutSign = [&](QualType type) {
+    type = type.getCanonicalType().getUnqualifiedType();
+    if (type->isCharType())
+      return QualType(ast.UnsignedCharTy);
+    return type->isBuiltinType() && type->isSignedIntegerType()
+               ? ast.getCorrespondingUnsignedType(type)
+               : type;
+  };
+  return !ast.hasSameUnqualifiedType(first, second) &&
+         ast.hasSameType(withoutSign(first), withoutSign(second));
+}
+
+bool convertsInC(const ASTContext &ast, QualType from, QualType to) {
   if (const auto *enumeration = to->getAs<EnumType>())
     return from->isIntegralOrUnscopedEnumerationType() && !enumeration->getDecl()->isScoped() &&
            enumeration->getDecl()->hasNameForLinkage();
+  if (to->isPointerType() && (from->isPointerType() || from->isArrayType()) &&
+      differInSign(ast,
+                   from->isArrayType() ? ast.getAsArrayType(from)->getElementType()
+                                       : from->getPointeeType(),
+                   to->getPointeeType()))
+    return true;
   if (!from->isPointerType() || !to->isPointerType())
     return false;
   // C++ gives strchr and its kin a const result for a const argument.
@@ -39,7 +58,7 @@ private:
 void CastInserter::mend(SourceRange value, QualType from, QualType to) {
   const auto first = program.text.originOf(value.getBegin());
   const auto last = program.text.originOf(value.getEnd());
-  if (!first || !last || !convertsInC(from, to))
+  if (!first || !last || !convertsInC(program.ast, from, to))
     return;
   const std::string type = to.getUnqualifiedType().getAsString(program.ast.getPrintingPolicy());
   edits[first->token].before += "(" + type + ")(";
@@ -47,8 +66,10 @@ void CastInserter::mend(SourceRange value, QualType from, QualType to) {
 }
 
 void CastInserter::mendError(const ClangError &error) {
-  if (error.types.size() >= 2 && (error.id == clang::diag::err_init_conversion_failed ||
-                                  error.id == clang::diag::err_typecheck_convert_incompatible))
+  if (error.types.size() >= 2 &&
+      (error.id == clang::diag::err_init_conversion_failed ||
+       error.id == clang::diag::err_typecheck_convert_incompatible_pointer_sign ||
+       error.id == clang::diag::err_typecheck_convert_incompatible))
     mend(error.range, QualType::getFromOpaquePtr(error.types[1]),
          QualType::getFromOpaquePtr(error.types[0]));
 }

@@ -51,6 +51,8 @@ struct BrookSyntax {
   std::set<std::string> fixedTypes;
   /// Those of `double3`, `uchar4` and the like that the program defines for itself.
   std::set<std::string> ownVectors;
+  /// Host code applies `++` or `--` to an enum.
+  bool stepsEnums = false;
   std::vector<Complaint> complaints;
 };
 

@@ -37,6 +37,20 @@ constexpr StringRef allowOldC =
 #endif
 )";
 
+constexpr StringRef enumSteps = R"(// Old host code steps through enums.
+#ifndef BROOK_ENUM_STEPS
+#define BROOK_ENUM_STEPS
+template <class BrookEnum, char(*)[__is_enum(BrookEnum) ? 1 : -1] = nullptr>
+BrookEnum &operator++(BrookEnum &brook_0) { return brook_0 = BrookEnum(brook_0 + 1); }
+template <class BrookEnum, char(*)[__is_enum(BrookEnum) ? 1 : -1] = nullptr>
+BrookEnum &operator--(BrookEnum &brook_0) { return brook_0 = BrookEnum(brook_0 - 1); }
+template <class BrookEnum, char(*)[__is_enum(BrookEnum) ? 1 : -1] = nullptr>
+BrookEnum operator++(BrookEnum &brook_0, int) { return BrookEnum(++brook_0 - 1); }
+template <class BrookEnum, char(*)[__is_enum(BrookEnum) ? 1 : -1] = nullptr>
+BrookEnum operator--(BrookEnum &brook_0, int) { return BrookEnum(--brook_0 + 1); }
+#endif
+)";
+
 std::string firstLine(const Program &program) {
   const SourceManager &sources = program.text.sources;
   const StringRef input = sources.getFileEntryRefForID(sources.getMainFileID())->getName();
@@ -159,7 +173,8 @@ std::string writeSource(const Program &program, const Additions &additions,
              options.macros, displaceVectors(program.text.syntax, "#include <brook/abi/host.h>\n") +
                                  additions.declarations + "\n" +
                                  declareFixedTypes(program.text.syntax)) +
-         allowOldC.str() + writeHostText(program, Naming::ByIncluder, additions, options) +
+         allowOldC.str() + (program.text.syntax.stepsEnums ? enumSteps.str() : "") +
+         writeHostText(program, Naming::ByIncluder, additions, options) +
          "#pragma GCC diagnostic pop\n";
 }
 
