@@ -165,6 +165,7 @@ void BrookAction::ExecuteAction() {
   check(program, compiler.getSema(), hostErrors);
   if (job.reporter.hasErrors())
     return;
+  findKernelPointers(program, hostErrors, text.syntax);
   insertCasts(program, hostErrors, text.syntax.edits);
   mendOldCode(program, hostErrors, text.syntax);
   job.use(program);

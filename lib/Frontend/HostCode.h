@@ -18,6 +18,9 @@ void checkHostCode(Program &program, HostImports &imports, llvm::ArrayRef<ClangE
 /// Fills the Program's `objectUses` and `objectTokens`.
 void findObjectUses(Program &program, llvm::ArrayRef<ClangError> errors, NameLookup find);
 
+/// Edits each kernel's name that is given to a function pointer into that of a function.
+void findKernelPointers(Program &program, llvm::ArrayRef<ClangError> errors, BrookSyntax &syntax);
+
 /// Edits in a cast wherever C converts implicitly and C++ refuses to: from `void *`, from an
 /// integer to an enum, from `const char *` to `char *`, and between pointers that differ in sign.
 void insertCasts(const Program &program, llvm::ArrayRef<ClangError> errors, TokenEdits &edits);

@@ -41,6 +41,9 @@ struct Complaint {
   std::vector<std::string> arguments;
 };
 
+/// The function that a pointer to a kernel gets, in the namespace of the kernel's object.
+constexpr llvm::StringLiteral kernelFunctionName = "brook_function";
+
 struct BrookSyntax {
   std::vector<KernelSpan> kernels;
   std::vector<StreamSpan> streams; ///< Those with a Stream<T> or an iter.
@@ -51,6 +54,8 @@ struct BrookSyntax {
   std::set<std::string> fixedTypes;
   /// Those of `double3`, `uchar4` and the like that the program defines for itself.
   std::set<std::string> ownVectors;
+  /// The kernels that host code gives to function pointers.
+  std::set<std::string> pointedKernels;
   /// Host code applies `++` or `--` to an enum.
   bool stepsEnums = false;
   std::vector<Complaint> complaints;

@@ -1,5 +1,7 @@
 #include "Rewrite/KernelEntries.h"
 
+#include "Frontend/TokenFilter.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -73,14 +75,14 @@ std::vector<Overload> overloadsOf(const ir::Function &kernel) {
   return overloads;
 }
 
-std::string defineFunction(const ir::Function &kernel, const Overload &overload) {
+std::string defineFunction(StringRef name, const ir::Function &kernel, const Overload &overload) {
   std::vector<std::string> parameters, arguments;
   for (const std::string &type : overload) {
     arguments.push_back("brook_" + llvm::utostr(arguments.size()));
     parameters.push_back(type + (type.back() == '&' ? "" : " ") + arguments.back());
   }
-  return formatv("void {0}({1}) {{ {2}::{0}({3}); }\n", kernel.name, llvm::join(parameters, ", "),
-                 objectNamespace(kernel), llvm::join(arguments, ", "));
+  return formatv("void {0}({1}) {{ {2}::{3}({4}); }\n", name, llvm::join(parameters, ", "),
+                 objectNamespace(kernel), kernel.name, llvm::join(arguments, ", "));
 }
 
 std::string writeObject(const frontend::KernelDeclaration &declaration, StringRef descriptor) {
@@ -98,7 +100,8 @@ std::string nameAsFunctions(const frontend::KernelDeclaration &kernel) {
   std::string text;
   for (const Overload &overload : overloadsOf(*kernel.function))
     text += isLocal(kernel)
-                ? "__attribute__((unused)) static " + defineFunction(*kernel.function, overload)
+                ? "__attribute__((unused)) static " +
+                      defineFunction(kernel.function->name, *kernel.function, overload)
                 : "void " + kernel.function->name + "(" + llvm::join(overload, ", ") + ");\n";
   return text;
 }
@@ -142,8 +145,20 @@ std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
     return text;
   text += "struct brook_entry_" + kernel.function->name + " {\n";
   for (const Overload &overload : overloadsOf(*kernel.function))
-    text += "  friend __attribute__((used)) " + defineFunction(*kernel.function, overload);
+    text += "  friend __attribute__((used)) " +
+            defineFunction(kernel.function->name, *kernel.function, overload);
   return text + "};\n";
+}
+
+std::string writePointerTargets(const frontend::KernelDeclaration &kernel) {
+  const ir::Function &function = *kernel.function;
+  std::string text;
+  for (const Overload &overload : overloadsOf(function))
+    text += "__attribute__((unused)) static " +
+            defineFunction(frontend::kernelFunctionName, function, overload);
+  return formatv("#ifndef {0}\n#define {0}\nnamespace {1} {{\n{2}}\n#endif\n",
+                 guardFor("POINTER", *kernel.scope, function.name), objectNamespace(function),
+                 text);
 }
 
 std::string assertLayout(const ir::Record &record) {

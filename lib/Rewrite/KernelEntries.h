@@ -32,6 +32,9 @@ std::string objectNamespace(const ir::Function &kernel);
 std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
                        llvm::StringRef descriptor);
 
+/// The functions that function pointers get in the kernel's place. They follow its entry.
+std::string writePointerTargets(const frontend::KernelDeclaration &kernel);
+
 /// Makes the C++ compiler confirm the layout that kernels assume.
 std::string assertLayout(const ir::Record &record);
 

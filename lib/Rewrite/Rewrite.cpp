@@ -138,10 +138,13 @@ std::string writeHostText(const Program &program, Naming naming, const Additions
     for (const ir::Record *record : kernel.newImports.records)
       code += assertLayout(*record);
     if (kernel.function->hasHostEntry)
-      code += "extern \"C++\" {\n" +
-              writeEntry(kernel, naming,
-                         kernel.isDefinition ? additions.descriptors.lookup(kernel.function) : "") +
-              "}\n";
+      code +=
+          "extern \"C++\" {\n" +
+          writeEntry(kernel, naming,
+                     kernel.isDefinition ? additions.descriptors.lookup(kernel.function) : "") +
+          (text.syntax.pointedKernels.contains(kernel.function->name) ? writePointerTargets(kernel)
+                                                                      : "") +
+          "}\n";
     edits[kernel.begin].before = "\n" + code;
   }
 
