@@ -143,6 +143,8 @@ void BrookAction::ExecuteAction() {
   SourceText text(compiler.getSourceManager(), compiler.getLangOpts());
   const Preprocessed preprocessed = preprocess(preprocessor, job.reporter, text);
   const std::vector<ClangError> preprocessorErrors = job.reporter.takeClangErrors();
+  for (const MacroOption &macro : job.options.macros)
+    text.macroNames.insert(StringRef(macro.name).split('(').first);
   text.syntax = filterTokens(text.tokens);
   qualifyOwnVectors(text.tokens, text.syntax, preprocessor.getPreprocessorAllocator());
   const bool isTrial = job.prelude == Prelude::Types;

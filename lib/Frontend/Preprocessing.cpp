@@ -62,6 +62,8 @@ public:
 
   void MacroDefined(const clang::Token &name, const MacroDirective *directive) override {
     const MacroInfo &macro = *directive->getMacroInfo();
+    if (isUsers(text.sources, name.getLocation()))
+      text.macroNames.insert(name.getIdentifierInfo()->getName());
     if (branchDepth == 0 || macro.isFunctionLike() || macro.getNumTokens() != 1 ||
         !isUsers(text.sources, name.getLocation()))
       return;

@@ -6,6 +6,7 @@
 
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace brookc::frontend {
 
@@ -51,6 +52,8 @@ public:
   BrookSyntax syntax;
   llvm::MapVector<clang::FileID, SourceFile> files;
   std::vector<NumericMacro> numericMacros; ///< In order.
+  /// Every macro that the user's files or the command line define, at any point.
+  llvm::StringSet<> macroNames;
   std::vector<std::string> missingHeaders;
 
   /// The token that a token in the AST is, or was made for.

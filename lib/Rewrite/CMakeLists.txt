@@ -1,2 +1,2 @@
-brookc_library(Rewrite USES_CLANG SOURCES HostText.cpp Includes.cpp KernelEntries.cpp Rewrite.cpp
-                                          SharedDeclarations.cpp)
+brookc_library(Rewrite USES_CLANG SOURCES HostText.cpp Includes.cpp KernelEntries.cpp MacroShield.cpp
+                                          Rewrite.cpp SharedDeclarations.cpp)

@@ -1,6 +1,7 @@
 #include "Rewrite/HostText.h"
 
 #include "Rewrite/Includes.h"
+#include "Rewrite/MacroShield.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -243,8 +244,9 @@ void HostText::writeFile(FileID file) {
       if (edit.kind == TextEdit::LastBranch)
         countsAtOpenBranches.pop_back();
     } else {
-      append(edit.text);
-      isAdrift |= old.contains('\n') || StringRef(edit.text).contains('\n');
+      const std::string piece = shieldFromMacros(text, edit.text);
+      append(piece);
+      isAdrift |= old.contains('\n') || StringRef(piece).contains('\n');
     }
   }
   copyUpTo(buffer.size());

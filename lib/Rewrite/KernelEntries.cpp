@@ -90,7 +90,7 @@ std::string writeObject(const frontend::KernelDeclaration &declaration, StringRe
   std::string text =
       formatv("typedef {0} brook_type;\nextern brook_type {1};\n", objectType(kernel), kernel.name);
   if (!descriptor.empty())
-    text += formatv("__attribute__((unused)) brook_type {0}(&{1});\n", kernel.name, descriptor);
+    text += formatv("__attribute__((__unused__)) brook_type {0}(&{1});\n", kernel.name, descriptor);
   if (kernel.isStatic)
     text = "namespace {\n" + text + "}\n";
   return "namespace " + objectNamespace(kernel) + " {\n" + text + "}\n";
@@ -100,7 +100,7 @@ std::string nameAsFunctions(const frontend::KernelDeclaration &kernel) {
   std::string text;
   for (const Overload &overload : overloadsOf(*kernel.function))
     text += isLocal(kernel)
-                ? "__attribute__((unused)) static " +
+                ? "__attribute__((__unused__)) static " +
                       defineFunction(kernel.function->name, *kernel.function, overload)
                 : "void " + kernel.function->name + "(" + llvm::join(overload, ", ") + ");\n";
   return text;
@@ -145,7 +145,7 @@ std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
     return text;
   text += "struct brook_entry_" + kernel.function->name + " {\n";
   for (const Overload &overload : overloadsOf(*kernel.function))
-    text += "  friend __attribute__((used)) " +
+    text += "  friend __attribute__((__used__)) " +
             defineFunction(kernel.function->name, *kernel.function, overload);
   return text + "};\n";
 }
@@ -154,7 +154,7 @@ std::string writePointerTargets(const frontend::KernelDeclaration &kernel) {
   const ir::Function &function = *kernel.function;
   std::string text;
   for (const Overload &overload : overloadsOf(function))
-    text += "__attribute__((unused)) static " +
+    text += "__attribute__((__unused__)) static " +
             defineFunction(frontend::kernelFunctionName, function, overload);
   return formatv("#ifndef {0}\n#define {0}\nnamespace {1} {{\n{2}}\n#endif\n",
                  guardFor("POINTER", *kernel.scope, function.name), objectNamespace(function),

@@ -4,6 +4,7 @@
 #include "Rewrite/HostText.h"
 #include "Rewrite/Includes.h"
 #include "Rewrite/KernelEntries.h"
+#include "Rewrite/MacroShield.h"
 #include "Rewrite/SharedDeclarations.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -205,7 +206,7 @@ std::string writeHeader(const Program &program, HeaderStyle style, const Options
   for (const SharedDeclaration &function : shared.functions)
     code += "extern \"C\" { " +
             spell(text.tokens, text.syntax.edits, function.begin, function.end) + "; }\n";
-  return code;
+  return shieldFromMacros(text, code);
 }
 
 } // namespace brookc::rewrite
