@@ -93,9 +93,12 @@ Code Operations::saturate(const Type &from, const Type &to, const Code &value) {
   // Not for uint, where NVIDIA's compilers appear to optimise away the saturation below zero.
   const bool isCommon = from == Scalar::Float && to == Scalar::Int;
   if (isCommon && unit.target == Target::CUDA)
-    return call("__float2" + to.str() + "_rz", value);
+    return call("__float2int_rz", value);
+  // Not every driver's saturating conversion gives zero for a NaN.
   if (isCommon && unit.isOpenCL())
-    return call("convert_" + to.str() + "_sat", value);
+    return call(
+        helper("brk_float_to_int", to, from, [] { return "a != a ? 0 : convert_int_sat(a)"; }),
+        value);
 
   const int bits = to.size() * 8 - to.isSigned();
   const std::uint64_t most = llvm::maskTrailingOnes<std::uint64_t>(bits);
