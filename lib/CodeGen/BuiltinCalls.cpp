@@ -96,6 +96,7 @@ std::string Operations::widthDependentBody(llvm::StringRef name, const Type &typ
     return sum.text;
   }
   std::vector<std::string> parts;
+  parts.reserve(type.width);
   for (unsigned i = 0; i < type.width; ++i)
     parts.push_back(
         name == "cross"

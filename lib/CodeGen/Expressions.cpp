@@ -99,6 +99,7 @@ std::string KernelPrinter::initializer(const Expr &expr) {
 
 std::vector<Code> KernelPrinter::printOperands(const Expr &expr) {
   std::vector<Code> operands;
+  operands.reserve(expr.operands.size());
   for (const Expr &operand : expr.operands)
     operands.push_back(print(operand));
   return operands;

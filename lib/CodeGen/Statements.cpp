@@ -50,6 +50,14 @@ std::string KernelPrinter::text() const {
   if (unit.isOpenCL() && types.usesDouble())
     head = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n\n";
   // Unused variables, unreachable code and comparisons with a known result are the user's own.
+  if (unit.isOpenCL())
+    head += "#ifdef __clang__\n"
+            "#pragma clang diagnostic ignored \"-Wtautological-compare\"\n"
+            "#pragma clang diagnostic ignored \"-Wconstant-conversion\"\n"
+            "#pragma clang diagnostic ignored \"-Wconstant-logical-operand\"\n"
+            "#pragma clang diagnostic ignored \"-Wswitch\"\n"
+            "#pragma clang diagnostic ignored \"-Wunused-value\"\n"
+            "#endif\n\n";
   if (unit.target == Target::CUDA)
     head = "#pragma nv_diag_suppress 68, 69, 111, 128, 177, 186, 514, 550\n\n";
   return head + unit.text();

@@ -75,7 +75,7 @@ std::string Types::stored(const Type &type, Place place) {
     return storedRecord(*type.record);
   if (isStoredAsIs(type, place))
     return name(type);
-  const std::string scalar = scalarName(storedScalar(type));
+  std::string scalar = scalarName(storedScalar(type));
   if (type.width == 1)
     return scalar;
   const std::string structName = "brk_stored_" + type.str();

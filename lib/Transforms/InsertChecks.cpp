@@ -9,7 +9,7 @@ using namespace ir;
 Expr makeNot(Expr condition) { return makeExpr(Op::Not, Scalar::Bool, std::move(condition)); }
 
 /// Whether any component of `value` is not zero.
-Expr makeAny(Expr value) {
+Expr makeAny(const Expr &value) {
   return makeConvert(value.type.isVector() ? makeBuiltin("any", {value}) : value, Scalar::Bool);
 }
 
@@ -69,7 +69,7 @@ private:
     Expr evaluation = capture(divisor);
     const Type result = divisor.type.isVector() ? divisor.type : Scalar::Bool;
     Expr isZero = makeExpr(Op::Equal, result, divisor, Expr{Op::Zero, divisor.type});
-    Expr check = faultIf(makeAny(std::move(isZero)), FaultKind::ZeroDivisor, division.location);
+    Expr check = faultIf(makeAny(isZero), FaultKind::ZeroDivisor, division.location);
     divisor = makeExpr(Op::Comma, division.type, std::move(evaluation), std::move(check), divisor);
   }
 
@@ -93,8 +93,8 @@ private:
       isNew = makeExpr(Op::Subtract, operation.type, std::move(isNew), std::move(wasNaN));
     }
     isNew = makeBuiltin("max", {std::move(isNew), Expr{Op::Zero, operation.type}});
-    sequence.operands.push_back(faultIf(makeAny(std::move(isNew)), FaultKind::NotANumber,
-                                        sequence.location, "'" + name + "'"));
+    sequence.operands.push_back(
+        faultIf(makeAny(isNew), FaultKind::NotANumber, sequence.location, "'" + name + "'"));
     sequence.operands.push_back(operation);
     operation = std::move(sequence);
   }

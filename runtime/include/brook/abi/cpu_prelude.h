@@ -21,8 +21,8 @@ typedef brk_long brk_index;
 #endif
 
 #define BRK_BARRIER(context)                                                                       \
-  static_cast<::brook::abi::CpuGroup *>((context)->group)                                          \
-      ->barrier(static_cast<::brook::abi::CpuGroup *>((context)->group))
+  (static_cast<::brook::abi::CpuGroup *>((context)->group)                                         \
+       ->barrier(static_cast<::brook::abi::CpuGroup *>((context)->group)))
 
 #define brk_atomic_add(p, v) __atomic_fetch_add(p, static_cast<unsigned>(v), __ATOMIC_RELAXED)
 

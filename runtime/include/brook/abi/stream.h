@@ -95,7 +95,7 @@ public:
   /// The same elements. A kernel that has this as its output runs `count` instances.
   stream execDomain(int count, Where where = Where::caller()) const;
 
-  void swap(stream &other) {
+  void swap(stream &other) noexcept {
     StreamInterface *mine = handle;
     handle = other.handle;
     other.handle = mine;
