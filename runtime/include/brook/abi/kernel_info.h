@@ -6,7 +6,7 @@ namespace brook {
 namespace abi {
 
 /// Changes whenever files must be translated again.
-constexpr unsigned version = 1;
+__attribute__((unused)) constexpr unsigned version = 1;
 
 enum class Scalar : unsigned char {
   Char,
