@@ -61,7 +61,7 @@ private:
   }
 
   std::string data(const Variable &parameter) override {
-    const std::string first = format("(BRK_GLOBAL brk_stored{0} *)brk->data[{0}]", slot(parameter));
+    std::string first = format("(BRK_GLOBAL brk_stored{0} *)brk->data[{0}]", slot(parameter));
     if (parameter.role != Role::Vout)
       return first;
     return format("elements->cursor{0} < 0 ? 0 : {1} + elements->cursor{0}", slot(parameter),

@@ -42,6 +42,7 @@ std::string Frame::loadView(const Variable &parameter) {
 
 std::string Frame::loadPosition(const Variable &parameter) {
   std::vector<std::string> axes;
+  axes.reserve(4);
   for (unsigned axis = 0; axis < 4; ++axis)
     axes.push_back(parameter.positionOf ? "(float)" + positionIn(*parameter.positionOf, axis)
                                         : position(axis));

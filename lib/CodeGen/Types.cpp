@@ -136,7 +136,7 @@ std::string Types::construct(const Type &type, llvm::ArrayRef<std::string> parts
 std::string Types::zero(const Type &type) {
   if (type.record)
     return compound(name(type), zeroInitializer(type.record->fields.front().type));
-  const std::string scalar =
+  std::string scalar =
       literal(type.isReal() ? makeReal(0, type.scalar) : makeInteger(0, type.scalar));
   if (type.isScalar())
     return scalar;
