@@ -1,4 +1,4 @@
-// The benchmark program: `bench PATTERN SIDE` runs the matching workloads on BRT_RUNTIME.
+// The benchmark program: `bench PATTERN SIDE WARM_UP` runs the matching workloads on BRT_RUNTIME.
 #include "Bench.h"
 
 #include "peers/Cuda.h"
@@ -15,9 +15,11 @@ namespace bench {
 namespace {
 
 long usualSide = 0;
+double warmUp = 0;
+bool allAreRight = true;
 
-std::map<std::string, void (*)()> &workloads() {
-  static std::map<std::string, void (*)()> all;
+std::map<std::string, std::function<void()>> &workloads() {
+  static std::map<std::string, std::function<void()>> all;
   return all;
 }
 
@@ -37,6 +39,8 @@ void drain() {
   streamWrite(marker, &value);
 }
 
+} // namespace
+
 double secondsFor(long repeats, const std::function<void()> &run) {
   const auto start = std::chrono::steady_clock::now();
   for (long i = 0; i < repeats; ++i)
@@ -46,11 +50,12 @@ double secondsFor(long repeats, const std::function<void()> &run) {
   return spent.count() / static_cast<double>(repeats);
 }
 
-} // namespace
-
-Workload::Workload(const char *name, void (*run)()) { workloads()[name] = run; }
+Workload::Workload(const std::string &name, std::function<void()> run) {
+  workloads()[name] = std::move(run);
+}
 
 long side() { return usualSide; }
+double warmUpSeconds() { return warmUp; }
 bool onCuda() { return brook::nativeDevice().api == brook::NativeApi::Cuda; }
 bool onCpu() { return brook::nativeDevice().api == brook::NativeApi::Cpu; }
 
@@ -74,8 +79,11 @@ void measure(const std::string &name, double work, const std::function<void()> &
   std::vector<double> samples{secondsFor(repeats, run)};
   while (samples.size() < (samples[0] > 0.1 ? 3U : 9U))
     samples.push_back(secondsFor(repeats, run));
-  if (!isRight())
-    fail("'" + name + "' gave a wrong result");
+  if (!isRight()) {
+    std::fprintf(stderr, "bench: '%s' gave a wrong result\n", name.c_str());
+    allAreRight = false;
+    return;
+  }
 
   std::sort(samples.begin(), samples.end());
   std::printf("{\"name\": \"%s\", \"seconds\": %.6g, \"work\": %.17g}\n", name.c_str(),
@@ -86,9 +94,11 @@ void measure(const std::string &name, double work, const std::function<void()> &
 } // namespace bench
 
 int main(int argc, char **argv) try {
-  bench::usualSide = argc == 3 ? std::atol(argv[2]) : 0;
+  bench::usualSide = argc == 4 ? std::atol(argv[2]) : 0;
   if (bench::usualSide < 256 || bench::usualSide % 256 != 0)
-    bench::fail("usage: bench PATTERN SIDE, where SIDE is a multiple of 256");
+    bench::fail("usage: bench PATTERN SIDE WARM_UP, where SIDE is a multiple of 256 and WARM_UP is "
+                "in seconds");
+  bench::warmUp = std::stod(argv[3]);
   if (bench::onCuda()) {
     if (!cudaPeer::start)
       bench::fail("this program was built without nvcc, so it has no CUDA peers");
@@ -99,6 +109,7 @@ int main(int argc, char **argv) try {
   for (const auto &[name, run] : bench::workloads())
     if (std::regex_search(name, pattern))
       run();
+  return bench::allAreRight ? 0 : 1;
 } catch (const std::exception &error) {
   bench::fail(error.what());
 }

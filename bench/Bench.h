@@ -2,10 +2,11 @@
 // timer. Each measurement goes to standard output as a line of JSON, for run.py.
 #pragma once
 
+#include "Random.h"
+
 #include <brook/native.h>
 
 #include <cmath>
-#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -13,7 +14,7 @@ namespace bench {
 
 /// A static Workload adds itself to the program, which runs those whose names match its pattern.
 struct Workload {
-  Workload(const char *name, void (*run)());
+  Workload(const std::string &name, std::function<void()> run);
 };
 
 /// The width of a square stream of the usual size: 16384, unless the command line says otherwise.
@@ -23,21 +24,16 @@ inline long count() { return side() * side(); }
 bool onCuda();
 bool onCpu();
 
+/// How long Brook's versions of a case run before they are timed.
+double warmUpSeconds();
+
+/// The mean time of `repeats` runs, to the completion of all that they queued.
+double secondsFor(long repeats, const std::function<void()> &run);
+
 /// Times `run` to completion, and reports the median. `work` is the bytes or operations of one run.
-/// Ends the program if `isRight` then says no.
+/// If `isRight` then says no, it reports an error instead, and the program's status is 1.
 void measure(const std::string &name, double work, const std::function<void()> &run,
              const std::function<bool()> &isRight);
-
-/// Inputs are functions of the index, so that checks need no copy of them.
-inline std::uint32_t randomBits(long index, unsigned seed = 0) {
-  std::uint32_t bits = static_cast<std::uint32_t>(index) * 0x9E3779B1U + (seed + 1) * 0x7FEB352DU;
-  bits = (bits ^ bits >> 16) * 0x21F0AAADU;
-  bits = (bits ^ bits >> 15) * 0x735A2D97U;
-  return bits ^ bits >> 15;
-}
-inline float uniform(long index, unsigned seed = 0) {
-  return static_cast<float>(static_cast<int>(randomBits(index, seed) >> 8)) * 0x1p-24F;
-}
 
 inline bool isNear(double value, double expected, double tolerance = 1e-6) {
   return std::fabs(value - expected) <= tolerance * (1 + std::fabs(expected));

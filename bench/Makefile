@@ -1,45 +1,76 @@
-# Builds the benchmark program as a user would build theirs. run.py calls this.
+# Builds the benchmark programs as a user would build theirs. run.py calls this.
 #
-# BROOK is an install or a build tree. With NVCC empty, the CUDA peers are left out.
+# BROOK is an install or a build tree. With NVCC empty, the CUDA peers are left out. With BROOKC
+# empty, OUT must hold what `make translate` wrote on another machine. The peers do not depend on
+# Brook, so several builds may share one PEERS folder.
 BROOK ?= ../build
 BROOKC ?= $(BROOK)/bin/brookc
 OUT ?= $(BROOK)/bench
+PEERS ?= $(OUT)/peers
 NVCC ?= $(shell command -v nvcc)
 CUDA_ARCH ?= sm_90
+OPTIMIZE ?= -O2
 
-FLAGS = -std=c++17 -fopenmp -Wall -Wextra -I$(BROOK)/include -MMD -MP
-OBJECTS = $(patsubst workloads/%.br,$(OUT)/%.o,$(wildcard workloads/*.br)) \
-          $(OUT)/Bench.o $(OUT)/OpenMp.o
-LIBRARIES = -L$(BROOK)/lib -Wl,-rpath,$(abspath $(BROOK)/lib) -lbrook
+FLAGS = -std=c++17 -fopenmp -Wall -Wextra -MMD -MP
+BROOK_FLAGS = $(OPTIMIZE) $(FLAGS) -I$(BROOK)/include -I$(OUT)
+LINK_BROOK = -L$(BROOK)/lib -Wl,-rpath,$(abspath $(BROOK)/lib) -lbrook
+
+KERNELS = $(patsubst %.br,$(OUT)/%.cpp,$(wildcard kernels/*.br))
+TRANSLATED = $(patsubst %.br,$(OUT)/%.cpp,$(wildcard workloads/*.br)) $(KERNELS)
+CALLERS = $(patsubst %.cpp,$(OUT)/%.o,$(wildcard callers/*.cpp))
+OBJECTS = $(TRANSLATED:.cpp=.o) $(CALLERS) $(patsubst %.cpp,$(OUT)/%.o,$(wildcard *.cpp))
+PEER_OBJECTS = $(patsubst peers/%.cpp,$(PEERS)/%.o,$(wildcard peers/*.cpp))
+FIRST_RESULT = $(OUT)/startup/FirstResult.o $(OUT)/Versions.o
+PROGRAMS = $(OUT)/bench $(OUT)/first-result $(OUT)/first-read
 
 ifneq ($(NVCC),)
 CUDA_LIBRARIES = $(abspath $(dir $(realpath $(NVCC)))../lib64)
-OBJECTS += $(OUT)/CudaKernels.o $(OUT)/CudaLibraries.o
-LIBRARIES += -L$(CUDA_LIBRARIES) -Wl,-rpath,$(CUDA_LIBRARIES) \
-             -Wl,--no-as-needed -lcublas -lcudart
+LINK_CUDA = -L$(CUDA_LIBRARIES) -Wl,-rpath,$(CUDA_LIBRARIES) -Wl,--no-as-needed -lcudart
+LINK_PEERS = $(LINK_CUDA) -lcublas
+PEER_OBJECTS += $(patsubst peers/%.cu,$(PEERS)/%.o,$(wildcard peers/*.cu))
+PROGRAMS += $(OUT)/first-result-port
 endif
 
-$(OUT)/bench: $(OBJECTS)
-	$(CXX) -fopenmp $^ $(LIBRARIES) -o $@
+all: $(PROGRAMS)
+translate: $(TRANSLATED)
+.PHONY: all translate
 
-$(OUT)/overheads.cpp: BROOKC_FLAGS = -fno-fuse
-$(OUT)/%.cpp: workloads/%.br $(BROOKC) | $(OUT)
-	$(BROOKC) $(BROOKC_FLAGS) $< -o $@
+$(OUT)/bench: $(PEER_OBJECTS) $(OBJECTS)
+	$(CXX) -fopenmp $^ $(LINK_BROOK) $(LINK_PEERS) -o $@
 
-$(OUT)/%.o: $(OUT)/%.cpp
-	$(CXX) -O2 $(FLAGS) -c $< -o $@
+$(OUT)/first-result: $(FIRST_RESULT) $(OUT)/callers/Edges.o $(OUT)/kernels/edges.o
+	$(CXX) $^ $(LINK_BROOK) -o $@
 
-$(OUT)/Bench.o: Bench.cpp | $(OUT)
-	$(CXX) -O2 $(FLAGS) -c $< -o $@
+$(OUT)/first-result-port: $(FIRST_RESULT) $(PEERS)/Edges.o $(PEERS)/CudaLibraries.o
+	$(CXX) $^ $(LINK_CUDA) -o $@
 
-$(OUT)/OpenMp.o: peers/OpenMp.cpp | $(OUT)
+$(OUT)/first-read: $(OUT)/startup/FirstRead.o $(OUT)/Versions.o
+	$(CXX) $^ $(LINK_BROOK) -o $@
+
+ifneq ($(BROOKC),)
+$(OUT)/workloads/overheads.cpp: BROOKC_FLAGS = -fno-fuse
+$(OUT)/kernels/%.cpp: BROOKC_FLAGS = --header $(@:.cpp=.h)
+$(OUT)/kernels/md5.cpp: peers/Md5Rounds.inc
+$(TRANSLATED): $(OUT)/%.cpp: %.br $(BROOKC)
+	mkdir -p $(@D)
+	$(BROOKC) -Werror $(BROOKC_FLAGS) $< -o $@
+endif
+
+$(TRANSLATED:.cpp=.o): %.o: %.cpp
+	$(CXX) $(BROOK_FLAGS) -c $< -o $@
+
+$(CALLERS): $(KERNELS)
+$(OUT)/%.o: %.cpp
+	mkdir -p $(@D)
+	$(CXX) $(BROOK_FLAGS) -c $< -o $@
+
+$(PEERS)/OpenMpVersions.o: FLAGS += -fno-math-errno -Wno-psabi
+$(PEERS)/%.o: peers/%.cpp
+	mkdir -p $(@D)
 	$(CXX) -O3 -march=native $(FLAGS) -c $< -o $@
 
-$(OUT)/%.o: peers/%.cu | $(OUT)
+$(PEERS)/%.o: peers/%.cu
+	mkdir -p $(@D)
 	$(NVCC) -O3 -std=c++17 -arch=$(CUDA_ARCH) -MMD -MP -c $< -o $@
 
-$(OUT):
-	mkdir -p $@
-
-.PRECIOUS: $(OUT)/%.cpp
--include $(OBJECTS:.o=.d)
+-include $(wildcard $(OUT)/*.d $(OUT)/*/*.d $(PEERS)/*.d)

@@ -10,45 +10,13 @@ import statistics
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import TypedDict
 
+import versions
+from results import FirstUse, Results, Row, Suite, milliseconds
 from targets import MOST_STREAMS_AT_PEAK, SECTIONS, Section
 
-
-class Measurement(TypedDict):
-    seconds: float
-    work: float
-
-
-class Suite(TypedDict):
-    device: str
-    side: int
-    measurements: dict[str, Measurement]
-
-
-class StartUp(TypedDict):
-    suite: str
-    streams_at_peak: float
-    compiled_cold: int
-    compiled_warm: int
-    milliseconds_cold: float
-    milliseconds_warm: float
-
-
-class Row(TypedDict):
-    section: str
-    workload: str
-    seconds: float | None
-    peer: str
-    peer_seconds: float | None
-    ratio: float
-    target: float | None
-
-
-class Results(TypedDict):
-    suites: dict[str, Suite]
-    start_up: StartUp | None
-    rows: list[Row]
+SIDED = {section.suite for section in SECTIONS}
+"""The suites whose sizes follow --side."""
 
 
 def compare(section: Section, suites: dict[str, Suite]) -> list[Row]:
@@ -96,12 +64,21 @@ def falls_short(row: Row) -> bool:
     return row["target"] is not None and row["ratio"] < row["target"]
 
 
-def table(results: Results) -> str:
-    def milliseconds(seconds: float | None) -> str:
-        return "" if seconds is None else f"{seconds * 1e3:.4g}"
+def first_use_table(rows: list[FirstUse]) -> list[str]:
+    lines = ["", "### First use", ""]
+    lines += ["| Workload | ms | Peer | ms | Ratio | Extra ms |", "|---|--:|---|--:|--:|--:|"]
+    for row in rows:
+        ours, peer = row["seconds"], row["peer_seconds"]
+        lines.append(
+            f"| {row['workload']} | {milliseconds(ours)} | {row['peer']} | {milliseconds(peer)} "
+            f"| {peer / ours:.3f} | {milliseconds(ours - peer)} |"
+        )
+    return lines
 
+
+def table(results: Results) -> str:
     lines = [
-        f"- `{name}`: {suite['device']}; side {suite['side']}"
+        f"- `{name}`: {suite['device']}" + (f"; side {suite['side']}" if name in SIDED else "")
         for name, suite in results["suites"].items()
     ]
     section = None
@@ -116,6 +93,10 @@ def table(results: Results) -> str:
             f"| {milliseconds(row['peer_seconds'])} | {row['ratio']:.3f} "
             f"| {target}{' **short**' if falls_short(row) else ''} |"
         )
+    for name, suite in results["suites"].items():
+        lines += versions.tables(name, suite)
+    if first_use := results.get("first_use"):
+        lines += first_use_table(first_use)
     if start := results["start_up"]:
         lines += [
             "",

@@ -8,11 +8,13 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from report import Measurement, Results, StartUp, Suite, compare_all, table
+import startup
+from report import SIDED, compare_all, table
+from results import Results, Suite, parse_measurements
 
 HERE = Path(__file__).resolve().parent
 ON_CPU = "saxpy|to host|3x3|mandelbrot|black-scholes"
@@ -25,14 +27,23 @@ class Plan:
     runtime: str
     kind: str
     workloads: str
-    side: int
+    choices: str
+    """The workloads that --only chooses among."""
+    side: int = 16384
+    is_default: bool = True
 
 
+KERNELS = "(?!program |cpu-program |sweep )"
 PLANS = {
-    "cuda": Plan("cuda", "GPU", "^(?!memory)", 16384),
-    "opencl": Plan("opencl", "GPU", "^(map|reduce|app) ", 16384),
-    "cpu": Plan("cpu", "CPU", ON_CPU, 8192),
-    "opencl-cpu": Plan("opencl", "CPU", ON_CPU, 8192),
+    "cuda": Plan("cuda", "GPU", f"^{KERNELS}(?!memory)", KERNELS),
+    "opencl": Plan("opencl", "GPU", "^(map|reduce|app) ", KERNELS),
+    "cpu": Plan("cpu", "CPU", f"^{KERNELS}.*({ON_CPU})", KERNELS, 8192),
+    "opencl-cpu": Plan("opencl", "CPU", f"^{KERNELS}.*({ON_CPU})", KERNELS, 8192),
+    "programs": Plan("cuda", "GPU", "^program ", "program "),
+    "sweep": Plan("cuda", "GPU", "^sweep ", "sweep "),
+    "start": Plan("cuda", "GPU", "^start ", "start "),
+    "cpu-programs": Plan("cpu", "CPU", "^cpu-program ", "cpu-program ", is_default=False),
+    "cpu-sweep": Plan("cpu", "CPU", r"^sweep \w+ \d{3}$", "sweep ", is_default=False),
 }
 
 
@@ -56,53 +67,56 @@ def find_device(listing: str, plan: Plan) -> Device | None:
     return Device(plan.runtime, found[1], f"{found[2]}, {found[3]}, driver {found[4]}")
 
 
-def parse_measurements(output: str) -> dict[str, Measurement]:
-    """Where a peer has several versions under one name, the fastest counts."""
-    lines = sorted(map(json.loads, output.splitlines()), key=lambda line: -line["seconds"])
-    return {line["name"]: Measurement(seconds=line["seconds"], work=line["work"]) for line in lines}
+def run_suite(
+    program: Path, device: Device, plan: Plan, arguments: argparse.Namespace
+) -> tuple[Suite, int]:
+    """What was measured, and the exit status. A failure keeps the rows that came before it."""
+    pattern = f"^(?={plan.choices}).*(?:{arguments.only})" if arguments.only else plan.workloads
+    side = arguments.side or plan.side
+    command = [str(program), pattern, str(side), str(arguments.warm_up)]
+    done = subprocess.run(command, env=device.environment(), text=True, stdout=subprocess.PIPE)
+    measurements = parse_measurements(done.stdout)
+    return Suite(device=device.description, side=side, measurements=measurements), done.returncode
 
 
-def run_suite(program: Path, device: Device, pattern: str, side: int) -> Suite:
-    output = subprocess.check_output(
-        [program, pattern, str(side)], env=device.environment(), text=True
-    )
-    return Suite(device=device.description, side=side, measurements=parse_measurements(output))
-
-
-def run_start_up(program: Path, name: str, device: Device, side: int) -> StartUp:
-    """Profiles one workload with an empty cache of programs, and then again."""
-    summary = r"programs: (\d+) compiled.* in ([\d.]+) ms\n(?:.*\n)*peak stream memory: (\d+)"
-    figures = []
-    with tempfile.TemporaryDirectory() as cache:
-        for _ in ("cold", "warm"):
-            environment = {**device.environment(), "BRT_PROFILE": "1", "BRT_CACHE_DIR": cache}
-            done = subprocess.run(
-                [program, "^memory", str(side)], env=environment, text=True, capture_output=True
-            )
-            found = re.search(summary, done.stderr)
-            if done.returncode != 0 or not found:
-                sys.exit(f"run.py: the profiled run failed:\n{done.stderr}")
-            figures.append(found)
-    cold, warm = figures
-    stream_bytes = parse_measurements(done.stdout)["ten gather stages"]["work"]
-    return StartUp(
-        suite=name,
-        streams_at_peak=round(int(warm[3]) / stream_bytes, 2),
-        compiled_cold=int(cold[1]),
-        compiled_warm=int(warm[1]),
-        milliseconds_cold=float(cold[2]),
-        milliseconds_warm=float(warm[2]),
-    )
+def measure(
+    out: Path, devices: dict[str, Device], arguments: argparse.Namespace
+) -> tuple[Results, list[str]]:
+    """Runs the suites, and gives their results and what went wrong."""
+    results = Results(suites={}, start_up=None, rows=[], first_use=[])
+    failures = []
+    for name, device in devices.items():
+        began = time.monotonic()
+        if name == "start":
+            for workload, run in startup.WORKLOADS.items():
+                if re.search(arguments.only or "", workload):
+                    results["first_use"] += run(out, device.environment())
+        else:
+            suite, status = run_suite(out / "bench", device, PLANS[name], arguments)
+            if suite["measurements"]:
+                results["suites"][name] = suite
+            if status != 0:
+                failures.append(f"the suite '{name}' ended with status {status}")
+            elif name in SIDED and not arguments.only and not results["start_up"]:
+                results["start_up"] = startup.profile(
+                    out / "bench", name, device.environment(), suite["side"]
+                )
+        print(f"run.py: '{name}' took {time.monotonic() - began:.0f} s", file=sys.stderr)
+    if not (results["suites"] or results["first_use"] or failures):
+        failures.append(f"no workload of these suites matches '{arguments.only}'")
+    results["rows"] = compare_all(results["suites"])
+    return results, failures
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("suites", nargs="*", help=f"any of {', '.join(PLANS)}; by default all that have a device")
+    add("suites", nargs="*", help=f"any of {', '.join(PLANS)}; by default all but cpu-*")
     add("--brook", type=Path, default=HERE.parent / "build", help="an install or a build tree")
     add("--out", type=Path, help="where the program and results.json go (default: BROOK/bench)")
     add("--only", metavar="PATTERN", help="run the workloads that match, not the suite's own")
     add("--side", type=int, help="the width of a square stream, a multiple of 256")
+    add("--warm-up", type=float, default=1, help="seconds for each program and point of the sweep")
     add("--build-only", action="store_true", help="build, to run on another machine")
     add("--no-build", action="store_true", help="run what was built on another machine")
     arguments = parser.parse_args()
@@ -122,7 +136,7 @@ def main() -> None:
     listing = subprocess.check_output([lister], text=True)
 
     devices = {}
-    for name in arguments.suites or PLANS:
+    for name in arguments.suites or [name for name, plan in PLANS.items() if plan.is_default]:
         if device := find_device(listing, PLANS[name]):
             devices[name] = device
         elif arguments.suites:
@@ -131,27 +145,18 @@ def main() -> None:
             print(f"run.py: leaving out '{name}', which has no device", file=sys.stderr)
 
     if not arguments.no_build:
-        nvcc = shutil.which("nvcc") if "cuda" in devices or arguments.build_only else None
+        uses_cuda = any(device.runtime == "cuda" for device in devices.values())
+        nvcc = shutil.which("nvcc") if uses_cuda or arguments.build_only else None
         settings = [f"BROOK={brook}", f"OUT={out}", f"NVCC={nvcc or ''}"]
         subprocess.check_call(["make", "-s", f"-j{os.cpu_count()}", "-C", HERE, *settings])
     if arguments.build_only:
         return
 
-    program = out / "bench"
-    suites = {}
-    for name, device in devices.items():
-        plan = PLANS[name]
-        suites[name] = run_suite(
-            program, device, arguments.only or plan.workloads, arguments.side or plan.side
-        )
-    first = next(iter(devices))
-    start_up = None
-    if not arguments.only:
-        start_up = run_start_up(program, first, devices[first], suites[first]["side"])
-
-    results = Results(suites=suites, start_up=start_up, rows=compare_all(suites))
+    results, failures = measure(out, devices, arguments)
     (out / "results.json").write_text(json.dumps(results, indent=1) + "\n")
     print(table(results), end="")
+    if failures:
+        sys.exit("\n".join(f"run.py: {failure}" for failure in failures))
 
 
 if __name__ == "__main__":

@@ -122,3 +122,17 @@ SECTIONS = [
 ]
 
 MOST_STREAMS_AT_PEAK = 3
+
+PORT_TARGET = 0.95
+"""For the programs and the sweep on the GPU, against the line-by-line port."""
+BOUND_BY_LAUNCHES = {
+    "program cg 256",
+    "program chain 65536",
+    "program hotspot 512",
+    "program tiny 256",
+}
+"""Programs whose time is the host's, and which have no target."""
+LEAST_SWEPT_SECONDS = 20e-6
+"""A spelling that is quicker than this is timing its launch, and has no target."""
+MOST_SPREAD = 1.15
+"""The slowest spelling's time over the fastest's."""

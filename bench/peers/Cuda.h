@@ -22,7 +22,13 @@ enum class Operand { Float, Float4, Int, Double };
 [[gnu::weak]] float transformReduce(const float *from, long count, float limit);
 /// Keeps the values above `limit`, and gives their number.
 [[gnu::weak]] long select(const float *from, long count, float limit, float *to);
+
+// CudaBlas.cu. Matrices are square and row-major.
+
 [[gnu::weak]] void sgemm(const float *a, const float *b, float *c, int n);
+/// A times the transpose of B.
+[[gnu::weak]] void dgemmTransposed(const double *a, const double *b, double *c, int n);
+[[gnu::weak]] void sgemv(const float *a, const float *x, float *y, int n);
 
 // CudaKernels.cu. Where there is a `width`, it is the elements that a thread takes: 1 or 4.
 

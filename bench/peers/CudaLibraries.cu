@@ -1,10 +1,9 @@
-// Peers from NVIDIA's libraries. Their temporary storage is allocated once, outside the timing.
+// Peers from CUB and Thrust. Their temporary storage is allocated once, outside the timing.
 #include "Cuda.h"
 #include "CudaQueue.h"
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_select.cuh>
-#include <cublas_v2.h>
 #include <thrust/execution_policy.h>
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
@@ -120,18 +119,6 @@ long select(const float *from, long count, float limit, float *to) {
   check(cub::DeviceSelect::If(storage, size, from, to, static_cast<int *>(mappedResult),
                               static_cast<int>(count), IsAbove{limit}, queue));
   return awaitResult<int>();
-}
-
-void sgemm(const float *a, const float *b, float *c, int n) {
-  static cublasHandle_t handle;
-  const float one = 1, zero = 0;
-  const bool isReady = handle || (cublasCreate(&handle) == CUBLAS_STATUS_SUCCESS &&
-                                  cublasSetStream(handle, queue) == CUBLAS_STATUS_SUCCESS);
-  if (!isReady || cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n, &zero, c,
-                              n) != CUBLAS_STATUS_SUCCESS) {
-    std::fprintf(stderr, "bench: cuBLAS failed\n");
-    std::exit(1);
-  }
 }
 
 } // namespace cudaPeer

@@ -1,4 +1,4 @@
-// What the two files of CUDA peers share.
+// What all CUDA peers share.
 #pragma once
 
 #include <cstdio>

@@ -1,0 +1,44 @@
+#include "Versions.h"
+
+#include "Random.h"
+
+#include <map>
+#include <stdexcept>
+#include <tuple>
+
+namespace bench {
+namespace {
+
+auto &sides() {
+  static std::map<std::pair<std::string, Role>, void (*)(Size)> all;
+  return all;
+}
+
+std::map<std::tuple<std::size_t, unsigned, float, float>, std::vector<float>> noises;
+
+} // namespace
+
+Side::Side(const char *computation, Role role, void (*measureAll)(Size)) {
+  sides()[{computation, role}] = measureAll;
+}
+
+void runSide(const std::string &computation, Role role, Size size) {
+  const auto found = sides().find({computation, role});
+  if (found == sides().end())
+    throw std::runtime_error("'" + computation + "' has no version for this back end");
+  found->second(size);
+}
+
+const std::vector<float> &noise(std::size_t count, unsigned seed, float low, float high) {
+  std::vector<float> &values = noises[{count, seed, low, high}];
+  if (values.empty()) {
+    values.resize(count);
+    for (std::size_t i = 0; i < count; ++i)
+      values[i] = low + (high - low) * uniform(static_cast<long>(i), seed);
+  }
+  return values;
+}
+
+void forgetNoise() { noises.clear(); }
+
+} // namespace bench
