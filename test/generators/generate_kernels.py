@@ -3,12 +3,15 @@
 A program holds the results that its kernels must give, worked out by kernelgen/values.py from the
 manual's rules and not by brookc. The same seed always gives the same kernel, so one that differs
 can be had alone: `generate_kernels.py folder --first 1234 --kernels 1`.
+
+With --gathers, the kernels are loops over gathers, and the programs are for compare_tiers.py.
 """
 
 import argparse
 from pathlib import Path
 
-from kernelgen.program import write_program
+import gathergen.program
+import kernelgen.program
 
 
 def main() -> None:
@@ -20,7 +23,14 @@ def main() -> None:
     parser.add_argument(
         "--contract",
         action="store_true",
-        help="leave fused multiply-add on, and keep to kernels whose float products are exact",
+        help="leave fused multiply-add on; without --gathers, keep to products that are exact",
+    )
+    parser.add_argument("--gathers", action="store_true", help="write loops over gathers")
+    parser.add_argument(
+        "--unusual",
+        type=int,
+        default=2,
+        help="with --gathers: a kernel's launches with unusual constants",
     )
     options = parser.parse_args()
 
@@ -28,7 +38,12 @@ def main() -> None:
     seeds = range(options.first, options.first + options.kernels)
     for start in range(0, len(seeds), options.per_program):
         batch = seeds[start : start + options.per_program]
-        write_program(options.folder / f"kernels-{batch[0]}.br", batch, options.contract)
+        if options.gathers:
+            path = options.folder / f"gathers-{batch[0]}.br"
+            gathergen.program.write_program(path, batch, options.contract, options.unusual)
+        else:
+            path = options.folder / f"kernels-{batch[0]}.br"
+            kernelgen.program.write_program(path, batch, options.contract)
 
 
 if __name__ == "__main__":

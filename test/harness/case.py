@@ -1,4 +1,4 @@
-"""An execution test: a program, and beside it what it prints on every back end.
+"""An execution test: a program, and beside it what it prints on every back end and tier.
 
     name.br    the program
     name.out   its standard output, exactly
@@ -22,6 +22,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TIMEOUT_SECONDS = 900
+DEFAULT_TIER = "default"
+TIERS = ["off", DEFAULT_TIER, "eager"]
+"""BRT_OPTIMIZE's settings. They share a kernel cache, which eager is the last to fill."""
 
 
 class Failure(Exception):
@@ -49,6 +52,18 @@ def run(
         raise Failure(f"$ {shown}\nstill running after {TIMEOUT_SECONDS} s") from error
     if result.returncode != 0:
         raise Failure(f"$ {shown}\n{result.stdout}{result.stderr}exit status {result.returncode}")
+    return result
+
+
+def tiers_of(backend: str) -> list[str]:
+    """The CPU back end compiles nothing at run time, so it has one tier."""
+    return [DEFAULT_TIER] if backend == "cpu" else TIERS
+
+
+def environment_for(backend: str, tier: str, base: Mapping[str, str]) -> dict[str, str]:
+    result = {**base, "BRT_RUNTIME": backend, "BRT_OPTIMIZE": tier}
+    if tier == DEFAULT_TIER:
+        del result["BRT_OPTIMIZE"]
     return result
 
 
@@ -88,14 +103,17 @@ class Case:
         return [path for path in candidates if path.exists()]
 
     def check(
-        self, command: Sequence[str | Path], backend: str, environment: Mapping[str, str]
+        self, command: Sequence[str | Path], backend: str, tier: str, environment: Mapping[str, str]
     ) -> None:
-        """Runs the built program on one back end and compares what it prints."""
-        label = f"$ BRT_RUNTIME={backend} {shlex.join(map(str, command))}"
+        """Runs the built program on one back end and tier, and compares what it prints."""
+        settings = " ".join(f"{k}={v}" for k, v in environment_for(backend, tier, {}).items())
+        label = f"$ {settings} {shlex.join(map(str, command))}"
         try:
-            result = run(command, {**environment, "BRT_RUNTIME": backend}, Path(command[-1]).parent)
+            result = run(
+                command, environment_for(backend, tier, environment), Path(command[-1]).parent
+            )
         except Failure as failure:
-            raise Failure(f"with BRT_RUNTIME={backend}:\n{failure}") from failure
+            raise Failure(f"with {settings}:\n{failure}") from failure
         out = self.source.with_suffix(".out").read_text()
         err_file = self.source.with_suffix(".err")
         err = err_file.read_text() if err_file.exists() else ""

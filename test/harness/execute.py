@@ -1,8 +1,8 @@
 """Runs one execution test (see case.py): `execute.py name.br scratch-folder`.
 
-The program is translated and built with warnings as errors, and run on every back end present.
-With BROOK_TEST_FULL=1 it is also built with fast maths and run again, its device programs are
-checked by Clang and NVRTC, and it is run under Oclgrind.
+The program is translated and built with warnings as errors, and run on every back end present,
+in each of its tiers. With BROOK_TEST_FULL=1 it is also built with fast maths and run again, the
+device programs of every tier are checked by Clang and NVRTC, and it is run under Oclgrind.
 """
 
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 import backends
 import conformance
 from build import WARNINGS, Build
-from case import Case, Failure, run
+from case import DEFAULT_TIER, Case, Failure, run, tiers_of
 
 BUILDS = {"plain": ["-O0"], "fast": ["-O3", "-ffast-math"]}
 OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
@@ -33,11 +33,8 @@ def build_programs(build: Build, case: Case, folder: Path, names: list[str]) -> 
     return programs
 
 
-def check_device_programs(build: Build, case: Case, program: Path) -> None:
+def check_device_programs(build: Build, case: Case, program: Path, saved: Path) -> None:
     features = build.features()
-    saved = program.parent / "programs"
-    saved.mkdir()
-    case.check([program], "opencl", {**build.environment(), "BRT_SAVE_SOURCES": str(saved)})
     opencl, cuda = sorted(saved.glob("*.cl")), sorted(saved.glob("*.cu"))
     if not opencl or not cuda:
         raise Failure(f"{program} saved no device programs in {saved}")
@@ -45,7 +42,7 @@ def check_device_programs(build: Build, case: Case, program: Path) -> None:
     if features["nvrtc"]:
         conformance.check_cuda(build, cuda)
     if features["oclgrind"] and not case.is_large:
-        case.check([*OCLGRIND, program], "opencl", build.environment())
+        case.check([*OCLGRIND, program], "opencl", "eager", build.environment())
 
 
 def execute(case: Case, folder: Path) -> None:
@@ -53,12 +50,18 @@ def execute(case: Case, folder: Path) -> None:
     full = os.environ.get("BROOK_TEST_FULL") == "1"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    programs = build_programs(build, case, folder, list(BUILDS) if full else ["plain"])
-    for program in programs:
-        for backend in backends.present():
-            case.check([program], backend, build.environment())
+    plain, *others = build_programs(build, case, folder, list(BUILDS) if full else ["plain"])
+    saved = folder / "programs"
+    saved.mkdir()
+    for backend in backends.present():
+        saving = {"BRT_SAVE_SOURCES": str(saved)} if full and backend == "opencl" else {}
+        for tier in tiers_of(backend):
+            case.check([plain], backend, tier, build.environment() | saving)
+        # The host compiler's flags do not reach device code, so one tier is enough for the others.
+        for program in others:
+            case.check([program], backend, DEFAULT_TIER, build.environment())
     if full and "opencl" in backends.present():
-        check_device_programs(build, case, programs[0])
+        check_device_programs(build, case, plain, saved)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Random kernels that gather in loops, spelled in every way that old programs do."""
