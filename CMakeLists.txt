@@ -2,6 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(Brook VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A translator and runtime for the Brook stream language")
 
+# Each incompatible libbrook has its own name and plug-ins, so that several can be installed.
+set(BROOK_SOVERSION 1)
+set(BROOK_PLUGIN_DIR brook-${BROOK_SOVERSION})
+
 option(BROOK_BUILD_COMPILER "Build brookc, which needs Clang 19" ON)
 option(BROOK_BUILD_TESTS "Build the tests, which need GoogleTest, Python and lit" OFF)
 option(BROOK_INSTALL "Generate the install rules and packages" ${PROJECT_IS_TOP_LEVEL})

@@ -17,7 +17,8 @@ endfunction()
 function(brook_install_plugins destination component)
   foreach(plugin brookCuda brookOpenCL)
     if(TARGET ${plugin})
-      install(TARGETS ${plugin} LIBRARY DESTINATION ${destination}/brook COMPONENT ${component})
+      install(TARGETS ${plugin} LIBRARY DESTINATION ${destination}/${BROOK_PLUGIN_DIR}
+              COMPONENT ${component})
     endif()
   endforeach()
 endfunction()
@@ -63,14 +64,17 @@ install(DIRECTORY runtime/include/brook ${PROJECT_BINARY_DIR}/runtime/aliases/
 brook_install_plugins(${root}/sdk/lib compiler)
 brook_install_link(${root}/sdk/bin/brcc brookc)
 brook_install_link(${root}/sdk/bin/brcc_d brookc)
-brook_install_link(${root}/sdk/lib/libbrook_d.so libbrook.so)
+# Builds also link AMD's back end and its CAL driver, and programs probe for the driver with dlopen.
+foreach(name brook_d brook_cal brook_cal_d aticalcl aticalrt aticaldd amdcalcl amdcalrt)
+  brook_install_link(${root}/sdk/lib/lib${name}.so libbrook.so)
+endforeach()
 
-# BrookGPU's Makefiles look in bin/ and include/, and link three more libraries, here empty.
+# BrookGPU's Makefiles look in bin/ and include/, and link its back ends, here empty.
 brook_install_link(${root}/include sdk/include)
 brook_install_link(${root}/bin/brcc ../sdk/bin/brcc)
 brook_install_link(${root}/bin/libbrook.so ../sdk/lib/libbrook.so)
 file(WRITE ${PROJECT_BINARY_DIR}/package/empty.a "!<arch>\n")
-foreach(name cpu gpu ogl)
+foreach(name cpu gpu ogl gles dx9 ctm GLEE)
   install(FILES ${PROJECT_BINARY_DIR}/package/empty.a DESTINATION ${root}/bin RENAME lib${name}.a
           COMPONENT compiler)
 endforeach()

@@ -1,4 +1,4 @@
-# `cpack` makes one relocatable tarball, and two Debian packages: libbrook0 runs programs, and
+# `cpack` makes one relocatable tarball, and two Debian packages: libbrook1 runs programs, and
 # brookc builds them.
 
 set(CPACK_GENERATOR TGZ DEB)
@@ -14,7 +14,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 # plug-in can use.
 execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc ERROR_QUIET)
 string(REGEX MATCH "[0-9.]+" libc "${libc}")
-set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME libbrook${PROJECT_VERSION_MAJOR})
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME libbrook${BROOK_SOVERSION})
+# Both have libexec/brook/list-devices. The older library stays installed.
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_REPLACES libbrook0)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "Runs Brook programs on CUDA, OpenCL or the CPU.")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS "libc6 (>= ${libc}), libstdc++6 (>= 12)")

@@ -39,7 +39,7 @@ struct __brook_kernel {};
 )";
 
 constexpr char runtimePrelude[] = R"(
-#include <brook/abi/host.h>
+#include <brook/abi/host_api.h>
 
 struct __brook_kernel : ::brook::abi::KernelBase {
   template <class... Arguments> void operator()(Arguments &&...) const;

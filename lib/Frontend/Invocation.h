@@ -10,7 +10,7 @@ namespace brookc::frontend {
 enum class Prelude {
   /// The C library and the vector types: enough for kernels and their structs, and quick.
   Types,
-  /// <brook/abi/host.h>, which the output includes.
+  /// <brook/abi/host_api.h>, which the output includes.
   Runtime,
 };
 

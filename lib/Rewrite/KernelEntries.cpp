@@ -3,7 +3,10 @@
 #include "Frontend/TokenFilter.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FormatVariadic.h"
+
+#include <gnu/lib-names.h>
 
 using llvm::formatv;
 using llvm::StringRef;
@@ -48,14 +51,19 @@ std::string objectType(const ir::Function &kernel) {
 /// The parameter types of one function.
 using Overload = std::vector<std::string>;
 
+enum class Constants { ByValue, ByReference };
+
 /// Stanford's signatures, and beside them those that take host arrays for sized gathers.
-std::vector<Overload> overloadsOf(const ir::Function &kernel) {
+std::vector<Overload> overloadsOf(const ir::Function &kernel,
+                                  Constants constants = Constants::ByValue) {
   std::vector<Overload> overloads;
   for (bool takesArrays : {false, true}) {
     for (bool reducesToHost : {false, true}) {
       Overload overload;
       for (const ir::Variable *parameter : kernel.parameters) {
-        if (parameter->role == ir::Role::Constant)
+        if (parameter->role == ir::Role::Constant && constants == Constants::ByReference)
+          overload.push_back("const " + hostType(parameter->type) + " &");
+        else if (parameter->role == ir::Role::Constant)
           overload.push_back(hostType(parameter->type));
         else if (parameter->role == ir::Role::Iterator)
           overload.emplace_back("const ::brook::iter &");
@@ -106,15 +114,25 @@ std::string nameAsFunctions(const frontend::KernelDeclaration &kernel) {
   return text;
 }
 
+/// Another file may include a system header that brookc did not see, and an object cannot share
+/// its name with a function.
+bool isNamedInLibc(const frontend::KernelDeclaration &kernel) {
+  return kernel.scope->isTranslationUnit() &&
+         llvm::sys::DynamicLibrary::getPermanentLibrary(LIBC_SO).getAddressOfSymbol(
+             kernel.function->name.c_str());
+}
+
 std::string writeName(const frontend::KernelDeclaration &kernel, Naming naming) {
   const std::string asObject = "using namespace " + objectNamespace(*kernel.function) + ";\n";
   std::string text = nameAsFunctions(kernel);
-  if (!kernel.sharesName && naming == Naming::Object)
+  const bool mayShareName = isNamedInLibc(kernel);
+  if (!kernel.sharesName && !mayShareName && naming == Naming::Object)
     // Unlike a using-directive, this lets `::copy` mean the kernel after `using namespace std`.
     text = formatv("inline namespace brook_named_{1} {{ using {0}::{1}; }\n",
                    objectNamespace(*kernel.function), kernel.function->name);
   else if (!kernel.sharesName && naming == Naming::ByIncluder)
-    text = "#ifdef BROOK_KERNELS_ARE_FUNCTIONS\n" + text + "#else\n" + asObject + "#endif\n";
+    text = (mayShareName ? "#if __INCLUDE_LEVEL__ > 0\n" : "#ifdef BROOK_KERNELS_ARE_FUNCTIONS\n") +
+           text + "#else\n" + asObject + "#endif\n";
   return formatv("#ifndef {0}\n#define {0}\n{1}#endif\n",
                  guardFor("KERNEL", *kernel.scope, kernel.function->name), text);
 }
@@ -144,7 +162,12 @@ std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
   if (descriptor.empty() || isLocal(kernel))
     return text;
   text += "struct brook_entry_" + kernel.function->name + " {\n";
-  for (const Overload &overload : overloadsOf(*kernel.function))
+  // BrookGPU 0.5 passed constants by reference, so prototypes that were written for it do.
+  std::vector<Overload> overloads = overloadsOf(*kernel.function);
+  for (Overload &overload : overloadsOf(*kernel.function, Constants::ByReference))
+    if (!llvm::is_contained(overloads, overload))
+      overloads.push_back(std::move(overload));
+  for (const Overload &overload : overloads)
     text += "  friend __attribute__((__used__)) " +
             defineFunction(kernel.function->name, *kernel.function, overload);
   return text + "};\n";

@@ -116,13 +116,17 @@ std::string inScope(const DeclContext *scope, std::string text) {
   return text;
 }
 
+/// Lays `code` out with that `#pragma pack`, or none for zero, whatever an includer has left on.
+std::string packed(unsigned packing, StringRef code) {
+  return formatv("#pragma pack(push)\n#pragma pack({0})\n{1}#pragma pack(pop)\n",
+                 packing ? std::to_string(packing) : "", code);
+}
+
 std::string writeShared(const frontend::SourceText &text, const SharedDeclaration &declaration) {
   std::string code = spell(text.tokens, text.syntax.edits, declaration.begin, declaration.end);
   code += code.back() == ';' ? "\n" : ";\n";
-  if (declaration.packing != 0)
-    code = formatv("#pragma pack(push, {0})\n{1}#pragma pack(pop)\n", declaration.packing, code);
   return formatv("#ifndef {0}\n#define {0}\n{1}#endif\n", declaration.guard,
-                 inScope(declaration.scope, code));
+                 inScope(declaration.scope, packed(declaration.packing, code)));
 }
 
 /// The user's text, with each kernel replaced by its entry.
@@ -173,10 +177,10 @@ std::string writeInterface(const Program &program, HeaderStyle style, const Opti
 std::string writeSource(const Program &program, const Additions &additions,
                         const Options &options) {
   return firstLine(program) + chooseNaming().str() +
-         frontend::withMacros(
-             options.macros, displaceVectors(program.text.syntax, "#include <brook/abi/host.h>\n") +
-                                 additions.declarations + "\n" +
-                                 declareFixedTypes(program.text.syntax)) +
+         frontend::withMacros(options.macros, displaceVectors(program.text.syntax,
+                                                              "#include <brook/abi/host_api.h>\n") +
+                                                  packed(0, additions.declarations) + "\n" +
+                                                  declareFixedTypes(program.text.syntax)) +
          allowOldC.str() + (program.text.syntax.stepsEnums ? enumSteps.str() : "") +
          writeHostText(program, Naming::ByIncluder, additions, options) +
          "#pragma GCC diagnostic pop\n";

@@ -1,2 +1,2 @@
-target_sources(brookObjects PRIVATE Devices.cpp Kernel.cpp Native.cpp Operators.cpp Runtime.cpp
-                                    Stream.cpp StreamInterface.cpp Threads.cpp)
+target_sources(brookObjects PRIVATE Devices.cpp Kernel.cpp Memory.cpp Native.cpp Operators.cpp
+                                    Runtime.cpp Stream.cpp StreamInterface.cpp Threads.cpp)

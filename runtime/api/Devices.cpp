@@ -8,15 +8,15 @@ namespace brook {
 /// The devices of the chosen back end, and then the CPU.
 struct abi::DeviceList {
   static std::vector<Device> &all() {
-    static auto *const devices = [] {
-      auto *list = new std::vector<Device>(rt::bestDeviceCount() + 1);
-      for (unsigned i = 0; i + 1 < list->size(); ++i) {
-        (*list)[i].isBest = true;
-        (*list)[i].index = i;
+    const std::size_t count = rt::bestDeviceCount();
+    return rt::madeOnce([count] {
+      std::vector<Device> list(count + 1);
+      for (unsigned i = 0; i < count; ++i) {
+        list[i].isBest = true;
+        list[i].index = i;
       }
       return list;
-    }();
-    return *devices;
+    });
   }
 
   static rt::Device &open(const Device &device) {

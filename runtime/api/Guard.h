@@ -31,6 +31,7 @@ bool attempt(const Subject &subject, const Handle &stream, BRerror code, Blame b
 
 /// Gives what `make` does, or else reports its failure and gives an invalid stream.
 template <class Make> stream declare(const Subject &subject, Make make) {
+  threadHasStreams = true;
   try {
     return make();
   } catch (const std::exception &) {

@@ -3,26 +3,90 @@
 #include "brook/SystemRT.h"
 #include "brook/abi/graphics.h"
 #include "brook/abi/operators.h"
+#include "core/Platform.h"
 #include "stream/Shared.h"
 
+#include <algorithm>
 #include <chrono>
+#include <deque>
 #include <limits>
 #include <map>
 #include <new>
 
 namespace brook {
 
-void initialize(const char *runtime, void *context) {
+class Runtime {
+public:
+  rt::Placement placement;
+};
+
+namespace {
+
+thread_local bool threadHasFinalized = false;
+
+/// An old GPU's name leaves the first choice to BRT_RUNTIME, and returns to that after finalize.
+void chooseBackEnd(const rt::Subject &subject, const char *name) {
+  rt::Placement &placement = rt::threadPlacement;
+  const bool isBound = rt::threadHasStreams || placement.chosen;
+  std::optional<rt::Api> api = rt::parseRuntime(name, subject.name);
+  if (!api && *name && !isBound && threadHasFinalized)
+    api = rt::unrequestedRuntime();
+  if (!api)
+    return;
+
+  if (!isBound) {
+    rt::requestRuntime(*api);
+    placement = {.api = api};
+  } else if (placement.api ? placement.api != api : !rt::requestRuntime(*api)) {
+    rt::warn(subject, rt::concat("it is too late to choose '", name,
+                                 "', because another back end is already in use"));
+  }
+}
+
+template <class Result, class Describe> void describe(Result *result, Describe describeDevice) {
+  try {
+    if (result)
+      *result = describeDevice(rt::threadPlacement.device().info());
+  } catch (const std::exception &) {
+    rt::reportException({"brook::initialize"}, BR_ERROR_NOT_SUPPORTED);
+  }
+}
+
+} // namespace
+
+Runtime *initialize(const char *name, void *context) {
   const rt::Subject subject{"brook::initialize"};
   if (context)
     abi::reportUnsupported("a graphics context for brook::initialize");
   try {
-    if (runtime && !rt::requestRuntime(runtime))
-      rt::warn(subject, rt::concat("it is too late to choose '", runtime,
-                                   "', because another back end is already in use"));
+    if (name)
+      chooseBackEnd(subject, name);
   } catch (const std::exception &) {
     rt::reportException(subject, BR_ERROR_INVALID_PARAMATER);
   }
+  return runtime();
+}
+
+void abi::describeDevice(char **name) {
+  describe(name,
+           [](const rt::DeviceInfo &device) { return const_cast<char *>(device.name.c_str()); });
+}
+
+void abi::describeDevice(int *instances) {
+  describe(instances, [](const rt::DeviceInfo &device) {
+    return int(device.computeUnits * (device.isGpu ? device.maxGroupSize : 1));
+  });
+}
+
+Runtime *runtime() {
+  rt::Shared<std::deque<Runtime>> known;
+  const auto found = std::ranges::find(*known, rt::threadPlacement, &Runtime::placement);
+  return found != known->end() ? &*found : &known->emplace_back(Runtime{rt::threadPlacement});
+}
+
+void setRuntime(Runtime *chosen) {
+  rt::settle();
+  rt::threadPlacement = chosen ? chosen->placement : rt::Placement();
 }
 
 void finish() {
@@ -34,11 +98,22 @@ void finish() {
   }
 }
 
-void finalize() { finish(); }
+void finalize() {
+  finish();
+  rt::threadHasStreams = false;
+  threadHasFinalized = true;
+}
 
 const char **runtimeTargets() {
-  static const char *names[] = {"cuda", "opencl", "cpu", nullptr};
-  return names;
+  const auto findNames = [] {
+    std::vector<const char *> names;
+    for (const rt::Api api : {rt::Api::Cpu, rt::Api::Cuda, rt::Api::OpenCL})
+      if (rt::canStart(api))
+        names.push_back(rt::nameOf(api));
+    names.push_back(nullptr);
+    return names;
+  };
+  return rt::madeOnce(findNames).data();
 }
 
 unsigned long long microseconds() {
@@ -47,9 +122,9 @@ unsigned long long microseconds() {
 }
 
 stream *sentinelStream(int rank) {
-  using Key = std::pair<rt::Device *, int>;
+  using Key = std::pair<Runtime *, int>;
   using Sentinels = rt::Shared<std::map<Key, stream>>;
-  const Key key{rt::threadPlacement.chosen, rank};
+  const Key key{runtime(), rank};
   if (Sentinels known; known->contains(key))
     return &known->at(key);
 
@@ -70,3 +145,7 @@ void abi::reportUnsupported(const char *what) {
 }
 
 } // namespace brook
+
+const char **brruntimes() { return brook::runtimeTargets(); }
+void brsetruntime(const char *name) { brook::initialize(name); }
+brint64 brmicroseconds() { return brint64(brook::microseconds()); }

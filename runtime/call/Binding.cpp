@@ -101,6 +101,15 @@ bool Binding::writesApart(const Parameter &written) const {
                              [&](const Parameter &read) { return conflicts(read, written); });
 }
 
+View Binding::convertWidth(const Parameter &parameter, const View &view, const Type &given) {
+  const unsigned size = parameter.type->size;
+  warn(call.subject(), concat(describe(parameter), " has element type ", parameter.type->name,
+                              ", but was given a stream of ", given.name,
+                              size < given.size ? "; it reads the leading components"
+                                                : "; the missing components are 0"));
+  return keep(resizeElements(device, view, given.size, size));
+}
+
 View Binding::bindRead(const Parameter &parameter, const Handle &handle) {
   const int shift =
       parameter.role == Role::Input ? alignInput(parameter, handle.shape(), geometry.shape) : 0;
@@ -110,7 +119,9 @@ View Binding::bindRead(const Parameter &parameter, const Handle &handle) {
     return conflicts(parameter, written) && !writesApart(written);
   });
   // Neighbours along x must be adjacent, so a column can become a row only if it is packed.
-  if (needsSnapshot || (shift < 0 && !isPacked(view)))
+  if (const Type &given = handle.storage().type(); given.size != parameter.type->size)
+    view = convertWidth(parameter, view, given);
+  else if (needsSnapshot || (shift < 0 && !isPacked(view)))
     view = keep(snapshot(device, view, parameter.type->size));
 
   if (shift > 0)

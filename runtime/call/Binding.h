@@ -27,6 +27,7 @@ private:
   void bindConstant(const abi::Parameter &parameter);
   View bindHostArray(const abi::Parameter &parameter);
   View bindIterator(const abi::Parameter &parameter, const Handle &handle);
+  View convertWidth(const abi::Parameter &parameter, const View &view, const Type &given);
   View bindRead(const abi::Parameter &parameter, const Handle &handle);
   View bindOutput(const abi::Parameter &parameter, const Handle &handle);
   View bindTarget(const abi::Parameter &parameter);

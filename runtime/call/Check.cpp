@@ -16,13 +16,23 @@ void checkType(const Parameter &parameter, const Type &wanted, Storage &storage)
                        storage.type().name));
 }
 
-void checkStream(const Parameter &parameter, const Type &wanted, const Handle &handle) {
+/// The old GPUs read any texture as any vector, and untyped programs rely on that.
+bool isReadAtOtherWidth(const Call &call, const Parameter &parameter, const Type &wanted,
+                        const Type &given) {
+  return (parameter.role == Role::Input || parameter.role == Role::Gather) &&
+         given.size != wanted.size && !call.argument(parameter).isTyped && !given.isStruct &&
+         !wanted.isStruct && given.fields[0].scalar == wanted.fields[0].scalar;
+}
+
+void checkStream(const Call &call, const Parameter &parameter, const Type &wanted,
+                 const Handle &handle) {
   Storage &storage = handle.storage();
   if (isWritten(parameter))
     checkWritable(handle, roleName(parameter), parameter.name);
   else
     storage.checkValid(roleName(parameter), parameter.name);
-  checkType(parameter, wanted, storage);
+  if (!isReadAtOtherWidth(call, parameter, wanted, storage.type()))
+    checkType(parameter, wanted, storage);
   if (parameter.role == Role::Iterator && !(storage.iteration() && handle.isWhole()))
     throw Error(BR_ERROR_INVALID_PARAMATER,
                 concat(describe(parameter), " was given a stream that is not a whole iterator"));
@@ -84,7 +94,7 @@ Placement checkArguments(const Call &call, const Signature &signature) {
     const abi::Argument &argument = call.argument(parameter);
     const Handle *handle = call.handle(parameter);
     if (handle) {
-      checkStream(parameter, type, *handle);
+      checkStream(call, parameter, type, *handle);
     } else if (argument.kind == abi::Argument::Array) {
       checkHostArray(parameter, type, argument);
     } else if (parameter.role == Role::Vout) {
@@ -101,7 +111,7 @@ Placement checkArguments(const Call &call, const Signature &signature) {
     if (!first) {
       first = &parameter;
       placement = own;
-    } else if (own.chosen != placement.chosen && &own.device() != &placement.device()) {
+    } else if (own != placement && &own.device() != &placement.device()) {
       throw Error(BR_ERROR_KERNEL,
                   concat(describe(*first), " is on the device ", placement.device().info().name,
                          ", but ", describe(parameter), " is on another, ",

@@ -1,5 +1,7 @@
 #include "call/Format.h"
 
+#include "support/ForkSafety.h"
+
 #include <bit>
 #include <clocale>
 #include <cmath>
@@ -14,8 +16,7 @@ namespace {
 class CLocale {
 public:
   CLocale() {
-    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    previous = uselocale(plain);
+    previous = uselocale(madeOnce([] { return newlocale(LC_ALL_MASK, "C", nullptr); }));
   }
   CLocale(const CLocale &) = delete;
   CLocale &operator=(const CLocale &) = delete;

@@ -18,7 +18,8 @@ using Word = std::uint32_t;
 constexpr Word allOnes = ~Word();
 
 Word capacityInWords() {
-  static const std::size_t bytes = environmentBytes("BRT_PRINTF_SIZE").value_or(16 << 20);
+  const std::size_t bytes =
+      madeOnce([] { return environmentBytes("BRT_PRINTF_SIZE").value_or(16 << 20); });
   if (bytes < 256 || bytes > 1ULL << 32)
     throw Failure(concat("BRT_PRINTF_SIZE is ", bytes, ", and must be from 256 to 4G"));
   return Word(bytes / sizeof(Word));

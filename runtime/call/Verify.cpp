@@ -58,11 +58,10 @@ std::string describeValue(Scalar scalar, long double value) {
 } // namespace
 
 bool isVerifying() {
-  static const bool isOn = [] {
+  return madeOnce([] {
     const std::string text = environmentText("BRT_VERIFY");
     return !text.empty() && text != "0";
-  }();
-  return isOn;
+  });
 }
 
 View Verifier::hold(const Extents &extent, unsigned elementSize) {

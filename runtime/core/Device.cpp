@@ -5,6 +5,7 @@
 #include "core/ProgramBuilder.h"
 #include "core/Staging.h"
 #include "support/Environment.h"
+#include "support/ForkSafety.h"
 
 #include <utility>
 
@@ -39,7 +40,7 @@ struct Device::State {
   Staging staging;
   ProgramBuilder builder;
 
-  std::mutex exitMutex;
+  ForkSafeMutex exitMutex;
   std::vector<std::function<void()>> exitActions;
 };
 

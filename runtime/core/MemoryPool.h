@@ -3,9 +3,9 @@
 #pragma once
 
 #include "core/Backend.h"
+#include "support/ForkSafety.h"
 
 #include <map>
-#include <mutex>
 #include <optional>
 
 namespace brook::rt {
@@ -42,7 +42,7 @@ private:
   Backend &backend;
   const std::optional<std::size_t> limit;
 
-  std::mutex mutex;
+  ForkSafeMutex mutex;
   std::multimap<std::size_t, IdleBlock> idle; ///< By capacity.
   std::size_t idleBytes = 0;
   std::size_t usedBytes = 0;

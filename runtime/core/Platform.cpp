@@ -2,6 +2,7 @@
 
 #include "core/Version.h"
 #include "support/FloatEnvironment.h"
+#include "support/ForkSafety.h"
 #include "support/SharedLibrary.h"
 
 #include <filesystem>
@@ -13,12 +14,12 @@ namespace fs = std::filesystem;
 namespace brook::rt {
 namespace {
 
-/// The folder "brook" beside the real libbrook, which may have been loaded through a link.
+/// It lies beside the real libbrook, which may have been loaded through a link.
 fs::path findPluginFolder() {
   Dl_info self{};
   dladdr(reinterpret_cast<void *>(&findPluginFolder), &self);
   std::error_code error;
-  return fs::canonical(self.dli_fname, error).parent_path() / "brook";
+  return fs::canonical(self.dli_fname, error).parent_path() / BROOK_PLUGIN_DIR;
 }
 
 /// Found on loading, because libbrook's path may be relative to a folder that the program leaves.
@@ -57,7 +58,7 @@ Platform &platformOf(Api api) {
     std::unique_ptr<Platform> platform;
     std::string failure;
   };
-  static auto &attempts = *new std::array<Attempt, 3>;
+  auto &attempts = madeOnce([] { return std::array<Attempt, 3>(); });
 
   Attempt &attempt = attempts[static_cast<std::size_t>(api)];
   std::call_once(attempt.once, [&] {

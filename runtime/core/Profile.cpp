@@ -2,6 +2,7 @@
 
 #include "core/ProfileReport.h"
 #include "support/Environment.h"
+#include "support/ForkSafety.h"
 
 #include <cerrno>
 #include <chrono>
@@ -10,7 +11,6 @@
 #include <deque>
 #include <filesystem>
 #include <fstream>
-#include <mutex>
 #include <unistd.h>
 #include <utility>
 
@@ -142,7 +142,7 @@ private:
   const pid_t process = getpid();
   const std::chrono::steady_clock::time_point epoch = std::chrono::steady_clock::now();
 
-  std::mutex mutex;
+  ForkSafeMutex mutex;
   ProfileData data;
   std::map<Device *, Queue> queues;
   std::size_t streamMemory = 0;
@@ -150,13 +150,12 @@ private:
 
 /// Null unless asked for.
 Profiler *profiler() {
-  static Profiler *const instance = []() -> Profiler * {
+  return madeOnce([]() -> Profiler * {
     const std::string table = environmentText("BRT_PROFILE");
     const std::string trace = environmentText("BRT_TRACE");
     const bool printsTable = !table.empty() && table != "0";
     return printsTable || !trace.empty() ? new Profiler(printsTable, trace) : nullptr;
-  }();
-  return instance;
+  });
 }
 
 /// Runs after every exit handler and destructor of the program.

@@ -1,35 +1,36 @@
 #include "core/Selection.h"
 
+#include "core/LegacyNames.h"
 #include "core/Platform.h"
 #include "core/Profile.h"
 #include "core/Shutdown.h"
 #include "support/Environment.h"
 #include "support/FloatEnvironment.h"
+#include "support/ForkSafety.h"
 
 #include <algorithm>
 #include <cctype>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
-#include <mutex>
-#include <optional>
 
 namespace brook::rt {
-namespace {
 
-/// Nothing stands for the best back end present.
 std::optional<Api> parseRuntime(std::string_view name, const char *origin) {
   std::string lower(name);
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
   for (const Api api : {Api::Cuda, Api::OpenCL, Api::Cpu})
     if (lower == nameOf(api))
       return api;
-  for (const char *legacy : {"", "cal", "ogl", "dx9", "ctm"})
-    if (lower == legacy)
-      return std::nullopt;
+  if (lower == legacyCpuName)
+    return Api::Cpu;
+  if (lower.empty() || std::ranges::count(legacyGpuNames, lower))
+    return std::nullopt;
   throw Failure(std::string(origin) + " names the unknown back end '" + std::string(name) +
                 "'; choose cuda, opencl or cpu");
 }
+
+namespace {
 
 struct Choice {
   Api api;
@@ -52,7 +53,9 @@ std::size_t countGpus(Api api) {
   }
 }
 
-Choice chooseBest() {
+Choice chooseByEnvironment() {
+  if (const std::optional<Api> named = parseRuntime(environmentText("BRT_RUNTIME"), "BRT_RUNTIME"))
+    return chooseByName(*named);
   for (const Api api : {Api::Cuda, Api::OpenCL})
     if (const std::size_t gpus = countGpus(api))
       return {api, gpus};
@@ -71,11 +74,8 @@ public:
 
   Choice chosen() {
     const std::lock_guard lock(mutex);
-    if (!choice) {
-      const std::optional<Api> named =
-          requested ? requested : parseRuntime(environmentText("BRT_RUNTIME"), "BRT_RUNTIME");
-      choice = named ? chooseByName(*named) : chooseBest();
-    }
+    if (!choice)
+      choice = requested ? chooseByName(*requested) : chooseByEnvironment();
     return *choice;
   }
 
@@ -95,15 +95,14 @@ public:
   }
 
 private:
-  std::mutex mutex;
+  ForkSafeMutex mutex;
   std::optional<Api> requested;
   std::optional<Choice> choice;
   std::map<std::pair<Api, std::size_t>, std::unique_ptr<Device>> devices;
 };
 
 Selection &selection() {
-  static auto &instance = *new Selection;
-  return instance;
+  return madeOnce([] { return Selection(); });
 }
 
 /// A program with no device can do nothing, and most would not look at an error code.
@@ -119,8 +118,8 @@ template <typename Action> decltype(auto) orExit(Action action) {
   }
 }
 
-Device &openChosen(std::size_t index, const char *origin) {
-  const auto [api, count] = selection().chosen();
+Device &open(const Choice &choice, std::size_t index, const char *origin) {
+  const auto [api, count] = choice;
   if (index >= count)
     throw Failure(std::string(origin) + " is " + std::to_string(index) + ", but the " +
                   nameOf(api) + " back end has " + std::to_string(count) +
@@ -128,19 +127,42 @@ Device &openChosen(std::size_t index, const char *origin) {
   return selection().open(api, index);
 }
 
+Device &openAdapter(const Choice &choice) {
+  return open(choice, environmentCount("BRT_ADAPTER").value_or(0), "BRT_ADAPTER");
+}
+
 } // namespace
 
-bool requestRuntime(std::string_view name) {
-  const std::optional<Api> api = parseRuntime(name, "brook::initialize");
-  return !api || selection().request(*api);
+bool requestRuntime(Api api) { return selection().request(api); }
+
+Api unrequestedRuntime() { return orExit(chooseByEnvironment).api; }
+
+bool canStart(Api api) {
+  try {
+    platformOf(api);
+    return true;
+  } catch (const Failure &) {
+    return false;
+  }
+}
+
+Device &defaultDevice(Api api) {
+  static std::array<std::atomic<Device *>, 3> devices;
+  std::atomic<Device *> &device = devices[std::size_t(api)];
+  if (!device)
+    device = orExit([&] {
+      if (const Choice choice = selection().chosen(); choice.api == api)
+        return &openAdapter(choice);
+      return api == Api::Cpu ? &cpuDevice() : &openAdapter(chooseByName(api));
+    });
+  return *device;
 }
 
 Device &defaultDevice() {
   // Not a guarded static: exit handlers may come back here while its initialiser is still running.
   static std::atomic<Device *> device;
   if (!device)
-    device = orExit(
-        [] { return &openChosen(environmentCount("BRT_ADAPTER").value_or(0), "BRT_ADAPTER"); });
+    device = orExit([] { return &openAdapter(selection().chosen()); });
   return *device;
 }
 
@@ -149,7 +171,7 @@ std::size_t bestDeviceCount() {
 }
 
 Device &bestDevice(std::size_t index) {
-  return *orExit([&] { return &openChosen(index, "the device index"); });
+  return *orExit([&] { return &open(selection().chosen(), index, "the device index"); });
 }
 
 Device &cpuDevice() { return selection().open(Api::Cpu, 0); }

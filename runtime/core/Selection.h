@@ -4,17 +4,26 @@
 
 #include "core/Device.h"
 
+#include <optional>
 #include <string_view>
 
 namespace brook::rt {
 
+/// Nothing for an empty name or an old GPU's. An unknown name is a Failure that blames `origin`.
+std::optional<Api> parseRuntime(std::string_view name, const char *origin);
+
 /// Overrides BRT_RUNTIME. Returns false, and changes nothing, once another back end is in use.
-/// A legacy or empty name leaves the choice as it is. An unknown name is a Failure.
-bool requestRuntime(std::string_view name);
+bool requestRuntime(Api api);
+/// What the process uses with no such request: BRT_RUNTIME's back end, or else the best present.
+Api unrequestedRuntime();
+
+bool canStart(Api api);
 
 /// Device BRT_ADAPTER of the chosen back end. If that was asked for by name and cannot start,
-/// these three print the reason and end the process.
+/// these print the reason and end the process.
 Device &defaultDevice();
+/// The same of a back end that a thread has chosen for itself.
+Device &defaultDevice(Api api);
 /// The devices of the chosen back end: at least one, be it the CPU.
 std::size_t bestDeviceCount();
 Device &bestDevice(std::size_t index);

@@ -1,5 +1,7 @@
 #include "launch/CpuTasks.h"
 
+#include "support/ForkSafety.h"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -93,10 +95,10 @@ void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t u
 
 const abi::CpuLoops &loopsFor(const abi::KernelInfo &kernel) {
 #ifdef __x86_64__
-  static const bool hasAvx2 = [] {
+  const bool hasAvx2 = madeOnce([] {
     __builtin_cpu_init(); // A kernel may be called before constructors have run.
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  }();
+  });
   if (hasAvx2 && kernel.cpu->avx2.run)
     return kernel.cpu->avx2;
 #endif

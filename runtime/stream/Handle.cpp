@@ -60,12 +60,12 @@ stream Handle::createInvalid(const Incident &why) {
 }
 
 Handle &Handle::null() {
-  static const auto *const placeholder = [] {
+  const stream &placeholder = madeOnce([] {
     const char *why = "it is a null handle, which was never given a shape";
-    return new stream(
-        createInvalid({BR_ERROR_INVALID_PARAMATER, why, std::make_shared<const std::string>(why)}));
-  }();
-  StreamInterface *pointer = *placeholder;
+    return createInvalid(
+        {BR_ERROR_INVALID_PARAMATER, why, std::make_shared<const std::string>(why)});
+  });
+  StreamInterface *pointer = placeholder;
   return static_cast<Handle &>(*pointer);
 }
 

@@ -1,36 +1,23 @@
 // State that must still work inside the destructors of global streams and after a fork.
 #pragma once
 
-#include <mutex>
-#include <pthread.h>
+#include "support/ForkSafety.h"
+
 #include <utility>
 
 namespace brook::rt {
 
-/// Locked access to the process's one T, which is never destroyed. A fork waits for the lock, so
-/// hold only one Shared at a time.
+/// Locked access to the process's one T, which is never destroyed.
 template <class T> class Shared {
 public:
-  Shared() : lock(instance().mutex) {}
-  T *operator->() { return &instance().value; }
-  T &operator*() { return instance().value; }
+  T *operator->() { return &**this; }
+  T &operator*() { return *(value ? value : value = new T()); }
 
 private:
-  struct Instance {
-    Instance() {
-      const auto unlock = [] { instance().mutex.unlock(); };
-      pthread_atfork([] { instance().mutex.lock(); }, unlock, unlock);
-    }
-    std::mutex mutex;
-    T value{};
-  };
+  static inline constinit ForkSafeMutex mutex;
+  static inline constinit T *value = nullptr;
 
-  static Instance &instance() {
-    static auto *const one = new Instance;
-    return *one;
-  }
-
-  std::lock_guard<std::mutex> lock;
+  std::lock_guard<ForkSafeMutex> lock{mutex};
 };
 
 /// One T for each thread, made on first need. Unlike a plain thread_local, it can be used after

@@ -8,7 +8,7 @@
 namespace brook::rt {
 namespace {
 
-using Lock = std::lock_guard<std::mutex>;
+using Lock = std::lock_guard<ForkSafeMutex>;
 
 std::size_t messagesKept() {
   constexpr std::size_t usual = 5;

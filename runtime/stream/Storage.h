@@ -6,9 +6,9 @@
 #include "stream/Report.h"
 #include "stream/Shape.h"
 #include "stream/Type.h"
+#include "support/ForkSafety.h"
 
 #include <atomic>
-#include <mutex>
 #include <optional>
 
 namespace brook::rt {
@@ -101,7 +101,7 @@ private:
   std::atomic<bool> pinned = false;
   std::atomic<bool> hasUnmarkedWork = false;
 
-  mutable std::mutex mutex; ///< Guards what follows, and all changes of `state` and `memory`.
+  mutable ForkSafeMutex mutex; ///< Guards what follows, and all changes of `state` and `memory`.
   Buffer buffer;
   std::shared_ptr<Event> event;
   bool usesHostArray = false;

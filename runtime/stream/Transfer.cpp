@@ -62,4 +62,21 @@ Scratch snapshot(Device &device, const View &of, unsigned elementSize) {
   return scratch;
 }
 
+Scratch resizeElements(Device &device, const View &of, unsigned elementSize, unsigned newSize) {
+  if (!isPacked(of))
+    return resizeElements(device, snapshot(device, of, elementSize).view, elementSize, newSize);
+
+  const std::size_t count = elementCount(of.extent);
+  Scratch scratch(device, of.extent, newSize);
+  if (newSize > elementSize)
+    device.backend().zero(scratch.view.memory, count * newSize);
+  // Each element is a row of a strided copy.
+  const auto rows = [count](const View &view, std::size_t size) {
+    return Region{view.memory, std::size_t(view.offset), {size, size * count, size * count}};
+  };
+  device.backend().copy(rows(scratch.view, newSize), rows(of, elementSize),
+                        {std::min(elementSize, newSize), count, 1, 1});
+  return scratch;
+}
+
 } // namespace brook::rt

@@ -26,4 +26,7 @@ struct Scratch {
 
 Scratch snapshot(Device &device, const View &of, unsigned elementSize);
 
+/// A snapshot in which each element is cut short, or padded with zeros, to `newSize` bytes.
+Scratch resizeElements(Device &device, const View &of, unsigned elementSize, unsigned newSize);
+
 } // namespace brook::rt

@@ -77,16 +77,16 @@ Type completed(Type type) {
 }
 
 const Type &vectorType(Scalar scalar, unsigned width) {
-  static const auto *const table = [] {
-    auto *types = new std::vector<Type>;
+  const auto &table = madeOnce([] {
+    std::vector<Type> types;
     for (unsigned s = 0; s < scalarNames.size(); ++s)
       for (unsigned n = 1; n <= 4; ++n)
-        types->push_back(completed({.name = n == 1 ? scalarNames[s] : concat(scalarNames[s], n),
-                                    .size = n * sizeOf(Scalar(s)),
-                                    .fields = {{Scalar(s), n, 0}}}));
+        types.push_back(completed({.name = n == 1 ? scalarNames[s] : concat(scalarNames[s], n),
+                                   .size = n * sizeOf(Scalar(s)),
+                                   .fields = {{Scalar(s), n, 0}}}));
     return types;
-  }();
-  return (*table)[4 * unsigned(scalar) + width - 1];
+  });
+  return table[4 * unsigned(scalar) + width - 1];
 }
 
 /// An empty name is made up from the size.

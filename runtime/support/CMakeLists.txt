@@ -1,1 +1,1 @@
-target_sources(brookObjects PRIVATE Environment.cpp Files.cpp ThreadPool.cpp)
+target_sources(brookObjects PRIVATE Environment.cpp Files.cpp ForkSafety.cpp ThreadPool.cpp)

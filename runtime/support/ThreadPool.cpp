@@ -2,6 +2,7 @@
 
 #include "support/Environment.h"
 #include "support/Failure.h"
+#include "support/ForkSafety.h"
 #include "support/RaceDetector.h"
 
 #include <algorithm>
@@ -205,26 +206,29 @@ private:
   std::atomic<int> visitors; ///< Workers that may be looking at `current`.
 };
 
+constinit ThreadPool *startedPool = nullptr;
+
 /// Never destroyed, because kernels may be called from destructors at exit.
 ThreadPool &threadPool() {
-  static ThreadPool *pool = [] {
-    auto *first = new ThreadPool(threadCount());
-    pthread_atfork(nullptr, nullptr, [] { pool->forgetWorkers(); });
-    return first;
-  }();
-  return *pool;
+  return *madeOnce([] { return startedPool = new ThreadPool(threadCount()); });
+}
+
+[[gnu::constructor]] void forgetWorkersAtFork() {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (startedPool)
+      startedPool->forgetWorkers();
+  });
 }
 
 } // namespace
 
 unsigned threadCount() {
-  static const unsigned count = [] {
+  return madeOnce([] {
     const std::size_t asked = environmentCount("BRT_THREADS").value_or(usableProcessors());
     if (asked < 1 || asked > maxThreads)
       throw Failure("BRT_THREADS must be between 1 and " + std::to_string(maxThreads));
-    return asked;
-  }();
-  return count;
+    return unsigned(asked);
+  });
 }
 
 void runInParallel(std::size_t count, RangeFunction function, const void *context) {

@@ -2,8 +2,11 @@
 // apart. That is beyond an option library, so this turns their flags into brookc's by hand.
 #include "Brcc.h"
 
+#include "core/LegacyNames.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 using llvm::StringRef;
 
@@ -19,13 +22,14 @@ public:
 private:
   void parseLetter(char letter);
   std::string takeValue(char letter);
-  bool takeValueAmong(std::initializer_list<StringRef> values);
+  bool takeValueAmong(llvm::ArrayRef<std::string_view> values);
 
   llvm::ArrayRef<std::string> words; ///< Those not yet read.
   StringRef bundle;                  ///< What is left of the current word.
   std::vector<std::string> translated;
   std::string prefix;
   bool checksCalls = true, exportsHostFunctions = false, lineDirectives = true;
+  bool keepsShaders = false;
 };
 
 /// Whether brookc's parser gets the word as it is. `-fcgc` and `-fl` are the originals'.
@@ -43,9 +47,9 @@ std::string BrccParser::takeValue(char letter) {
   return std::exchange(words, words.drop_front()).front();
 }
 
-bool BrccParser::takeValueAmong(std::initializer_list<StringRef> values) {
+bool BrccParser::takeValueAmong(llvm::ArrayRef<std::string_view> values) {
   const StringRef next = !bundle.empty() || words.empty() ? bundle : StringRef(words.front());
-  if (!llvm::is_contained(values, next))
+  if (!llvm::is_contained(values, std::string_view(next)))
     return false;
   takeValue(' ');
   return true;
@@ -67,6 +71,9 @@ void BrccParser::parseLetter(char letter) {
   case 'e':
     exportsHostFunctions = true;
     break;
+  case 'k':
+    keepsShaders = true;
+    break;
   case 'l':
     lineDirectives = true;
     break;
@@ -87,8 +94,8 @@ void BrccParser::parseLetter(char letter) {
     break;
   // The rest chose among back ends, limits and traces that are gone.
   case 'p':
-    if (!takeValueAmong({"p", "cpu", "cal", "cpumt", "ps20", "ps2a", "ps2b", "ps30", "arb", "fp30",
-                         "fp40", "ctm", "glsl"}))
+    if (!takeValueAmong({"p", "cpu", "cuda", "opencl", brook::rt::legacyCpuName}) &&
+        !takeValueAmong(brook::rt::legacyGpuNames))
       throw UsageError("unknown back end '" + takeValue(letter) + "' after -p");
     break;
   case 'w':
@@ -107,7 +114,7 @@ void BrccParser::parseLetter(char letter) {
       takeValue(letter);
     break;
   default:
-    if (!StringRef("bckrsvyANS").contains(letter))
+    if (!StringRef("bcrsvyANS").contains(letter))
       throw UsageError(std::string("unknown option '-") + letter + "'");
   }
 }
@@ -136,6 +143,10 @@ Command BrccParser::run() {
   options.frontend.checkCalls = checksCalls;
   options.exportsHostFunctions = exportsHostFunctions;
   options.lineDirectives &= lineDirectives;
+  if (keepsShaders && command.action == Command::Translate &&
+      !options.frontend.diagnostics.muteWarnings)
+    llvm::errs() << "brcc: note: -k writes no AMD IL and no shaders; --emit=cuda and "
+                    "--emit=opencl show the kernels\n";
   if (command.action == Command::Translate && options.output != "-" &&
       (options.emit == driver::Emit::Source || options.emit == driver::Emit::FunctionHeader)) {
     prefix = StringRef(options.output).rsplit('.').first;
@@ -161,6 +172,7 @@ PREFIX.h and PREFIX_gpu.h; for FILE.brh, PREFIX.hpp takes the place of PREFIX.cp
   -D NAME[=VALUE]  define a macro
   -i DIR, -I DIR   search DIR for included files
   -e               give host functions C linkage, and declare them in PREFIX.h
+  -k               say that there is no AMD IL or shader text to keep
   -l, -n l         write #line directives (the default), or leave them out
   -n               check the input and write nothing
   -t               do not check the arguments of kernel calls
@@ -168,9 +180,10 @@ PREFIX.h and PREFIX_gpu.h; for FILE.brh, PREFIX.hpp takes the place of PREFIX.cp
   -h               show this text
 
 Accepted, with no effect:
-  -a [GPU]  -b  -c  -d [WHAT]  -f [COMPILER]  -k  -p BACKEND  -pp  -r  -s  -v  -w N  -y  -A  -N  -S
+  -a [GPU]  -b  -c  -d [WHAT]  -f [COMPILER]  -p BACKEND  -pp  -r  -s  -v  -w N  -y  -A  -N  -S
 
 brookc's options that start with --, -f, -M, -R, -U and -W work too; see brookc --help.
+BROOKC_FLAGS holds more of brookc's options, for a build rule that cannot be edited.
 )";
 }
 

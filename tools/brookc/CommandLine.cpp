@@ -219,6 +219,11 @@ Command parseCommandLine(std::vector<std::string> arguments) {
     command.programArguments.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }
+  // They follow the command's own options, and so override them.
+  if (const char *flags = std::getenv("BROOKC_FLAGS")) {
+    const std::vector<std::string> words = po::split_unix(flags, " \t\r\n");
+    arguments.insert(std::ranges::find(arguments, "--"), words.begin(), words.end());
+  }
 
   po::options_description known = describeOptions();
   known.add_options()("checked-nan", "")("ffuse", "")("fearly-release", "");

@@ -3,6 +3,9 @@
 #ifndef _CPU_THREAD_H_
 #define _CPU_THREAD_H_ // NOLINT(bugprone-reserved-identifier)
 
+#pragma pack(push)
+#pragma pack()
+
 #include "abi/export.h"
 
 #include <pthread.h>
@@ -77,4 +80,5 @@ using ::brook::ThreadLock;
 
 } // namespace brook
 
+#pragma pack(pop)
 #endif

@@ -2,6 +2,9 @@
 #ifndef BROOK_DEVICE_H
 #define BROOK_DEVICE_H
 
+#pragma pack(push)
+#pragma pack()
+
 #include "abi/export.h"
 
 namespace brook {
@@ -40,4 +43,5 @@ using ::brook::useDevices;
 
 } // namespace brook
 
+#pragma pack(pop)
 #endif

@@ -2,6 +2,8 @@
 #ifndef BROOK_ERROR_CODES_H
 #define BROOK_ERROR_CODES_H
 
+#include "abi/requirements.h"
+
 namespace brook {
 
 /// A namespace of its own lets .br files see these names and no others.

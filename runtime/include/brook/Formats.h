@@ -12,7 +12,7 @@ namespace brook {
 inline namespace formats {
 
 /// In the order of abi::Scalar.
-enum BRformat {
+enum BRformat : int {
   BR_FORMAT_NONE, ///< A struct or a fixed-point type.
   BROOK_FORMATS(CHAR),
   BROOK_FORMATS(UCHAR),

@@ -2,6 +2,11 @@
 #ifndef BROOK_STREAM_H
 #define BROOK_STREAM_H
 
+#pragma pack(push)
+#pragma pack()
+
+#include "abi/requirements.h"
+
 // Brook+ brought these in, and programs lean on that.
 #include <assert.h>
 #include <stdio.h>
@@ -15,4 +20,5 @@
 #define USE_OLD_API
 #endif
 
+#pragma pack(pop)
 #endif

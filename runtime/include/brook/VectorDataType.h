@@ -2,6 +2,11 @@
 #ifndef BROOK_VECTOR_DATA_TYPE_H
 #define BROOK_VECTOR_DATA_TYPE_H
 
+#pragma pack(push)
+#pragma pack()
+
+#include "abi/requirements.h"
+
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
@@ -57,4 +62,6 @@ BROOK_VECTORS(double)
 #undef BROOK_VECTORS
 
 #endif
+
+#pragma pack(pop)
 #endif

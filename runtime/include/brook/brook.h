@@ -2,6 +2,11 @@
 #ifndef BROOK_BROOK_H
 #define BROOK_BROOK_H
 
+#pragma pack(push)
+#pragma pack()
+
+#include "abi/requirements.h"
+
 // Brook+ brought these in, and programs lean on that.
 #include <iostream>
 #include <map>
@@ -11,7 +16,7 @@
 
 #include "Stream.h"
 #include "SystemRT.h"
-#include "abi/host.h"
+#include "abi/host_api.h"
 
 /// Where Brook+ 1.3 and later kept the untyped API.
 namespace brt {
@@ -32,4 +37,5 @@ using ::brook::StreamImpl;
 
 using namespace ::brook::unqualified;
 
+#pragma pack(pop)
 #endif

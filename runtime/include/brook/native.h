@@ -2,6 +2,9 @@
 #ifndef BROOK_NATIVE_H
 #define BROOK_NATIVE_H
 
+#pragma pack(push)
+#pragma pack()
+
 #include "abi/stream.h"
 
 namespace brook {
@@ -40,10 +43,12 @@ BROOK_API stream wrapMemory(void *memory, TypeCode type, const Shape &shape);
 
 /// A stream over packed elements in memory of nativeDevice(), with extents slowest first. The
 /// caller still owns the memory, and may free it once the stream's last handle has gone.
-template <class Type, class... Extents> Stream<Type> wrap(void *memory, Extents... extents) {
+template <class Type, class... Extents>
+BROOK_INLINE Stream<Type> wrap(void *memory, Extents... extents) {
   return abi::wrapMemory(memory, abi::typeCode<Type>(), abi::shape(extents...));
 }
 
 } // namespace brook
 
+#pragma pack(pop)
 #endif

@@ -5,6 +5,17 @@
 
 namespace {
 
+TEST(Error, OnlyAnUntypedStreamMayHaveAnotherWidth) {
+  struct Converts {
+    operator brook::stream() { return blank<int2>(4); }
+  } untyped;
+  const Stream<int> result = blank(4);
+  addOne(blank<int2>(4), result);
+  EXPECT_THAT(result, Reports(BR_ERROR_INVALID_PARAMATER, "a stream <4> of int2"));
+  addOne(untyped, result);
+  EXPECT_THAT(contents(result), ElementsAre(1, 1, 1, 1));
+}
+
 TEST(Error, SpreadsToWhatIsComputedAndLastsUntilAWholeOverwrite) {
   const Stream<int> good = counting(4), first = blank(4), second = blank(4);
   addOne(blank<float>(4), first);

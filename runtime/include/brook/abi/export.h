@@ -5,7 +5,16 @@
 #ifndef BROOK_ABI_EXPORT_H
 #define BROOK_ABI_EXPORT_H
 
+#pragma pack(push)
+#pragma pack()
+
+#include "requirements.h"
+
 #define BROOK_API __attribute__((visibility("default")))
+
+/// For a template that depends on the layout of a program's type. Each C file may have a struct of
+/// its own under one name, and the linker would keep one file's instance for all of them.
+#define BROOK_INLINE __attribute__((always_inline)) inline
 
 namespace brook {
 namespace abi {
@@ -21,7 +30,11 @@ struct Location {
   }
 };
 
+static_assert(alignof(Location) == alignof(void *),
+              "libbrook's types cannot be packed; remove -fpack-struct");
+
 } // namespace abi
 } // namespace brook
 
+#pragma pack(pop)
 #endif

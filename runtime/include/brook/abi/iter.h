@@ -2,6 +2,9 @@
 #ifndef BROOK_ABI_ITER_H
 #define BROOK_ABI_ITER_H
 
+#pragma pack(push)
+#pragma pack()
+
 #include "stream.h"
 
 namespace brook {
@@ -51,4 +54,5 @@ private:
 
 } // namespace brook
 
+#pragma pack(pop)
 #endif

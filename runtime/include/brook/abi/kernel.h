@@ -2,6 +2,9 @@
 #ifndef BROOK_ABI_KERNEL_H
 #define BROOK_ABI_KERNEL_H
 
+#pragma pack(push)
+#pragma pack()
+
 #include "iter.h"
 
 namespace brook {
@@ -9,10 +12,11 @@ namespace abi {
 
 /// One argument of a call. It points into the caller's full expression.
 struct Argument {
-  enum Kind { Stream, Value, Array };
+  enum Kind : unsigned char { Stream, Value, Array };
 
   Kind kind;
-  const void *address; ///< Of a brook::stream, a host variable, or an array's first element.
+  bool isTyped = false; ///< A Stream that was passed as a Stream<T>.
+  const void *address;  ///< Of a brook::stream, a host variable, or an array's first element.
   // For an Array, what its C++ type tells. A size is zero where it tells nothing.
   TypeCode element;
   unsigned long rowSize;
@@ -23,13 +27,35 @@ struct Argument {
       : kind(what), address(where), element(type), rowSize(bytesInRow), size(bytes) {}
 };
 
+/// `test` takes what converts to a stream without being one.
+struct ConvertsToStream {
+  template <class Type> static Type &&given();
+  static void takeStream(const stream &);
+  static int *ifNotStream(...);
+  static void ifNotStream(const stream *);
+  template <class Type>
+  static auto test(Type &&value)
+      -> decltype(takeStream(given<Type>()), *ifNotStream(__builtin_addressof(value)));
+};
+
 // Each of the following stands for one kind of parameter in a Kernel's type. `Passed` is what the
 // caller's argument converts to, and `argument` describes that to libbrook.
 
 /// An input, an output, a gather without sizes, or a scatter.
-struct StreamArg {
-  typedef const stream &Passed;
-  static Argument argument(Passed value) { return {Argument::Stream, &value}; }
+struct StreamArg : Argument {
+  typedef const StreamArg &Passed;
+  static Argument argument(Passed value) { return value; }
+
+  StreamArg(const stream &value) : Argument(Stream, &value) {}
+  template <class Type> StreamArg(const ::brook::Stream<Type> &value) : Argument(Stream, &value) {
+    isTyped = true;
+  }
+  /// A class of the program's that converts to a stream, which `converted` then holds.
+  template <class Other, class = decltype(ConvertsToStream::test(ConvertsToStream::given<Other>()))>
+  StreamArg(Other &&value, stream &&converted = stream()) : Argument(Stream, &converted) {
+    const stream &handle = static_cast<Other &&>(value);
+    converted = handle;
+  }
 };
 
 struct IterArg {
@@ -68,17 +94,19 @@ struct ArrayArg : Argument {
   static Argument argument(Passed value) { return value; }
 
   ArrayArg(const stream &value) : Argument(Stream, &value) {}
+  template <class Type> ArrayArg(const ::brook::Stream<Type> &value) : Argument(StreamArg(value)) {}
   template <class Type, unsigned long Length>
-  ArrayArg(const Type (&array)[Length]) : Argument(describe(array, sizeof(array))) {}
-  template <class Type> ArrayArg(Type *const &first) : Argument(describe(first, 0)) {}
+  BROOK_INLINE ArrayArg(const Type (&array)[Length]) : Argument(describe(array, sizeof(array))) {}
+  template <class Type> BROOK_INLINE ArrayArg(Type *const &first) : Argument(describe(first, 0)) {}
 
 private:
   static Argument describe(const void *first, unsigned long) { return {Array, first}; }
-  template <class Type> static Argument describe(const Type *first, unsigned long size) {
+  template <class Type>
+  BROOK_INLINE static Argument describe(const Type *first, unsigned long size) {
     return {Array, first, typeCode<Type>(), 0, size};
   }
   template <class Type, unsigned long Length>
-  static Argument describe(const Type (*rows)[Length], unsigned long size) {
+  BROOK_INLINE static Argument describe(const Type (*rows)[Length], unsigned long size) {
     Argument result = describe(reinterpret_cast<const Type *>(rows), size);
     result.rowSize = result.rowSize ? result.rowSize : sizeof(*rows);
     return result;
@@ -105,7 +133,7 @@ template <class... Args> class Kernel : public KernelBase {
 public:
   constexpr explicit Kernel(const KernelInfo *kernel) : KernelBase(kernel) {}
 
-  void operator()(typename Args::Passed... values) const {
+  BROOK_INLINE void operator()(typename Args::Passed... values) const {
     const Argument arguments[] = {Args::argument(values)..., {Argument::Value, nullptr}};
     call(arguments);
   }
@@ -126,4 +154,5 @@ BROOK_API void release(stream &dead);
 } // namespace abi
 } // namespace brook
 
+#pragma pack(pop)
 #endif

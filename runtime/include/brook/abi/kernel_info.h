@@ -2,11 +2,16 @@
 #ifndef BROOK_ABI_KERNEL_INFO_H
 #define BROOK_ABI_KERNEL_INFO_H
 
+#pragma pack(push)
+#pragma pack()
+
+#include "requirements.h"
+
 namespace brook {
 namespace abi {
 
 /// Changes whenever files must be translated again.
-__attribute__((unused)) constexpr unsigned version = 1;
+__attribute__((unused)) constexpr unsigned version = 2;
 
 enum class Scalar : unsigned char {
   Char,
@@ -152,4 +157,5 @@ struct Fusion {
 } // namespace abi
 } // namespace brook
 
+#pragma pack(pop)
 #endif

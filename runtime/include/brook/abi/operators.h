@@ -1,31 +1,11 @@
-// Stanford's stream operators and its control of the runtime.
+// Stanford's stream operators.
 #ifndef BROOK_ABI_OPERATORS_H
 #define BROOK_ABI_OPERATORS_H
 
 #include "kernel.h"
+#include "runtime.h"
 
 namespace brook {
-
-/// Chooses the back end as BRT_RUNTIME does, if no device has started yet. Null changes nothing.
-/// A graphics context is not supported, and is reported.
-BROOK_API void initialize(const char *runtime = nullptr, void *context = nullptr);
-template <class First, class... Rest>
-void initialize(const char *runtime, void *context, const First &, const Rest &...) {
-  initialize(runtime, context);
-}
-
-/// Both wait for all work on this thread's device.
-BROOK_API void finish();
-BROOK_API void finalize();
-
-/// These hand a graphics context to and from the runtime, which has none. They do nothing.
-inline void bind() {}
-inline void unbind() {}
-
-/// The names that `initialize` takes, ended by null.
-BROOK_API const char **runtimeTargets();
-/// A steady clock.
-BROOK_API unsigned long long microseconds();
 
 /// One float of infinity, which marks an empty slot, in a stream of that rank.
 BROOK_API stream *sentinelStream(int rank);

@@ -2,6 +2,9 @@
 #ifndef BROOK_ABI_STREAM_H
 #define BROOK_ABI_STREAM_H
 
+#pragma pack(push)
+#pragma pack()
+
 #include "../ErrorCodes.h"
 #include "stream_interface.h"
 
@@ -61,7 +64,7 @@ public:
   template <class Extent>
   stream(const Extent *extents, unsigned rank, const StreamType *fields, bool /*readOnly*/ = false)
       : stream(abi::shapeOfArray(rank, extents, false), fields) {}
-  template <class Type, class... Extents> static stream create(Extents... extents) {
+  template <class Type, class... Extents> BROOK_INLINE static stream create(Extents... extents) {
     return stream(abi::typeCode<Type>(), abi::shape(extents...), Where());
   }
 
@@ -125,36 +128,41 @@ private:
 template <class Type> class Stream : public stream {
 public:
   Stream() = default;
-  explicit Stream(const abi::Shape &shape, Where where = Where::caller())
+  BROOK_INLINE explicit Stream(const abi::Shape &shape, Where where = Where::caller())
       : stream(abi::typeCode<Type>(), shape, where) {}
   /// `dimensions` is x first.
-  Stream(unsigned short rank, const unsigned *dimensions, Where where = Where::caller())
+  BROOK_INLINE Stream(unsigned short rank, const unsigned *dimensions,
+                      Where where = Where::caller())
       : stream(abi::typeCode<Type>(), abi::shapeOfArray(rank, dimensions, true), where) {}
   /// Direct3D sharing is not supported, and this reports that.
-  Stream(unsigned short rank, const unsigned *dimensions, const char *binding,
-         Where where = Where::caller())
+  BROOK_INLINE Stream(unsigned short rank, const unsigned *dimensions, const char *binding,
+                      Where where = Where::caller())
       : stream(abi::typeCode<Type>(), abi::shapeOfArray(rank, dimensions, true), binding, where) {}
 
-  Stream(const stream &untyped) : stream(abi::typeCode<Type>(), untyped) {}
-  explicit Stream(StreamImpl *shared) : Stream(stream(shared)) {}
+  BROOK_INLINE Stream(const stream &untyped) : stream(abi::typeCode<Type>(), untyped) {}
+  BROOK_INLINE explicit Stream(StreamImpl *shared) : Stream(stream(shared)) {}
   template <class Other> Stream(const Stream<Other> &) = delete;
 
-  Stream domain(const unsigned *start, const unsigned *end, Where where = Where::caller()) const {
+  BROOK_INLINE Stream domain(const unsigned *start, const unsigned *end,
+                             Where where = Where::caller()) const {
     return stream::domain(start, end, where);
   }
-  Stream domain(int start, int end, Where where = Where::caller()) const {
+  BROOK_INLINE Stream domain(int start, int end, Where where = Where::caller()) const {
     return stream::domain(start, end, where);
   }
-  Stream domain(const int2 &start, const int2 &end, Where where = Where::caller()) const {
+  BROOK_INLINE Stream domain(const int2 &start, const int2 &end,
+                             Where where = Where::caller()) const {
     return stream::domain(start, end, where);
   }
-  Stream domain(const int3 &start, const int3 &end, Where where = Where::caller()) const {
+  BROOK_INLINE Stream domain(const int3 &start, const int3 &end,
+                             Where where = Where::caller()) const {
     return stream::domain(start, end, where);
   }
-  Stream domain(const int4 &start, const int4 &end, Where where = Where::caller()) const {
+  BROOK_INLINE Stream domain(const int4 &start, const int4 &end,
+                             Where where = Where::caller()) const {
     return stream::domain(start, end, where);
   }
-  Stream execDomain(int count, Where where = Where::caller()) const {
+  BROOK_INLINE Stream execDomain(int count, Where where = Where::caller()) const {
     return stream::execDomain(count, where);
   }
 };
@@ -173,15 +181,16 @@ inline void streamWrite(const brook::stream &from, void *to,
 
 // Brook+ declared both as templates, so a call may name the element type.
 template <class Type>
-void streamRead(const brook::stream &to, const void *from,
-                brook::abi::Location where = brook::abi::Location::caller()) {
+BROOK_INLINE void streamRead(const brook::stream &to, const void *from,
+                             brook::abi::Location where = brook::abi::Location::caller()) {
   brook::Stream<Type>(to).read(from, nullptr, where);
 }
 
 template <class Type>
-void streamWrite(const brook::stream &from, void *to,
-                 brook::abi::Location where = brook::abi::Location::caller()) {
+BROOK_INLINE void streamWrite(const brook::stream &from, void *to,
+                              brook::abi::Location where = brook::abi::Location::caller()) {
   brook::Stream<Type>(from).write(to, nullptr, where);
 }
 
+#pragma pack(pop)
 #endif

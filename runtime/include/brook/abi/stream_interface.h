@@ -33,7 +33,7 @@ BROOK_API const StreamType *streamTypes(TypeCode type);
 }
 
 /// A struct counts as one field of its size, unless the program specialises this for it.
-template <class Type> const StreamType *getStreamType(Type * = nullptr) {
+template <class Type> BROOK_INLINE const StreamType *getStreamType(Type * = nullptr) {
   return abi::streamTypes(abi::typeCode<Type>());
 }
 
@@ -47,7 +47,7 @@ public:
 #undef NONE
 #undef READ
 #undef WRITE
-  enum USAGEFLAGS { NONE = 0, READ = 1, WRITE = 2, READWRITE = 3 };
+  enum USAGEFLAGS : int { NONE = 0, READ = 1, WRITE = 2, READWRITE = 3 };
 #pragma pop_macro("NONE")
 #pragma pop_macro("READ")
 #pragma pop_macro("WRITE")

@@ -2,7 +2,11 @@
 #ifndef BROOK_ABI_TYPE_CODE_H
 #define BROOK_ABI_TYPE_CODE_H
 
+#pragma pack(push)
+#pragma pack()
+
 #include "../VectorDataType.h"
+#include "export.h"
 #include "fixed.h"
 #include "kernel_info.h"
 
@@ -53,7 +57,7 @@ BROOK_ELEMENTS(shortfixed, ShortFixed)
 #pragma GCC diagnostic pop
 #undef BROOK_ELEMENTS
 
-template <class Type> constexpr TypeCode typeCode() {
+template <class Type> BROOK_INLINE constexpr TypeCode typeCode() {
   return TypeCode{Element<Type>::scalar, Element<Type>::width, sizeof(Type)};
 }
 
@@ -69,4 +73,5 @@ template <class First, class Second> struct SameElement<First, Second, true> {
 } // namespace abi
 } // namespace brook
 
+#pragma pack(pop)
 #endif
