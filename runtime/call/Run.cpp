@@ -4,6 +4,7 @@
 #include "call/Log.h"
 #include "call/Verify.h"
 #include "core/Profile.h"
+#include "core/Shutdown.h"
 
 #include <algorithm>
 
@@ -51,6 +52,7 @@ void warnOfFloatIndex(const Call &call, const Signature &signature, const Geomet
 
 void launch(const Call &call, const Binding &binding, VoutResults &vouts) {
   const abi::KernelInfo &kernel = call.kernel;
+  const LaunchScope launching(*binding.bound.device);
   const ProfileScope scope(*binding.bound.device,
                            {Activity::Kind::Launch, kernel.name, kernel.file, kernel.line,
                             isProfiling() ? binding.bytesMoved() : 0});

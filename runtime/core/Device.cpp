@@ -7,6 +7,7 @@
 #include "support/Environment.h"
 #include "support/ForkSafety.h"
 
+#include <unordered_map>
 #include <utility>
 
 namespace brook::rt {
@@ -39,6 +40,9 @@ struct Device::State {
   MemoryPool pool;
   Staging staging;
   ProgramBuilder builder;
+
+  ForkSafeMutex programMutex;
+  std::unordered_map<std::string, std::unique_ptr<Program>> programs; ///< By source.
 
   ForkSafeMutex exitMutex;
   std::vector<std::function<void()>> exitActions;
@@ -86,6 +90,17 @@ void Device::download(void *to, const Region &from, const Box &box, bool wait) {
 std::unique_ptr<Program> Device::build(const abi::KernelInfo &kernel, const std::string &source,
                                        const char *entry) {
   return state->builder.build(kernel, source, entry);
+}
+
+Program &Device::programOf(const abi::KernelInfo &kernel, const std::string &source,
+                           const char *entry) {
+  std::unique_lock lock(state->programMutex);
+  if (const auto known = state->programs.find(source); known != state->programs.end())
+    return *known->second;
+  lock.unlock();
+  std::unique_ptr<Program> program = build(kernel, source, entry);
+  lock.lock();
+  return *state->programs.try_emplace(source, std::move(program)).first->second;
 }
 
 void Device::atExit(std::function<void()> action) {

@@ -62,6 +62,9 @@ public:
   /// and gives the log and the place where the source was saved.
   std::unique_ptr<Program> build(const abi::KernelInfo &kernel, const std::string &source,
                                  const char *entry);
+  /// The same, but built once for each source and kept, so that a library which is loaded again
+  /// finds the programs that it had.
+  Program &programOf(const abi::KernelInfo &kernel, const std::string &source, const char *entry);
 
   /// Runs `action` at exit while the device still works, the latest first. It must not throw.
   void atExit(std::function<void()> action);

@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <future>
-#include <mutex>
 #include <pthread.h>
+#include <unistd.h>
 #include <utility>
 
 namespace brook::rt {
@@ -18,6 +18,21 @@ struct OpenDevice {
 };
 
 std::atomic<OpenDevice *> newest;
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto longestLaunch = 10s, longestExit = 1s;
+
+thread_local bool isExiting = false;
+/// Until when the other threads wait. It is zero before exit.
+std::atomic<Clock::time_point> heldUntil;
+std::atomic<int> launchesUnderWay;
+
+bool isHeld() {
+  const Clock::time_point until = heldUntil;
+  return until != Clock::time_point() && !isExiting && Clock::now() < until;
+}
 
 template <typename Action> void forEachDriverInUse(Action action) {
   for (const OpenDevice *open = newest; open; open = open->earlier)
@@ -35,6 +50,17 @@ void finish(Device &device) {
   }
 }
 
+/// Holds the other threads back, and waits until the device has nothing to do.
+void drain(Device &device) {
+  isExiting = true;
+  heldUntil = Clock::now() + longestLaunch;
+  // The wait is bounded, because a signal handler may have called exit from within a launch.
+  while (launchesUnderWay != 0 && Clock::now() < heldUntil.load())
+    std::this_thread::sleep_for(1ms);
+  finish(device);
+  heldUntil = Clock::now() + longestExit;
+}
+
 /// Registered once for each device.
 void shutDownNewest() {
   OpenDevice *open = newest;
@@ -45,7 +71,7 @@ void shutDownNewest() {
     return;
   device.runExitActions();
   if (device.info().api != Api::Cpu) {
-    finish(device);
+    drain(device);
     device.backend().gate.closeForExit();
   }
 }
@@ -54,22 +80,46 @@ void shutDownNewest() {
 /// before ours: PoCL's destroy the compiler that its threads are using on queued launches. Only the
 /// destructors of the exiting thread's own variables come earlier still.
 struct FinishBeforeExitHandlers {
-  ~FinishBeforeExitHandlers() { forEachDriverInUse(finish); }
+  ~FinishBeforeExitHandlers() {
+    // Any thread but the first may have loaded libbrook and then merely ended.
+    forEachDriverInUse(gettid() == getpid() ? drain : finish);
+  }
 };
 
 [[gnu::constructor]] void watchLoadingThread() {
   static thread_local const FinishBeforeExitHandlers watcher;
 }
 
+[[gnu::constructor]] void closeDriversAtFork() {
+  pthread_atfork(nullptr, nullptr, [] {
+    forEachDriverInUse([](Device &inherited) { inherited.backend().gate.closeForFork(); });
+  });
+}
+
 } // namespace
 
 void shutDownWithProcess(Device &device) {
-  static std::once_flag once;
-  std::call_once(once, pthread_atfork, nullptr, nullptr, [] {
-    forEachDriverInUse([](Device &inherited) { inherited.backend().gate.closeForFork(); });
-  });
   newest = new OpenDevice{device, newest};
   std::atexit(shutDownNewest);
+}
+
+void waitOutExit() {
+  while (isHeld())
+    std::this_thread::sleep_for(10ms);
+}
+
+LaunchScope::LaunchScope(const Device &device) : usesDriver(device.info().api != Api::Cpu) {
+  if (!usesDriver)
+    return;
+  for (++launchesUnderWay; isHeld(); ++launchesUnderWay) {
+    --launchesUnderWay;
+    waitOutExit();
+  }
+}
+
+LaunchScope::~LaunchScope() {
+  if (usesDriver)
+    --launchesUnderWay;
 }
 
 } // namespace brook::rt

@@ -8,4 +8,21 @@ namespace brook::rt {
 /// Call this after the driver has started: exit handlers run in reverse order.
 void shutDownWithProcess(Device &device);
 
+/// If another thread is taking the drivers down at exit, gives the process a moment to end. This
+/// returns only if exit is slow, or is waiting for the caller.
+void waitOutExit();
+
+/// Around whatever may use a driver's compiler, which exit destroys first. Exit waits for the
+/// scopes that have begun, and the others wait it out.
+class LaunchScope {
+public:
+  explicit LaunchScope(const Device &device);
+  LaunchScope(const LaunchScope &) = delete;
+  LaunchScope &operator=(const LaunchScope &) = delete;
+  ~LaunchScope();
+
+private:
+  const bool usesDriver;
+};
+
 } // namespace brook::rt

@@ -16,12 +16,12 @@ namespace {
 struct Compiled {
   Device *device;
   Variant variant;
-  std::unique_ptr<Program> program;
+  Program *program;
   Compiled *next = nullptr;     ///< Of the same kernel.
   Compiled *previous = nullptr; ///< Of any kernel.
 };
 
-/// Keeps programs reachable after the library that holds their kernel is unloaded.
+/// Keeps the lists reachable after the library that holds their kernel is unloaded.
 std::atomic<Compiled *> latestCompiled;
 
 /// Puts the CUDA twin of an OpenCL program with the saved sources, for NVRTC to check without a
@@ -43,12 +43,12 @@ Program &programFor(const BoundCall &call, const Variant &variant, bool argument
       return *known->program;
 
   const Api api = call.device->info().api;
-  std::unique_ptr<Program> program = call.device->build(
+  Program &program = call.device->programOf(
       kernel, programSource(kernel, variant, api, argumentsInBuffer), entryName(kernel).c_str());
   if (api == Api::OpenCL)
     saveCudaTwin(kernel, variant, argumentsInBuffer);
 
-  auto *added = new Compiled{call.device, variant, std::move(program)};
+  auto *added = new Compiled{call.device, variant, &program};
   added->previous = latestCompiled.exchange(added);
   do
     added->next = static_cast<Compiled *>(first);

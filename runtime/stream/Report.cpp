@@ -1,5 +1,6 @@
 #include "stream/Report.h"
 
+#include "core/Shutdown.h"
 #include "stream/Shared.h"
 
 #include <cstdio>
@@ -27,6 +28,7 @@ void printOnce(const Subject &subject, const char *severity, const std::string &
 } // namespace
 
 Incident report(const Subject &subject, const Error &error) {
+  waitOutExit(); // A thread that exit cuts short has not failed.
   std::string text = error.what();
   if (error.origin)
     text += concat(" (", *error.origin, ")");
