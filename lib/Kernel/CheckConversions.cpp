@@ -16,6 +16,25 @@ bool isWidenedBool(const Expr &value) {
   return value.op == Op::Convert && value.type.isScalar() && value[0].type == Scalar::Bool;
 }
 
+/// Whether `value` is a position, perhaps scaled or shifted alike on all axes. It has four
+/// components whatever the rank, so taking only the first few loses nothing.
+bool isPosition(const Expr &value) {
+  if (value.op == Op::IndexOf || value.op == Op::Instance || value.op == Op::InstanceInGroup)
+    return true;
+  const auto isSplat = [](const Expr &part) {
+    return part.op == Op::Convert && part[0].type.isScalar();
+  };
+  bool hasPosition = false;
+  for (const Expr &operand : value.operands) {
+    if (isSplat(operand))
+      continue;
+    if (!isPosition(operand))
+      return false;
+    hasPosition = true;
+  }
+  return hasPosition && (value.op == Op::Convert || value.builtin || !spellingOf(value.op).empty());
+}
+
 Expr convertLiteral(const Expr &literal, Scalar scalar) {
   Constant value = Constant::of(literal);
   if (isWrappedLiteral(literal))
@@ -56,7 +75,8 @@ Expr Checker::convert(Expr value, const Type &type) {
     return value;
   if (!value.type.isNumeric() || !type.isNumeric())
     fail(value.location, diag::err_cannot_convert, value.type, type);
-  if (value.type.isVector() && value.type.width != type.width)
+  if (value.type.isVector() && value.type.width != type.width &&
+      !(value.type.width > type.width && isPosition(value)))
     report(value.location,
            value.type.width > type.width ? diag::warn_vector_truncated : diag::warn_vector_padded,
            value.type, type);
