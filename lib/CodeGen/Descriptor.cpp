@@ -3,6 +3,7 @@
 #include "CodeGen/ElementCode.h"
 #include "IR/Commutativity.h"
 #include "IR/Effects.h"
+#include "IR/PrivateMemory.h"
 #include "Transforms/Cost.h"
 
 #include "brook/abi/kernel_info.h"
@@ -47,15 +48,8 @@ void flatten(const Type &type, std::uint64_t offset, std::vector<std::string> &f
 }
 
 std::uint64_t privateSize(const LoweredKernel &kernel) {
-  std::uint64_t bytes = 0;
-  for (Function *root : {kernel.element, kernel.combine})
-    for (const Function *function : root ? reachableFrom(*root) : std::vector<Function *>())
-      forEachStmt(function->body, [&](const Stmt &stmt) {
-        if (stmt.variable && stmt.variable->role != Role::Shared &&
-            !stmt.variable->type.isNumeric())
-          bytes += stmt.variable->type.plain().size();
-      });
-  return bytes;
+  return (kernel.element ? privateBytes(*kernel.element) : 0) +
+         (kernel.combine ? privateBytes(*kernel.combine) : 0);
 }
 
 class DescriptorWriter {

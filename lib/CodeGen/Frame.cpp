@@ -31,9 +31,6 @@ std::string Frame::loadView(const Variable &parameter) {
     if (axis)
       strides.push_back(format("({0}){1}", printer.unit.spell.index, stride(parameter, axis)));
   }
-  // With no elements to write to, all of an idle instance's writes are out of range.
-  if (parameter.role == Role::Scatter && !isIdle().empty())
-    extents[0] = isIdle() + " ? 0 : " + extents[0];
   std::string fields = data(parameter) + ", {" + llvm::join(extents, ", ") + "}";
   if (rank > 1)
     fields += ", {" + llvm::join(strides, ", ") + "}";
@@ -89,6 +86,8 @@ std::string Frame::load(const Variable &parameter) {
     return loadIterator(parameter);
   case Role::Discarded:
     return "false";
+  case Role::Active:
+    return "!(" + isIdle() + ")";
   case Role::Vout:
     return format("{{{0}, {1}, {2}, 0, {3}}", types.zeroInitializer(type),
                   types.store(type, Types::InStream, types.zero(type.plain())), data(parameter),

@@ -82,6 +82,7 @@ private:
   std::vector<std::string> visible; ///< The names of the variables in scope, innermost last.
   std::string body;
   unsigned depth = 0;
+  llvm::DenseMap<const ir::Variable *, unsigned> sharedOffsets;
   unsigned sharedBytes = 0; ///< Where the next shared array goes.
 };
 

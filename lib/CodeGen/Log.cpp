@@ -11,10 +11,6 @@ namespace {
 /// Gives where the record's values go, or zero if it is not to be written. Of the faults, only
 /// those that lower the first faulty element are kept, so that they cannot flood the log.
 const char *const reserveBody = R"(BRK_GLOBAL unsigned *log = brk->log;
-#ifdef BRK_GROUP_SIZE
-  if (brk->idle)
-    return 0;
-#endif
   if (!log)
     return 0;
   brk_ulong element = 0;
@@ -72,7 +68,7 @@ std::string faultFormat(const Expr &fault, const SourceLine &line) {
   std::string escaped;
   for (const char letter : text)
     escaped.append(letter == '%' ? 2 : 1, letter);
-  return escaped + (fault.operands.empty() ? "\n" : ": %d of %d\n");
+  return escaped + (fault.operands.size() == 2 ? ": %d of %d\n" : "\n");
 }
 
 } // namespace
@@ -81,15 +77,19 @@ std::string Log::print(const Expr &expr, llvm::ArrayRef<Code> values) const {
   const std::string pattern =
       expr.op == Op::Printf ? expr.text : faultFormat(expr, diagnostics.lineOf(expr.location));
   std::string call = "printf(" + quote(types.unit.isOpenCL() ? withSingleL(pattern) : pattern);
-  for (const Code &value : values)
-    call += ", " + value.text;
+  if (expr.op == Op::Printf || static_cast<FaultKind>(expr.integer) == FaultKind::OutOfRange)
+    for (const Code &value : values)
+      call += ", " + value.text;
   return call + ")";
 }
 
 std::string Log::appender(std::size_t valueCount) {
   const char *const head = "brk_context *brk, unsigned site, int isFault";
-  types.unit.defineHelper("brk_log_reserve", "unsigned",
-                          head + std::string(", unsigned valueCount"), [] { return reserveBody; });
+  // Not inlined, since a checked kernel has a site for each access and operation.
+  types.unit.define("brk_log_reserve", [&] {
+    return format("{0}unsigned brk_log_reserve({1}, unsigned valueCount) {{\n  {2}\n}\n",
+                  types.unit.spell.outlined, head, reserveBody);
+  });
   std::string parameters = head;
   std::string body = format("const unsigned at = brk_log_reserve(brk, site, isFault, {0});\n"
                             "  if (!at)\n    return;",

@@ -2,6 +2,8 @@
 
 #include "CodeGen/KernelPrinter.h"
 
+#include "IR/PrivateMemory.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -94,8 +96,7 @@ std::string KernelPrinter::sharedDeclaration(const Variable &variable) {
   const std::string target = unit.spell.local.str() + types.name(type);
   const std::string rows = type.isArray() ? extentsOf(type.subscripted(1)) : "";
   const char *pointer = rows.empty() ? "{0} *{1}" : "{0} (*{1}){2}";
-  const unsigned offset = llvm::alignTo(sharedBytes, 32);
-  sharedBytes = offset + roomFor(type);
+  const unsigned offset = sharedOffsets.lookup(&variable);
   const auto declarator = [&](const std::string &name) {
     return rows.empty() ? format(pointer, target, name) : format(pointer, target, name, rows);
   };
@@ -252,10 +253,20 @@ std::string KernelPrinter::define(const Function &function) {
         std::min(definitions[expr.callee].inlinedSize, largestInlinedFunction);
   });
   forEachStmt(function.body, [&](const Stmt &stmt) {
-    definition.takesContext |= stmt.variable && stmt.variable->role == Role::Shared;
+    if (!stmt.variable || stmt.variable->role != Role::Shared)
+      return;
+    const unsigned offset =
+        sharedOffsets.try_emplace(stmt.variable, llvm::alignTo(sharedBytes, 32)).first->second;
+    const unsigned end = offset + roomFor(stmt.variable->type);
+    sharedBytes = std::max(sharedBytes, end);
+    definition.sharedSize = std::max(definition.sharedSize, end);
+    definition.takesContext = true;
   });
   definition.name = unit.nameGlobal(function.name);
-  const unsigned sharedBefore = sharedBytes;
+  const bool isOutlined = function.isOutlined || definition.inlinedSize > largestInlinedFunction;
+  std::string specifiers = (isOutlined ? unit.spell.outlined : unit.spell.inlined).str();
+  if (privateBytes(function) > largestInlinedFrame && unit.target != Target::CUDA)
+    specifiers = "static __attribute__((noinline, unused)) ";
 
   std::vector<std::string> parameters;
   if (definition.takesContext)
@@ -265,10 +276,7 @@ std::string KernelPrinter::define(const Function &function) {
     parameters.push_back(declareParameter(*parameter));
 
   printComment(function.comment);
-  line(format("{0}{1} {2}({3}) {{",
-              definition.inlinedSize > largestInlinedFunction ? unit.spell.outlined
-                                                              : unit.spell.inlined,
-              types.name(function.result), definition.name,
+  line(format("{0}{1} {2}({3}) {{", specifiers, types.name(function.result), definition.name,
               parameters.empty() ? "void" : llvm::join(parameters, ", ")));
   printBody(function.body);
   const std::vector<Stmt> &statements = function.body.body;
@@ -278,8 +286,6 @@ std::string KernelPrinter::define(const Function &function) {
   line("}");
   unit.append(std::exchange(body, {}));
   visible.clear();
-  if (sharedBytes != sharedBefore)
-    definition.sharedSize = sharedBytes;
   definitions[&function] = definition;
   return definition.name;
 }

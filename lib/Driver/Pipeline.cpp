@@ -6,6 +6,7 @@
 #include "Driver/Layout.h"
 #include "Driver/OutputFiles.h"
 #include "Frontend/SourceText.h"
+#include "Kernel/MaskedProducts.h"
 #include "Rewrite/Rewrite.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -26,6 +27,15 @@ std::string unitName(const Program &program, const Options &options) {
   for (const frontend::Token &token : program.text.tokens)
     spelling += token.text;
   return "u" + llvm::utohexstr(llvm::xxh3_64bits(spelling) >> 32, true, 8) + name;
+}
+
+void handleMaskedProducts(Program &program, const transforms::Options &options) {
+  if (options.legacyMultiply)
+    return;
+  if (options.maskedMultiply)
+    kernel::maskProducts(program.module);
+  else
+    kernel::warnOfMaskedInfinities(program.module, program.diagnostics);
 }
 
 analysis::Plan analyse(const Program &program, const Options &options) {
@@ -137,6 +147,7 @@ bool translate(const Options &given) {
   return frontend::parse(options.frontend, [&](Program &program) {
     for (const std::string &path : spared)
       program.diagnostics.report(0, diag::warn_foreign_header, {path});
+    handleMaskedProducts(program, options.transforms);
     writeOutputs(program, options);
   });
 }

@@ -25,7 +25,7 @@ Function &Module::clone(const Function &function) {
   Function &copy = functions.emplace_back(function);
   llvm::DenseMap<Variable *, Variable *> copies;
   auto rebind = [&](Variable *&variable) {
-    if (!variable || variable->role == Role::Global)
+    if (!variable || variable->role == Role::Global || variable->role == Role::Shared)
       return;
     Variable *&own = copies[variable];
     if (!own)

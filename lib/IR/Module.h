@@ -27,6 +27,7 @@ enum class Role {
   Array,     ///< A parameter for an array that is no stream, and lives where `home` says.
   Position,  ///< A parameter that stands for instance(), or for indexof(`positionOf`).
   Discarded, ///< A Bool parameter, by reference, that `discard` sets.
+  Active,    ///< A Bool parameter: false in an instance that only fills up the last group.
 };
 
 struct Variable {
@@ -87,6 +88,7 @@ struct Function {
   bool isDefined = false; ///< False for a prototype.
   bool isStatic = false;
   bool isReduction = false;
+  bool isOutlined = false;   ///< Inlining it must not be forced.
   bool hasHostEntry = false; ///< Whether host code can launch it.
   std::string helperReason;  ///< If not, why. Completes "it ...", as in "returns a value".
   /// Set on a map that was fused into a reduction. The body computes the operand into the Output
@@ -107,7 +109,8 @@ struct Module {
   Expr addTemporary(const Type &type) {
     return makeReference(addVariable({"t", type, Role::Temporary}));
   }
-  /// Adds a copy of `function` with parameters and locals of its own. Callees are shared.
+  /// Adds a copy of `function` with parameters and locals of its own. It has the same callees and
+  /// shared variables.
   Function &clone(const Function &function);
 };
 

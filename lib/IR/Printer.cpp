@@ -8,9 +8,9 @@ namespace brookc::ir {
 namespace {
 
 llvm::StringRef nameOf(Role role) {
-  static const char *const names[] = {"local",   "shared",    "global", "constant", "input",
-                                      "iter",    "out",       "reduce", "vout",     "gather",
-                                      "scatter", "temporary", "array",  "position", "discarded"};
+  static const char *const names[] = {
+      "local", "shared", "global",  "constant",  "input", "iter",     "out",       "reduce",
+      "vout",  "gather", "scatter", "temporary", "array", "position", "discarded", "active"};
   return names[static_cast<int>(role)];
 }
 

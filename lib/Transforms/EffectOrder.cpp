@@ -27,13 +27,6 @@ bool isSettled(const Expr &expr) {
   return expr.op == Op::Literal || expr.op == Op::Zero;
 }
 
-/// Whether every target can take the address of `place` as private memory.
-bool isAddressable(const Expr &place) {
-  if (place.op == Op::Member)
-    return isAddressable(place[0]);
-  return place.op == Op::Variable && place.variable->role != Role::Shared;
-}
-
 /// Clang refuses brackets more than 256 deep, and one node may be printed with several.
 constexpr unsigned deepestExpression = 64;
 
@@ -120,13 +113,8 @@ void EffectOrder::orderOperands(Expr &expr, Steps &steps, bool isPlace) {
 void EffectOrder::store(Expr place, Expr value, Steps &steps) {
   if (place.type.isArray()) {
     const Type row = place.type.subscripted(1);
-    const bool isList = value.op == Op::Aggregate || value.op == Op::Zero;
-    for (unsigned index = 0; index < place.type.extents.front(); ++index) {
-      Expr item = !isList ? makeExpr(Op::Index, row, value, makeInteger(index))
-                  : index < value.operands.size() ? value[index]
-                                                  : Expr{Op::Zero, row};
-      store(makeExpr(Op::Index, row, place, makeInteger(index)), std::move(item), steps);
-    }
+    for (unsigned index = 0; index < value.operands.size(); ++index)
+      store(makeExpr(Op::Index, row, place, makeInteger(index)), std::move(value[index]), steps);
   } else if (place.op == Op::Swizzle && place.type.isVector()) {
     pin(place, steps);
     value = spill(std::move(value), steps);
@@ -168,34 +156,14 @@ Expr EffectOrder::assign(Expr expr, Steps &steps, bool isUsed) {
 
 Expr EffectOrder::call(Expr expr, Steps &steps, bool isUsed) {
   orderOperands(expr, steps);
-  std::vector<std::pair<Expr, Expr>> copiesOut;
-  bool isCopied = false;
-  for (auto [parameter, argument] : llvm::zip(expr.callee->parameters, expr.operands)) {
-    const bool needsCopy = argument.type.isArray()
-                               ? isInStream(argument) || !rootOf(argument)
-                               : parameter->isByReference() && !isAddressable(argument);
-    if (!needsCopy)
-      continue;
-    isCopied = true;
-    pin(argument, steps);
-    const Expr copy = module.addTemporary(argument.type);
-    store(copy, argument, steps);
-    if (rootOf(argument) && mayWrite(*expr.callee, *parameter))
-      copiesOut.emplace_back(argument, copy);
-    argument = copy;
-  }
   // A call that is given a gather stands alone, where it can be inlined.
-  if (!isCopied && !hasEffects(*expr.callee) && llvm::none_of(expr.operands, isStreamView))
+  if (!hasEffects(*expr.callee) && llvm::none_of(expr.operands, isStreamView))
     return expr;
 
-  Expr result;
   if (isUsed && !expr.type.isVoid())
-    result = spill(std::move(expr), steps);
-  else
-    steps.push_back(std::move(expr));
-  for (auto &[place, copy] : copiesOut)
-    store(std::move(place), std::move(copy), steps);
-  return result;
+    return spill(std::move(expr), steps);
+  steps.push_back(std::move(expr));
+  return {};
 }
 
 /// A scalar &&, || or ?:, of which only the arms that C would evaluate may have their effects.

@@ -21,7 +21,8 @@ public:
   ir::Expr initializer(ir::Expr expr, Steps &steps);
   /// Appends the effects of an expression whose value is not used.
   void effects(ir::Expr expr, Steps &steps);
-  /// Appends a store, for a place and a value that have no effects. It may be of a whole array.
+  /// Appends a store, for a place and a value that have no effects. An array is stored only as
+  /// its initializer, while it is still zero.
   void store(ir::Expr place, ir::Expr value, Steps &steps);
 
 private:

@@ -34,15 +34,12 @@ public:
 
   void visit(Expr &expr) {
     const bool divides = expr.op == Op::Divide || expr.op == Op::Remainder;
-    const bool computes = (expr.op >= Op::Add && expr.op <= Op::Remainder) || expr.builtin;
     if (expr.op == Op::Assert)
       expr = faultIf(makeNot(expr[0]), FaultKind::Assert, expr.location, expr.text);
     else if (options.checked && expr.op == Op::Index)
       checkSubscripts(expr);
     else if (options.checked && divides && expr.type.isInteger())
       checkDivisor(expr);
-    else if (options.checkNaN && computes && expr.type.isReal())
-      checkResult(expr);
   }
 
 private:
@@ -71,32 +68,6 @@ private:
     Expr isZero = makeExpr(Op::Equal, result, divisor, Expr{Op::Zero, divisor.type});
     Expr check = faultIf(makeAny(isZero), FaultKind::ZeroDivisor, division.location);
     divisor = makeExpr(Op::Comma, division.type, std::move(evaluation), std::move(check), divisor);
-  }
-
-  /// Reports a NaN where it is made, and not where it is only passed on.
-  void checkResult(Expr &operation) {
-    const std::string name =
-        (operation.builtin ? operation.builtin->name.ltrim('_') : spellingOf(operation.op)).str();
-    const auto isNaN = [](const Expr &value) { return makeBuiltin("isnan", {value}); };
-    Expr sequence{Op::Comma, operation.type, {}, operation.location};
-    std::vector<Expr> operands;
-    for (Expr &operand : operation.operands) {
-      sequence.operands.push_back(capture(operand));
-      operands.push_back(operand);
-    }
-    sequence.operands.push_back(capture(operation));
-
-    Expr isNew = isNaN(operation);
-    for (const Expr &operand : operands) {
-      Expr wasNaN =
-          operand.type == operation.type ? isNaN(operand) : makeBuiltin("any", {isNaN(operand)});
-      isNew = makeExpr(Op::Subtract, operation.type, std::move(isNew), std::move(wasNaN));
-    }
-    isNew = makeBuiltin("max", {std::move(isNew), Expr{Op::Zero, operation.type}});
-    sequence.operands.push_back(
-        faultIf(makeAny(isNew), FaultKind::NotANumber, sequence.location, "'" + name + "'"));
-    sequence.operands.push_back(operation);
-    operation = std::move(sequence);
   }
 
   Module &module;

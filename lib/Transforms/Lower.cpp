@@ -17,13 +17,20 @@ using namespace ir;
 struct Pass {
   llvm::StringRef name;
   void (*run)(Function &, const PassContext &);
+  bool takesWholeKernel = false; ///< It is given only kernels, and rewrites their helpers too.
 };
 
 const Pass leadingPasses[] = {
-    {"pass-positions", passPositions},           {"convert-subscripts", convertSubscripts},
-    {"legacy-multiply", useLegacyMultiply},      {"insert-checks", insertChecks},
-    {"sequence-effects", sequenceEffects},       {"lower-discard", lowerDiscard},
-    {"contract-multiplies", contractMultiplies}, {"prove-ranges", proveRanges},
+    {"pass-positions", passPositions},
+    {"convert-subscripts", convertSubscripts},
+    {"legacy-multiply", useLegacyMultiply},
+    {"track-nans", trackNaNs, /*takesWholeKernel=*/true},
+    {"insert-checks", insertChecks},
+    {"sequence-effects", sequenceEffects},
+    {"lower-discard", lowerDiscard},
+    {"contract-multiplies", contractMultiplies},
+    {"prove-ranges", proveRanges},
+    {"predicate-spares", predicateSpares, /*takesWholeKernel=*/true},
 };
 // Interiors are found between the two, while subscripts are still as the user wrote them.
 const Pass finalPass = {"bound-subscripts", boundSubscripts};
@@ -39,11 +46,28 @@ void requireValid(const Function &function, llvm::StringRef stage) {
 
 void run(const Pass &pass, const FunctionList &functions, const PassContext &context) {
   for (Function *function : functions) {
-    pass.run(*function, context);
+    if (!pass.takesWholeKernel)
+      pass.run(*function, context);
     requireValid(*function, pass.name);
     if (context.options.printAfter == pass.name)
       print(*function, llvm::errs());
   }
+}
+
+/// Gives the functions that the kernels have afterwards.
+FunctionList runOnKernels(const Pass &pass, const std::vector<LoweredKernel> &kernels,
+                          const PassContext &context) {
+  FunctionList functions;
+  for (const LoweredKernel &kernel : kernels) {
+    for (Function *root : {kernel.element, kernel.combine}) {
+      if (!root)
+        continue;
+      pass.run(*root, context);
+      for (Function *function : reachableFrom(*root))
+        functions.insert(function);
+    }
+  }
+  return functions;
 }
 
 /// Parts a reduction into the function that makes an operand and the one that combines two.
@@ -78,7 +102,7 @@ std::vector<LoweredKernel> lowerKernels(Module &module, llvm::ArrayRef<Function 
   const PassContext context{module, options};
   std::vector<LoweredKernel> lowered;
   FunctionList functions;
-  for (auto [source, copy] : llvm::zip(kernels, specializeCalls(module, kernels))) {
+  for (auto [source, copy] : llvm::zip(kernels, specializeCalls(context, kernels))) {
     for (Function *function : reachableFrom(*copy))
       if (functions.insert(function))
         requireValid(*function, "type checking");
@@ -88,8 +112,11 @@ std::vector<LoweredKernel> lowerKernels(Module &module, llvm::ArrayRef<Function 
     lowered.push_back(splitRoles(*source, *copy));
   }
 
-  for (const Pass &pass : leadingPasses)
+  for (const Pass &pass : leadingPasses) {
+    if (pass.takesWholeKernel)
+      functions = runOnKernels(pass, lowered, context);
     run(pass, functions, context);
+  }
   for (LoweredKernel &kernel : lowered) {
     if (findInteriors && isPlainMap(kernel))
       kernel.interior = findInterior(*kernel.element, module);

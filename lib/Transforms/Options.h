@@ -7,6 +7,7 @@ namespace brookc::transforms {
 
 struct Options {
   bool legacyMultiply = false; ///< -flegacy-multiply
+  bool maskedMultiply = false; ///< -fmasked-multiply
   bool contract = true;        ///< -ffp-contract=on|off
   bool checked = false;        ///< --checked
   bool checkNaN = false;       ///< --checked=nan

@@ -12,8 +12,10 @@ struct PassContext {
 };
 
 /// Copies `kernels` and all that they call, with one copy of a helper for each combination of
-/// arrays that it is given. Afterwards an array parameter has the type and home of its argument.
-std::vector<ir::Function *> specializeCalls(ir::Module &module,
+/// arrays and access paths that it is given. Afterwards an array parameter has the type and home of
+/// its argument, and whatever is passed by reference has an address on every target. A kernel that
+/// a pass rewrites whole shares no function with another.
+std::vector<ir::Function *> specializeCalls(const PassContext &context,
                                             llvm::ArrayRef<ir::Function *> kernels);
 
 /// Turns instance() and indexof into Position parameters, which follow a stream into helpers.
@@ -24,6 +26,10 @@ void convertSubscripts(ir::Function &function, const PassContext &context);
 
 /// Under -flegacy-multiply, makes zero times anything zero.
 void useLegacyMultiply(ir::Function &function, const PassContext &context);
+
+/// Under --checked=nan, rewrites a kernel whole to remember where it makes a NaN, and to report
+/// that as a Fault if a NaN reaches a result, an integer or an ordering.
+void trackNaNs(ir::Function &kernel, const PassContext &context);
 
 /// Turns each assert into a Fault, and adds those that --checked asks for.
 void insertChecks(ir::Function &function, const PassContext &context);
@@ -43,6 +49,11 @@ void contractMultiplies(ir::Function &function, const PassContext &context);
 /// Marks the subscripts of local arrays, and the steps of loops, that constant bounds keep in
 /// range.
 void proveRanges(ir::Function &function, const PassContext &context);
+
+/// Rewrites a kernel with groups whole, so that the spare instances of a last, partial group reach
+/// every barrier but have no effect. An Active parameter guards each write to shared memory or a
+/// scatter, each printf and fault, and each loop that no barrier depends on.
+void predicateSpares(ir::Function &kernel, const PassContext &context);
 
 /// Clamps the subscripts of reads, and drops the writes that are out of range.
 void boundSubscripts(ir::Function &function, const PassContext &context);

@@ -142,6 +142,12 @@ void checkCapabilities(const abi::KernelInfo &kernel, const DeviceInfo &device) 
     throw Error(BR_ERROR_NOT_SUPPORTED,
                 concat("it needs ", kernel.sharedSize, " bytes of shared memory, but ", device.name,
                        " has ", device.sharedMemory));
+  if (const std::size_t bytes = std::size_t{kernel.privateSize} * std::max(kernel.groupSize, 1U);
+      bytes > device.privateMemory)
+    throw Error(BR_ERROR_NOT_SUPPORTED,
+                concat("the local arrays of ", kernel.groupSize ? "a group" : "an instance",
+                       " and its helpers need ", bytes, " bytes, but ", device.name, " has ",
+                       device.privateMemory));
 }
 
 } // namespace brook::rt

@@ -90,7 +90,8 @@ std::string describeFault(const Record &record) {
   case abi::SiteKind::ZeroDivisor:
     return "integer division by zero";
   case abi::SiteKind::NotANumber:
-    return concat(site.text, " produced NaN");
+    return concat(site.text, " produced NaN",
+                  record.words[0] ? "; -flegacy-multiply would make its product with 0 be 0" : "");
   case abi::SiteKind::Printf:
     break;
   }

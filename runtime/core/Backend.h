@@ -29,6 +29,7 @@ struct DeviceInfo {
   unsigned computeUnits = 1;
   unsigned maxGroupSize = 1;
   std::size_t sharedMemory = 0;
+  std::size_t privateMemory = SIZE_MAX; ///< For the local arrays of all of a group's instances.
   std::size_t maxArgumentSize = 0;
   std::size_t memory = 0;
 };

@@ -13,13 +13,14 @@ namespace brook::rt {
 static void runGroups(const Footprint &footprint, std::int64_t begin, std::int64_t end) {
   const abi::KernelInfo &kernel = footprint.kernel;
   CpuWalker walker(footprint);
-  FiberGroup group(kernel.groupSize, kernel.privateSize + kernel.argumentSize + footprint.bytes);
+  FiberGroup group(kernel.groupSize, frameBytes(footprint));
   group.shared = reinterpret_cast<char *>(walker.scratch(kernel.sharedSize + 1));
   walker.run.group = &group;
   for (std::int64_t number = begin; number < end; ++number) {
     std::memset(group.shared, 0, kernel.sharedSize);
-    group.run(
-        [&](unsigned instance) { walker.walkInstance(number * kernel.groupSize + instance); });
+    const std::int64_t first = number * kernel.groupSize;
+    group.run(std::min<std::int64_t>(kernel.groupSize, footprint.count - first),
+              [&](unsigned instance) { walker.walkInstance(first + instance); });
   }
 }
 

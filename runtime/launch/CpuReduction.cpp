@@ -4,6 +4,7 @@
 #include "core/Selection.h"
 #include "launch/CpuTasks.h"
 #include "launch/CpuWalker.h"
+#include "launch/Fibers.h"
 #include "launch/Planners.h"
 #include "launch/Reduction.h"
 
@@ -184,8 +185,11 @@ void combineOnHost(const abi::KernelInfo &kernel, void *accumulator, const void 
   abi::CpuRun run{};
   run.arguments = zeros(kernel.argumentSize);
   run.data = static_cast<char **>(zeros(kernel.slotCount * sizeof(char *)));
-  const auto combine = [&](std::int64_t) { loopsFor(kernel).combine(run, fold); };
-  forEachTask(cpuDevice(), 1, std::cref(combine));
+  const auto combine = [&] { loopsFor(kernel).combine(run, fold); };
+  const auto task = [&](std::int64_t) {
+    callWithStack(kernel.privateSize + size, std::cref(combine));
+  };
+  forEachTask(cpuDevice(), 1, std::cref(task));
   std::memcpy(accumulator, fold.into, size);
 }
 

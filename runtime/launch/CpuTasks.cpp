@@ -1,5 +1,7 @@
 #include "launch/CpuTasks.h"
 
+#include "launch/Fibers.h"
+
 #include "support/ForkSafety.h"
 
 #include <algorithm>
@@ -67,8 +69,19 @@ void forEachTask(Device &device, std::int64_t count,
     std::rethrow_exception(job.failure);
 }
 
+std::size_t frameBytes(const Footprint &footprint) {
+  return std::size_t{footprint.kernel.privateSize} + footprint.kernel.argumentSize +
+         footprint.bytes;
+}
+
 void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t unitSize,
-                  const std::function<void(std::int64_t, std::int64_t)> &work) {
+                  const std::function<void(std::int64_t, std::int64_t)> &range) {
+  // The instances of a group have stacks of their own already.
+  const std::size_t stack = footprint.kernel.groupSize != 0 ? 0 : frameBytes(footprint);
+  const auto work = [&](std::int64_t begin, std::int64_t end) {
+    const auto call = [&] { range(begin, end); };
+    callWithStack(stack, std::cref(call));
+  };
   Device &device = *footprint.call.device;
   const std::int64_t threads = device.info().computeUnits;
   const bool isHeavy = footprint.has(abi::HasHeavyElement) || footprint.kernel.groupSize != 0;

@@ -8,10 +8,13 @@ namespace brook::rt {
 /// Calls `task` for each number below `count`, and waits. One task runs on the calling thread.
 void forEachTask(Device &device, std::int64_t count, const std::function<void(std::int64_t)> &task);
 
-/// Calls `work` on ranges that together cover `units`, each of about `unitSize` elements. Results
+/// The most data that one instance keeps on its stack.
+std::size_t frameBytes(const Footprint &footprint);
+
+/// Calls `range` on ranges that together cover `units`, each of about `unitSize` elements. Results
 /// must not depend on where the ranges meet.
 void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t unitSize,
-                  const std::function<void(std::int64_t begin, std::int64_t end)> &work);
+                  const std::function<void(std::int64_t begin, std::int64_t end)> &range);
 
 /// The best of a kernel's loops that this processor can run.
 const abi::CpuLoops &loopsFor(const abi::KernelInfo &kernel);

@@ -52,16 +52,16 @@ std::byte *CpuWalker::scratch(std::size_t bytes) {
 }
 
 CpuWalker::Place CpuWalker::locate(std::int64_t index) const {
-  // Past the end, it is the slowest axis in use that goes on.
-  unsigned slowest = 3;
-  while (slowest > 0 && extent[slowest] == 1)
-    --slowest;
   Place place{};
-  for (unsigned axis = 0; axis < slowest; ++axis) {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (index < extent[axis]) {
+      place[axis] = index;
+      return place;
+    }
     place[axis] = index % extent[axis];
     index /= extent[axis];
   }
-  place[slowest] = index;
+  place[3] = index;
   return place;
 }
 
@@ -147,10 +147,9 @@ void CpuWalker::walk(std::int64_t first, std::int64_t count, unsigned operandSiz
 
 void CpuWalker::walkInstance(std::int64_t index) {
   run.inGroup = static_cast<int>(index % footprint.kernel.groupSize);
-  run.idle = index >= footprint.count;
   const Place place = locate(index);
   setPosition(place);
-  bind(run.idle ? locate(footprint.count - 1) : place, 1);
+  bind(place, 1);
   loops.run(run);
 }
 

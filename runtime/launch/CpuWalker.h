@@ -17,7 +17,7 @@ public:
   /// Runs `count` elements from the row-major index `first`. A reduction's operands, of
   /// `operandSize` bytes, go to `run.operands`, which advances.
   void walk(std::int64_t first, std::int64_t count, unsigned operandSize = 0);
-  /// Runs one instance of a group, which may lie past the end.
+  /// Runs one instance of a group.
   void walkInstance(std::int64_t index);
 
   /// Memory for as long as the walker lasts.

@@ -12,6 +12,8 @@ namespace {
 constexpr unsigned narrowestGroup = 32;
 /// CUDA's limit on the groups along y and z.
 constexpr std::int64_t mostGroups = 65535;
+/// Elements that one thread may be given.
+constexpr unsigned mostPerThread = 32;
 
 void mapLinearly(const Footprint &footprint) {
   Variant variant(Driver::Linear, footprint);
@@ -39,7 +41,8 @@ public:
   }
 
   void launch() {
-    if (footprint.count >= smallLaunch && footprint.kernel.siteCount == 0)
+    if (footprint.count >= smallLaunch && footprint.kernel.siteCount == 0 &&
+        privateCopies(footprint) / variant.groupX >= mostPerThread)
       shareOutWork();
     shapeGroup();
 

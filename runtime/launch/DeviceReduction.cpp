@@ -27,8 +27,7 @@ public:
     const DeviceInfo &info = footprint.call.device->info();
     // Each lane of a team has an operand in shared memory.
     const std::size_t fitting = std::min<std::size_t>(info.sharedMemory, 32768) / size;
-    mostLanes =
-        std::bit_floor(std::clamp<std::size_t>(fitting, 1, usualGroupSize(*footprint.call.device)));
+    mostLanes = std::bit_floor(std::clamp<std::size_t>(fitting, 1, usualGroupSize(footprint)));
     fullDevice = std::int64_t{info.computeUnits} * 2048;
   }
 

@@ -4,6 +4,7 @@
 #include "support/RaceDetector.h"
 
 #include <atomic>
+#include <exception>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -96,16 +97,16 @@ struct Fiber {
 
 /// Fibers and their stacks. Those of finished launches are kept, since fresh pages cost far more
 /// than a small group does.
-class FiberGroup::Crew {
+class FiberGroup::Scheduler {
 public:
-  Crew(unsigned size, std::size_t stackSize) : stackSize(stackSize), fibers(size) {
+  Scheduler(unsigned size, std::size_t stackSize) : stackSize(stackSize), fibers(size) {
     // Pages are committed only when touched. One mapping serves all, since a guard page for each of
     // a thousand fibers on each thread would pass the system's limit on mappings.
     memory = mmap(nullptr, size * stackSize, PROT_READ | PROT_WRITE,
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (memory == MAP_FAILED)
       throw OutOfMemory("cannot map " + std::to_string(size * stackSize) +
-                        " bytes for the stacks of a group");
+                        " bytes for the stacks of its instances");
     madvise(memory, size * stackSize, MADV_NOHUGEPAGE);
     for (unsigned i = 0; i < size; ++i) {
       std::byte *stack = static_cast<std::byte *>(memory) + i * stackSize;
@@ -115,28 +116,28 @@ public:
     }
     waiting.reserve(size);
   }
-  ~Crew() {
+  ~Scheduler() {
     if (__asan_unpoison_memory_region)
       __asan_unpoison_memory_region(memory, fibers.size() * stackSize);
     munmap(memory, fibers.size() * stackSize);
   }
 
-  static std::unique_ptr<Crew> hire(unsigned size, std::size_t stackSize) {
-    for (std::atomic<Crew *> &place : idle) {
-      std::unique_ptr<Crew> crew(place.load() ? place.exchange(nullptr) : nullptr);
-      if (crew)
+  static std::unique_ptr<Scheduler> acquire(unsigned size, std::size_t stackSize) {
+    for (std::atomic<Scheduler *> &place : idle) {
+      std::unique_ptr<Scheduler> scheduler(place.load() ? place.exchange(nullptr) : nullptr);
+      if (scheduler)
         noteTakenOver(&idle);
-      if (crew && crew->fibers.size() >= size && crew->stackSize >= stackSize)
-        return crew;
+      if (scheduler && scheduler->fibers.size() >= size && scheduler->stackSize >= stackSize)
+        return scheduler;
     }
-    return std::make_unique<Crew>(size, stackSize);
+    return std::make_unique<Scheduler>(size, stackSize);
   }
 
-  static void dismiss(std::unique_ptr<Crew> crew) {
+  static void release(std::unique_ptr<Scheduler> scheduler) {
     noteHandedOver(&idle);
-    for (std::atomic<Crew *> &place : idle)
-      if (Crew *none = nullptr; place.compare_exchange_strong(none, crew.get()))
-        return static_cast<void>(crew.release()); // NOLINT(bugprone-unused-return-value)
+    for (std::atomic<Scheduler *> &place : idle)
+      if (Scheduler *none = nullptr; place.compare_exchange_strong(none, scheduler.get()))
+        return static_cast<void>(scheduler.release()); // NOLINT(bugprone-unused-return-value)
   }
 
   void run(unsigned size, const std::function<void(unsigned)> &task) {
@@ -152,25 +153,25 @@ public:
 
   void suspend(bool atBarrier) {
     isAtBarrier = atBarrier;
-    transfer(*current, scheduler);
+    transfer(*current, caller);
   }
 
 private:
   /// A fiber takes instances until one stops at a barrier or none is left.
   static void work(void *argument) {
-    Crew &crew = *static_cast<Crew *>(argument);
-    crew.arrive(*crew.current);
+    Scheduler &scheduler = *static_cast<Scheduler *>(argument);
+    scheduler.arrive(*scheduler.current);
     for (;;) {
-      while (crew.started < crew.count)
-        (*crew.instance)(crew.started++);
-      crew.suspend(/*atBarrier=*/false);
+      while (scheduler.started < scheduler.count)
+        (*scheduler.instance)(scheduler.started++);
+      scheduler.suspend(/*atBarrier=*/false);
     }
   }
 
   /// Says whether the fiber stopped at a barrier.
   bool resume(Fiber &fiber) {
     current = &fiber;
-    transfer(scheduler, fiber);
+    transfer(caller, fiber);
     return isAtBarrier;
   }
 
@@ -184,36 +185,54 @@ private:
   void arrive(Fiber &fiber) {
     if (!__sanitizer_finish_switch_fiber)
       return;
-    if (&fiber == &scheduler)
+    if (&fiber == &caller)
       __sanitizer_finish_switch_fiber(fiber.fakeStack, nullptr, nullptr);
     else
-      __sanitizer_finish_switch_fiber(fiber.fakeStack, &scheduler.stack, &scheduler.stackSize);
+      __sanitizer_finish_switch_fiber(fiber.fakeStack, &caller.stack, &caller.stackSize);
   }
 
-  static inline std::array<std::atomic<Crew *>, 256> idle;
+  static inline std::array<std::atomic<Scheduler *>, 256> idle;
 
   void *memory;
   std::size_t stackSize;
   std::vector<Fiber> fibers;
   std::vector<Fiber *> waiting;
-  Fiber scheduler;
+  Fiber caller;
   Fiber *current = nullptr;
   bool isAtBarrier = false;
   const std::function<void(unsigned)> *instance = nullptr;
   unsigned count = 0, started = 0;
 };
 
-FiberGroup::FiberGroup(unsigned size, std::size_t frameBytes) : abi::CpuGroup{}, size(size) {
+FiberGroup::FiberGroup(unsigned size, std::size_t frameBytes) : abi::CpuGroup{} {
   // Unoptimised code keeps many copies of its data. The odd line spreads stacks over the cache.
   const std::size_t pages = ((256 << 10) + 16 * frameBytes) / 4096;
-  crew = Crew::hire(size, pages * 4096 + 3 * 64);
+  scheduler = Scheduler::acquire(size, pages * 4096 + 3 * 64);
   barrier = [](abi::CpuGroup *group) {
-    static_cast<FiberGroup *>(group)->crew->suspend(/*atBarrier=*/true);
+    static_cast<FiberGroup *>(group)->scheduler->suspend(/*atBarrier=*/true);
   };
 }
 
-FiberGroup::~FiberGroup() { Crew::dismiss(std::move(crew)); }
+FiberGroup::~FiberGroup() { Scheduler::release(std::move(scheduler)); }
 
-void FiberGroup::run(const std::function<void(unsigned)> &instance) { crew->run(size, instance); }
+void FiberGroup::run(unsigned count, const std::function<void(unsigned)> &instance) {
+  scheduler->run(count, instance);
+}
+
+void callWithStack(std::size_t frameBytes, const std::function<void()> &work) {
+  constexpr std::size_t largestOnThread = 8 << 10;
+  if (frameBytes <= largestOnThread)
+    return work();
+  std::exception_ptr failure;
+  FiberGroup(1, frameBytes).run(1, [&](unsigned) {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  });
+  if (failure)
+    std::rethrow_exception(failure);
+}
 
 } // namespace brook::rt

@@ -16,14 +16,17 @@ public:
   FiberGroup(unsigned size, std::size_t frameBytes);
   ~FiberGroup();
 
-  /// Calls `instance` for each number below the size, and returns when all are done. An instance
-  /// that has finished counts as having reached every barrier. It must not throw.
-  void run(const std::function<void(unsigned)> &instance);
+  /// Calls `instance` for each number below `count`, which is at most the size, and returns when
+  /// all are done. An instance that has finished counts as having reached every barrier. It must
+  /// not throw.
+  void run(unsigned count, const std::function<void(unsigned)> &instance);
 
 private:
-  class Crew;
-  unsigned size;
-  std::unique_ptr<Crew> crew;
+  class Scheduler;
+  std::unique_ptr<Scheduler> scheduler;
 };
+
+/// Calls `work`, on a stack of its own if a thread's may be too small for `frameBytes`.
+void callWithStack(std::size_t frameBytes, const std::function<void()> &work);
 
 } // namespace brook::rt

@@ -59,7 +59,7 @@ Program &programFor(const BoundCall &call, const Variant &variant, bool argument
 } // namespace
 
 Variant::Variant(Driver driver, const Footprint &footprint)
-    : driver(driver), groupX(usualGroupSize(*footprint.call.device)),
+    : driver(driver), groupX(usualGroupSize(footprint)),
       isDense(driver != Driver::Grid && footprint.isDense),
       access(footprint.kernel.slotCount, BRK_SINGLY) {
   allowIndex(std::max(footprint.count, footprint.reach));
@@ -69,8 +69,14 @@ Variant::Variant(Driver driver, const Footprint &footprint)
         access[parameter.slot] = BRK_RESIZED;
 }
 
-unsigned usualGroupSize(const Device &device) {
-  return std::bit_floor(std::min(256U, device.info().maxGroupSize));
+std::size_t privateCopies(const Footprint &footprint) {
+  return footprint.call.device->info().privateMemory / std::max(footprint.kernel.privateSize, 1U);
+}
+
+unsigned usualGroupSize(const Footprint &footprint) {
+  // A driver inlines the element at several places, and each may have its own local arrays.
+  const unsigned most = std::min(256U, footprint.call.device->info().maxGroupSize);
+  return std::bit_floor(std::clamp<std::size_t>(privateCopies(footprint) / 8, 1, most));
 }
 
 void dispatch(const BoundCall &call, const Variant &variant, std::array<std::int64_t, 3> groups,

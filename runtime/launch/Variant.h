@@ -41,7 +41,10 @@ struct Variant {
 };
 
 /// Threads in a group, where the kernel does not say.
-unsigned usualGroupSize(const Device &device);
+unsigned usualGroupSize(const Footprint &footprint);
+
+/// How many instances' local arrays fit in the private memory of one group.
+std::size_t privateCopies(const Footprint &footprint);
 
 /// The whole text of a program.
 std::string programSource(const abi::KernelInfo &kernel, const Variant &variant, Api api,

@@ -5,9 +5,20 @@
 
 #include <algorithm>
 #include <list>
+#include <pthread.h>
 
 namespace brook::rt {
 namespace {
+
+/// A driver for the CPU keeps a whole group's private memory on the stack of one of its threads.
+std::size_t defaultStackSize() {
+  pthread_attr_t attributes;
+  std::size_t size = 0;
+  pthread_attr_init(&attributes);
+  pthread_attr_getstacksize(&attributes, &size);
+  pthread_attr_destroy(&attributes);
+  return size;
+}
 
 /// Why the device cannot run our programs, or empty.
 std::string findObstacle(const cl::Device &device) {
@@ -47,6 +58,7 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
           static_cast<unsigned>(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                                          device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front())),
       .sharedMemory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+      .privateMemory = isGpu ? SIZE_MAX : defaultStackSize() / 2,
       .maxArgumentSize = device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>(),
       .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()};
 }

@@ -26,7 +26,7 @@ private:
 
   llvm::ArrayRef<std::string> words; ///< Those not yet read.
   StringRef bundle;                  ///< What is left of the current word.
-  std::vector<std::string> translated;
+  std::vector<std::string> translated{"-fmasked-multiply"};
   std::string prefix;
   bool checksCalls = true, exportsHostFunctions = false, lineDirectives = true;
   bool keepsShaders = false;

@@ -44,6 +44,7 @@ po::options_description describeOptions() {
   code.add_options()
     ("checked", "make kernels report bad indices and divisions by zero; --checked=nan adds NaNs")
     ("flegacy-multiply", "make 0 times anything 0")
+    ("fmasked-multiply", "make a mask's 0 times anything 0 (default: only in brcc)")
     ("ffp-contract", value("on|off"), "allow fused multiply-add (default: on)")
     ("fno-fuse", "do not fuse kernel calls")
     ("fno-early-release", "keep each stream's memory until the end of its scope")
@@ -163,6 +164,8 @@ void apply(const std::string &key, const std::string &value, Command &command) {
       {"checked", [&] { options.transforms.checked = true; }},
       {"checked-nan", [&] { options.transforms.checked = options.transforms.checkNaN = true; }},
       {"flegacy-multiply", [&] { options.transforms.legacyMultiply = true; }},
+      {"fmasked-multiply", [&] { options.transforms.maskedMultiply = true; }},
+      {"fno-masked-multiply", [&] { options.transforms.maskedMultiply = false; }},
       {"ffp-contract",
        [&] {
          options.transforms.contract =
@@ -226,7 +229,8 @@ Command parseCommandLine(std::vector<std::string> arguments) {
   }
 
   po::options_description known = describeOptions();
-  known.add_options()("checked-nan", "")("ffuse", "")("fearly-release", "");
+  known.add_options()("checked-nan", "")("ffuse", "")("fno-masked-multiply", "")("fearly-release",
+                                                                                 "");
   const po::parsed_options parsed =
       po::command_line_parser(arguments)
           .options(known)

@@ -7,9 +7,8 @@
 #define BRK_JOIN_GROUP                                                                             \
   context.group = run.group;                                                                       \
   context.shared = run.group->shared;                                                              \
-  context.inGroup = run.inGroup;                                                                   \
-  context.idle = run.idle;
-#define BRK_STORES_OUTPUTS !context.idle
+  context.inGroup = run.inGroup;
+#define BRK_STORES_OUTPUTS true
 #else
 #define BRK_DECLARE_SLOT(n) char *__restrict slot##n,
 #define BRK_JOIN_GROUP

@@ -29,7 +29,6 @@ struct CpuRun {
 
   CpuGroup *group; ///< With a group, a run is one instance.
   int inGroup;
-  bool idle;
 };
 
 /// A reduction's body over arrays of operands that do not overlap. For each i below `count`, it
