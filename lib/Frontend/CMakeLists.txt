@@ -6,6 +6,6 @@ brookc_library(Frontend
   SOURCES Frontend.cpp HostChecks.cpp HostImports.cpp HostTokens.cpp ImplicitCasts.cpp
           Invocation.cpp KernelBinding.cpp KernelPointers.cpp ObjectUses.cpp OldDeclarations.cpp
           Preprocessing.cpp Program.cpp RawText.cpp Reporter.cpp SourceFileSystem.cpp
-          SourceText.cpp
+          SourceText.cpp StructVariables.cpp
   LINK brookcFilter brookcKernel clang-cpp)
 target_precompile_headers(brookcFrontend PRIVATE ClangHeaders.h)

@@ -170,6 +170,7 @@ void BrookAction::ExecuteAction() {
   findKernelPointers(program, hostErrors, text.syntax);
   insertCasts(program, hostErrors, text.syntax.edits);
   mendOldCode(program, hostErrors, text.syntax);
+  braceStructVariables(program, text.syntax.edits);
   job.use(program);
 }
 

@@ -28,6 +28,9 @@ void insertCasts(const Program &program, llvm::ArrayRef<ClangError> errors, Toke
 /// Edits tentative definitions, calls without a prototype and bare returns into C++.
 void mendOldCode(const Program &program, llvm::ArrayRef<ClangError> errors, BrookSyntax &syntax);
 
+/// Edits `Item x;` into `Item x{};` where that avoids a constructor that other files may share.
+void braceStructVariables(const Program &program, TokenEdits &edits);
+
 /// Calls `visit` on each of the user's declarations in namespaces and classes, in source order. A
 /// template is visited as what it declares.
 void forEachUserDecl(const clang::DeclContext &scope,
