@@ -6,8 +6,13 @@
 #define BROOK_ABI_REQUIREMENTS_H
 
 /// Ends the compile with one message, where #error would be followed by hundreds more. Only a
-/// missing file is fatal to both GCC and Clang.
+/// missing file is fatal to both GCC and Clang, and GCC does not say where that is named.
+#ifdef __clang__
 #define BROOK_FATAL_ERROR(message) BROOK_PRAGMA(GCC dependency message)
+#else
+#define BROOK_FATAL_ERROR(message)                                                                 \
+  BROOK_PRAGMA(GCC warning message) BROOK_PRAGMA(GCC dependency message)
+#endif
 #define BROOK_PRAGMA(text) _Pragma(#text)
 
 #if __cplusplus < 201103L
