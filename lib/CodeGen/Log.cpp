@@ -86,10 +86,14 @@ std::string Log::print(const Expr &expr, llvm::ArrayRef<Code> values) const {
 std::string Log::appender(std::size_t valueCount) {
   const char *const head = "brk_context *brk, unsigned site, int isFault";
   // Not inlined, since a checked kernel has a site for each access and operation.
-  types.unit.define("brk_log_reserve", [&] {
-    return format("{0}unsigned brk_log_reserve({1}, unsigned valueCount) {{\n  {2}\n}\n",
-                  types.unit.spell.outlined, head, reserveBody);
-  });
+  const auto define = [&](const char *result, const std::string &name,
+                          const std::string &parameters, const std::string &body) {
+    return types.unit.define(name, [&] {
+      return format("{0}{1} {2}({3}) {{\n  {4}\n}\n", types.unit.spell.outlined, result, name,
+                    parameters, body);
+    });
+  };
+  define("unsigned", "brk_log_reserve", head + std::string(", unsigned valueCount"), reserveBody);
   std::string parameters = head;
   std::string body = format("const unsigned at = brk_log_reserve(brk, site, isFault, {0});\n"
                             "  if (!at)\n    return;",
@@ -100,8 +104,7 @@ std::string Log::appender(std::size_t valueCount) {
                    "\n  brk->log[at + {2}] = (unsigned)(v{0} >> 32);",
                    value, 2 * value, 2 * value + 1);
   }
-  return types.unit.defineHelper(format("brk_log{0}", valueCount), "void", parameters,
-                                 [&] { return body; });
+  return define("void", format("brk_log{0}", valueCount), parameters, body);
 }
 
 std::string Log::bitsOf(Scalar scalar, const Code &value) {

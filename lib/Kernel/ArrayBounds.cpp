@@ -30,8 +30,8 @@ void join(State &into, const State &other) {
     return;
   }
   for (auto entry = into->begin(); entry != into->end(); ++entry)
-    if (const auto twin = other->find(entry->first);
-        twin == other->end() || twin->second != entry->second)
+    if (const auto match = other->find(entry->first);
+        match == other->end() || match->second != entry->second)
       into->erase(entry);
 }
 

@@ -60,7 +60,7 @@ public:
     for (Function &function : module.functions) {
       checkElementFreedom(function);
       if (function.isDefined && function.result.isVoid())
-        settleHostEntry(function);
+        decideHostEntry(function);
     }
     return isSound;
   }
@@ -175,7 +175,7 @@ private:
   }
 
   /// What a launch forbids is a mistake, unless another kernel calls this one: then it is a helper.
-  void settleHostEntry(Function &function) {
+  void decideHostEntry(Function &function) {
     const Effects &effects = summaries[&function];
     const bool isHelper = called.contains(&function) && !function.isReduction;
     bool isRefused = false;

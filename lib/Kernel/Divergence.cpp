@@ -18,7 +18,7 @@ constexpr unsigned followedCalls = 8;
 
 /// How a value differs within a group. Two kinds are told apart from the rest because programs
 /// compute the group's number from them.
-enum class Spread {
+enum class Uniformity {
   Uniform,
   Instance, ///< The value, or its x, is instance().x.
   InGroup,  ///< The value, or its x, is instanceInGroup().x.
@@ -26,14 +26,14 @@ enum class Spread {
 };
 
 /// Holds the variables that are not uniform.
-using Spreads = llvm::DenseMap<const Variable *, Spread>;
+using UniformityMap = llvm::DenseMap<const Variable *, Uniformity>;
 
-void join(Spreads &into, const Spreads &other) {
-  for (auto &[variable, spread] : into)
-    if (other.lookup(variable) != spread)
-      spread = Spread::Varying;
+void join(UniformityMap &into, const UniformityMap &other) {
+  for (auto &[variable, uniformity] : into)
+    if (other.lookup(variable) != uniformity)
+      uniformity = Uniformity::Varying;
   for (const auto &entry : other)
-    into.try_emplace(entry.first, Spread::Varying);
+    into.try_emplace(entry.first, Uniformity::Varying);
 }
 
 class BarrierCheck : Reporter {
@@ -46,7 +46,7 @@ public:
       if (parameter->role == Role::Scatter)
         common.insert(parameter);
       else if (parameter->role != Role::Constant && parameter->role != Role::Gather)
-        spreads[parameter] = Spread::Varying;
+        state[parameter] = Uniformity::Varying;
     visit(kernel.body);
   }
 
@@ -61,42 +61,42 @@ private:
 
   /// From here until the caller restores `branched`, `test` decides who runs.
   void branchOn(const Expr &test) {
-    if (visit(test) != Spread::Uniform && !divergence())
+    if (visit(test) != Uniformity::Uniform && !divergence())
       branched = &test;
   }
 
-  void store(const Expr &place, Spread spread) {
+  void store(const Expr &place, Uniformity uniformity) {
     const Variable *variable = rootOf(place);
     if (variable->role == Role::Shared || common.contains(variable))
       return;
-    if (divergence() || (place.op != Op::Variable && spread != Spread::Uniform))
-      spreads[variable] = Spread::Varying;
+    if (divergence() || (place.op != Op::Variable && uniformity != Uniformity::Uniform))
+      state[variable] = Uniformity::Varying;
     else if (place.op == Op::Variable)
-      bind(*variable, spread);
+      bind(*variable, uniformity);
   }
 
-  void bind(const Variable &variable, Spread spread) {
-    if (spread == Spread::Uniform)
-      spreads.erase(&variable);
+  void bind(const Variable &variable, Uniformity uniformity) {
+    if (uniformity == Uniformity::Uniform)
+      state.erase(&variable);
     else
-      spreads[&variable] = spread;
+      state[&variable] = uniformity;
   }
 
-  Spread visit(const Expr &expr) {
+  Uniformity visit(const Expr &expr) {
     ++steps;
     switch (expr.op) {
     case Op::Variable:
-      return spreads.lookup(expr.variable);
+      return state.lookup(expr.variable);
     case Op::Instance:
     case Op::IndexOf:
-      return Spread::Instance;
+      return Uniformity::Instance;
     case Op::InstanceInGroup:
-      return Spread::InGroup;
+      return Uniformity::InGroup;
     case Op::OldValue:
       return oldValue;
     case Op::Barrier:
       reportIfDivergent(expr);
-      return Spread::Uniform;
+      return Uniformity::Uniform;
     case Op::Assign:
       return visitAssign(expr);
     case Op::Call:
@@ -106,23 +106,24 @@ private:
     case Op::Select:
       return visitConditional(expr);
     default:
-      llvm::SmallVector<Spread, 4> operands;
+      llvm::SmallVector<Uniformity, 4> operands;
       for (const Expr &operand : expr.operands)
         operands.push_back(visit(operand));
       return combine(expr, operands);
     }
   }
 
-  Spread combine(const Expr &expr, llvm::ArrayRef<Spread> operands) const {
-    if (llvm::all_of(operands, [](Spread spread) { return spread == Spread::Uniform; }))
-      return Spread::Uniform;
+  Uniformity combine(const Expr &expr, llvm::ArrayRef<Uniformity> operands) const {
+    if (llvm::all_of(operands,
+                     [](Uniformity uniformity) { return uniformity == Uniformity::Uniform; }))
+      return Uniformity::Uniform;
     if (expr.op == Op::Convert || (expr.op == Op::Swizzle && expr.components.front() == 0))
-      return expr.type.scalar >= Scalar::Int ? operands[0] : Spread::Varying;
-    if (operands.size() != 2 || operands[0] != Spread::Instance || !expr[0].type.isScalar())
-      return Spread::Varying;
-    if (expr.op == Op::Subtract && operands[1] == Spread::InGroup)
-      return Spread::Uniform;
-    return namesGroup(expr) ? Spread::Uniform : Spread::Varying;
+      return expr.type.scalar >= Scalar::Int ? operands[0] : Uniformity::Varying;
+    if (operands.size() != 2 || operands[0] != Uniformity::Instance || !expr[0].type.isScalar())
+      return Uniformity::Varying;
+    if (expr.op == Op::Subtract && operands[1] == Uniformity::InGroup)
+      return Uniformity::Uniform;
+    return namesGroup(expr) ? Uniformity::Uniform : Uniformity::Varying;
   }
 
   /// Whether `instance().x op constant` is the same throughout each group.
@@ -138,52 +139,52 @@ private:
            constant->integer % kernel.groupSize == 0;
   }
 
-  Spread visitAssign(const Expr &assign) {
+  Uniformity visitAssign(const Expr &assign) {
     const llvm::SaveAndRestore outer(oldValue, visit(assign[0]));
-    const Spread value = visit(assign[1]);
-    const bool partVaries = assign[0].op != Op::Variable && oldValue != Spread::Uniform;
-    store(assign[0], partVaries ? Spread::Varying : value);
+    const Uniformity value = visit(assign[1]);
+    const bool partVaries = assign[0].op != Op::Variable && oldValue != Uniformity::Uniform;
+    store(assign[0], partVaries ? Uniformity::Varying : value);
     return value;
   }
 
-  Spread visitConditional(const Expr &expr) {
+  Uniformity visitConditional(const Expr &expr) {
     const llvm::SaveAndRestore outer(branched);
-    bool varies = visit(expr[0]) != Spread::Uniform;
+    bool varies = visit(expr[0]) != Uniformity::Uniform;
     if (varies && !divergence() && expr[0].type == Scalar::Bool)
       branched = &expr[0];
     for (const Expr &arm : llvm::drop_begin(expr.operands)) {
-      const Spreads before = spreads;
-      varies |= visit(arm) != Spread::Uniform;
-      join(spreads, before);
+      const UniformityMap before = state;
+      varies |= visit(arm) != Uniformity::Uniform;
+      join(state, before);
     }
-    return varies ? Spread::Varying : Spread::Uniform;
+    return varies ? Uniformity::Varying : Uniformity::Uniform;
   }
 
-  Spread visitCall(const Expr &call) {
-    llvm::SmallVector<Spread, 8> arguments;
+  Uniformity visitCall(const Expr &call) {
+    llvm::SmallVector<Uniformity, 8> arguments;
     for (const Expr &argument : call.operands)
       arguments.push_back(visit(argument));
     if (calls.size() == followedCalls)
       return combine(call, arguments);
 
     const auto bindings = llvm::zip(call.callee->parameters, call.operands, arguments);
-    for (const auto &[parameter, argument, spread] : bindings) {
-      bind(*parameter, spread);
+    for (const auto &[parameter, argument, uniformity] : bindings) {
+      bind(*parameter, uniformity);
       common.erase(parameter);
       if (parameter->isByReference() &&
           (rootOf(argument)->role == Role::Shared || common.contains(rootOf(argument))))
         common.insert(parameter);
     }
     const Expr *const outerReturned = returned;
-    const llvm::SaveAndRestore outerResult(result, std::optional<Spread>());
+    const llvm::SaveAndRestore outerResult(result, std::optional<Uniformity>());
     calls.push_back(&call);
     visit(call.callee->body);
     calls.pop_back();
     returned = outerReturned;
-    for (const auto &[parameter, argument, spread] : bindings)
+    for (const auto &[parameter, argument, uniformity] : bindings)
       if (parameter->isByReference() && mayWrite(*call.callee, *parameter))
-        store(argument, spreads.lookup(parameter));
-    return result.value_or(Spread::Uniform);
+        store(argument, state.lookup(parameter));
+    return result.value_or(Uniformity::Uniform);
   }
 
   void reportIfDivergent(const Expr &barrier) {
@@ -204,7 +205,7 @@ private:
       if (stmt.value && stmt.variable->isConst)
         if (const std::optional<Constant> constant = evaluate(*stmt.value, constants))
           constants[stmt.variable] = *constant;
-      return bind(*stmt.variable, stmt.value ? visit(*stmt.value) : Spread::Uniform);
+      return bind(*stmt.variable, stmt.value ? visit(*stmt.value) : Uniformity::Uniform);
     case StmtKind::Evaluate:
       visit(*stmt.value);
       return;
@@ -222,8 +223,8 @@ private:
     case StmtKind::Discard:
       return jump(discarded);
     case StmtKind::Return: {
-      const Spread value = stmt.value ? visit(*stmt.value) : Spread::Uniform;
-      result = divergence() || result.value_or(value) != value ? Spread::Varying : value;
+      const Uniformity value = stmt.value ? visit(*stmt.value) : Uniformity::Uniform;
+      result = divergence() || result.value_or(value) != value ? Uniformity::Varying : value;
       return jump(returned);
     }
     default:
@@ -235,37 +236,37 @@ private:
   /// Those that jump are missing until the jump's target. What varies here still varies there.
   void jump(const Expr *&missing) {
     missing = divergence();
-    for (const auto &entry : spreads)
-      if (entry.second == Spread::Varying)
+    for (const auto &entry : state)
+      if (entry.second == Uniformity::Varying)
         varyingAtJumps.insert(entry);
   }
 
   void landJumps() {
     for (const auto &entry : varyingAtJumps)
-      spreads[entry.first] = Spread::Varying;
+      state[entry.first] = Uniformity::Varying;
   }
 
   void visitIf(const Stmt &stmt) {
     const llvm::SaveAndRestore outer(branched);
     branchOn(*stmt.value);
-    Spreads other = spreads;
+    UniformityMap other = state;
     visit(stmt.body[0]);
-    std::swap(spreads, other);
+    std::swap(state, other);
     if (stmt.body.size() > 1)
       visit(stmt.body[1]);
-    join(spreads, other);
+    join(state, other);
   }
 
   void visitSwitch(const Stmt &stmt) {
     const llvm::SaveAndRestore outerBranched(branched), outerBroken(broken);
     branchOn(*stmt.value);
-    const Spreads entry = spreads;
+    const UniformityMap entry = state;
     for (const Stmt &inner : stmt.body) {
       if (inner.kind == StmtKind::Case)
-        join(spreads, entry);
+        join(state, entry);
       visit(inner);
     }
-    join(spreads, entry);
+    join(state, entry);
     landJumps();
   }
 
@@ -273,9 +274,9 @@ private:
   void visitLoop(const Stmt &loop) {
     const llvm::SaveAndRestore outerBranched(branched), outerBroken(broken);
     const Expr *const outerContinued = continued;
-    const llvm::SaveAndRestore outerJumps(varyingAtJumps, Spreads());
+    const llvm::SaveAndRestore outerJumps(varyingAtJumps, UniformityMap());
     for (bool isStable = false; !isStable && steps <= stepsPerKernel;) {
-      const Spreads before = spreads;
+      const UniformityMap before = state;
       const Expr *missing = divergence();
       if (loop.kind == StmtKind::Loop && loop.value)
         branchOn(*loop.value);
@@ -286,20 +287,20 @@ private:
         visit(*loop.step);
       if (loop.kind == StmtKind::DoWhile)
         branchOn(*loop.value);
-      join(spreads, before);
-      isStable = spreads == before && (missing || !divergence());
+      join(state, before);
+      isStable = state == before && (missing || !divergence());
     }
   }
 
   const Function &kernel;
   llvm::DenseSet<Location> &reported;
-  Spreads spreads, varyingAtJumps;
+  UniformityMap state, varyingAtJumps;
   VariableSet common; ///< Parameters that name memory which the whole group sees.
   KnownValues constants;
   const Expr *branched = nullptr, *continued = nullptr, *broken = nullptr, *returned = nullptr,
              *discarded = nullptr;
-  Spread oldValue = Spread::Uniform;
-  std::optional<Spread> result;
+  Uniformity oldValue = Uniformity::Uniform;
+  std::optional<Uniformity> result;
   std::vector<const Expr *> calls;
   unsigned steps = 0;
 };

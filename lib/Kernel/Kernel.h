@@ -43,7 +43,7 @@ public:
 ir::Function *parseKernel(llvm::ArrayRef<Token> tokens, HostScope &host, ir::Module &module,
                           Diagnostics &diagnostics);
 
-/// Makes the checks that need every kernel, such as recursion, and settles `hasHostEntry`.
+/// Makes the checks that need every kernel, such as recursion, and decides `hasHostEntry`.
 void finishKernels(ir::Module &module, Diagnostics &diagnostics);
 
 } // namespace brookc::kernel

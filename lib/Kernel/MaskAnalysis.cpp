@@ -53,18 +53,26 @@ Value lookUp(const State &state, const Object &object) {
 }
 
 void joinInto(State &state, const State &other, Join how) {
-  for (const auto &entry : other)
-    state.try_emplace(entry.first);
-  for (auto &[object, value] : state)
-    value = join(value, lookUp(other, object), how);
+  auto own = state.begin();
+  for (const auto &[object, value] : other) {
+    for (; own != state.end() && own->first < object; ++own)
+      own->second = join(own->second, Value(), how);
+    if (own == state.end() || own->first != object)
+      own = state.emplace_hint(own, object, Value());
+    if (own->second != value)
+      own->second = join(own->second, value, how);
+    ++own;
+  }
+  for (; own != state.end(); ++own)
+    own->second = join(own->second, Value(), how);
 }
 
 /// The state where paths meet. It is absent while none has arrived.
-void arrive(std::optional<State> &meeting, const std::optional<State> &state, Join how = select) {
-  if (meeting && state)
-    joinInto(*meeting, *state, how);
-  else if (state)
-    meeting = state;
+void arrive(std::optional<State> &meeting, State state, Join how = select) {
+  if (meeting)
+    joinInto(*meeting, state, how);
+  else
+    meeting = std::move(state);
 }
 
 /// What one round hands to the next.
@@ -109,7 +117,7 @@ private:
 
   void jumpTo(std::optional<State> &target) {
     if (std::exchange(frame.isReachable, false))
-      arrive(target, frame.state);
+      arrive(target, std::exchange(frame.state, {}));
   }
 
   /// Goes on from here and from `other`, whichever can be reached.
@@ -144,16 +152,19 @@ private:
     default:
       for (const Stmt &inner : stmt.body)
         walk(inner);
+      for (const Stmt &inner : stmt.body)
+        if (inner.variable)
+          frame.state.erase({inner.variable, {}});
     }
   }
 
   void walkIf(const Stmt &choice) {
-    const std::optional<State> before = here();
+    std::optional<State> before = here();
     assume(*choice.value, true);
     walk(choice.body[0]);
     std::optional<State> afterThen;
     jumpTo(afterThen);
-    meet(before);
+    meet(std::move(before));
     assume(*choice.value, false);
     if (choice.body.size() == 2)
       walk(choice.body[1]);
@@ -217,7 +228,8 @@ private:
       if (!loop.value)
         return;
       evaluate(*loop.value);
-      arrive(frame.breaks, here());
+      if (frame.isReachable)
+        arrive(frame.breaks, frame.state);
     };
     if (loop.kind == StmtKind::Loop)
       test();
@@ -274,7 +286,8 @@ private:
   void store(const Expr &place, const Value &value) {
     if (!place.type.isNumeric())
       return;
-    Value &stored = frame.state[objectOf(place)];
+    const Object object = objectOf(place);
+    const Value stored = lookUp(frame.state, object);
     Value updated = value;
     if (place.op == Op::Swizzle && place[0].op != Op::Swizzle) {
       updated = stored;
@@ -283,7 +296,12 @@ private:
     } else if (place.op == Op::Index && place[0].type.isVector()) {
       updated = splat(value[0]);
     }
-    stored = isSubscripted(place) ? join(stored, updated, merge) : updated;
+    if (isSubscripted(place))
+      updated = join(stored, updated, merge);
+    if (updated == Value())
+      frame.state.erase(object);
+    else
+      frame.state[object] = updated;
   }
 
   Value call(const Expr &call, const std::vector<Value> &arguments) {
@@ -295,7 +313,7 @@ private:
       else if (rootOf(call[index]))
         copyMembers(frame.state, objectOf(call[index]), entry, {parameters[index], {}});
     }
-    arrive(next.entries[call.callee], entry, merge);
+    arrive(next.entries[call.callee], std::move(entry), merge);
 
     const State &exits = summarize(*call.callee);
     for (std::size_t index = 0; index < parameters.size(); ++index) {

@@ -20,7 +20,7 @@ bool isTemporary(const Expr &expr) {
 }
 
 /// Whether no later effect can change the value.
-bool isSettled(const Expr &expr) {
+bool isInvariant(const Expr &expr) {
   if (expr.op == Op::Variable)
     return expr.variable->isConst ||
            llvm::is_contained({Role::Temporary, Role::Position, Role::Global}, expr.variable->role);
@@ -70,7 +70,7 @@ bool EffectOrder::changesVariables(const Expr &expr) {
 
 /// Evaluates `value` now, for use later.
 Expr EffectOrder::spill(Expr value, Steps &steps) {
-  if (isSettled(value))
+  if (isInvariant(value))
     return value;
   Expr temporary = module.addTemporary(value.type);
   steps.push_back(makeAssign(temporary, std::move(value)));

@@ -44,15 +44,11 @@ Expr makeCall(Function &callee, std::vector<Expr> arguments) {
   return call;
 }
 
-/// Whether any component of `value` is not zero.
-Expr makeAny(const Expr &value) {
-  return makeConvert(value.type.isVector() ? makeBuiltin("any", {value}) : value, Scalar::Bool);
-}
-Expr isNaN(const Expr &value) { return makeBuiltin("isnan", {value}); }
-
-/// Whether `a` exceeds `b` in any component.
-Expr exceeds(const Expr &a, const Expr &b) {
-  return makeAny(makeExpr(Op::Greater, a.type.isVector() ? a.type : Scalar::Bool, a, b));
+/// Whether the set of bits `a` has one that `b` lacks.
+Expr hasMore(Expr a, Expr b) {
+  Expr absent = makeExpr(Op::Complement, Scalar::Int, std::move(b));
+  return makeConvert(makeExpr(Op::BitAnd, Scalar::Int, std::move(a), std::move(absent)),
+                     Scalar::Bool);
 }
 
 bool holdsReals(const Type &type) {
@@ -72,12 +68,12 @@ class Tracker {
 public:
   explicit Tracker(const PassContext &context)
       : module(context.module), isLegacy(context.options.legacyMultiply),
-        report(addHelper("report_nan", {})) {}
+        report(addHelper("report_nan", {})), update(defineUpdate()) {}
 
   void run(Function &kernel) {
+    const Expr record = addRecord(report);
     for (Function *function : reachableFrom(kernel))
       instrument(*function, function == &kernel);
-    const Expr record = makeReference(*report.parameters[0]);
     Statements faults;
     for (Expr &fault : sites) {
       fault.operands = {makeComponent(record, TimesZero)};
@@ -93,6 +89,7 @@ private:
     Variable &variable =
         module.addVariable({"nans", {Scalar::Int, 4}, isKernel ? Role::Local : Role::Output});
     const Expr record = makeReference(variable);
+    function.isOutlined = true;
     forEachExpr(function.body, [&](Expr &expr) { instrument(expr, record); });
 
     const Stmt reporting = makeEvaluate(makeCall(report, {record}));
@@ -157,14 +154,17 @@ private:
     }
   }
 
-  /// Its first parameter is the record.
   Function &addHelper(std::string name, const Type &result) {
     Function &helper = module.functions.emplace_back();
     helper.name = std::move(name);
     helper.result = result;
     helper.isDefined = helper.isOutlined = true;
-    helper.parameters = {&module.addVariable({"nans", {Scalar::Int, 4}, Role::Output})};
     return helper;
+  }
+
+  Expr addRecord(Function &helper) {
+    return makeReference(*helper.parameters.emplace_back(
+        &module.addVariable({"nans", {Scalar::Int, 4}, Role::Output})));
   }
 
   Expr addParameter(Function &helper, const Type &type) {
@@ -195,44 +195,75 @@ private:
   Function &defineTracker(Expr operation, const Type &type) {
     Function &helper = addHelper("track_nan", operation.type);
     Statements &body = helper.body.body;
-    const Expr record = makeReference(*helper.parameters[0]);
+    const Expr record = addRecord(helper);
     const Expr site = addParameter(helper, Scalar::Int);
     for (Expr &operand : operation.operands)
       operand = addParameter(helper, type);
     const Expr result = addLocal(body, "result", operation);
-    body.push_back(makeIf(isSet(record, Escaped), {makeReturn(result)}));
 
-    const bool mixesComponents = operation.builtin && operation.builtin->shape >= Builtin::ToScalar;
-    Expr given = isNaN(operation[0]);
+    Expr given = findNaNs(operation[0]);
     for (std::size_t index = 1; index < operation.operands.size(); ++index)
-      given = makeBuiltin("max", {std::move(given), isNaN(operation[index])});
-    given = addLocal(body, "given", mixesComponents ? makeBuiltin("any", {given}) : given);
-    const Expr gives = addLocal(
-        body, "gives", mixesComponents ? makeBuiltin("any", {isNaN(result)}) : isNaN(result));
-
-    const Stmt startOver =
-        makeIf(makeNot(isSet(record, Live)),
-               {set(record, Origin, site), set(record, TimesZero, makeInteger(0))});
-    body.push_back(makeIf(exceeds(gives, given), {startOver, addTo(record, Live, 1)}));
-    body.push_back(makeIf(makeTest(Op::And, exceeds(given, gives), isSet(record, Live)),
-                          {addTo(record, Live, -1)}));
-    if (std::optional<Expr> test = zeroGivesNaN(operation))
-      body.push_back(makeIf(std::move(*test), {set(record, TimesZero, makeInteger(1))}));
+      given = makeExpr(Op::BitOr, Scalar::Int, std::move(given), findNaNs(operation[index]));
+    Expr gives = findNaNs(result);
+    if (operation.builtin && operation.builtin->shape >= Builtin::ToScalar)
+      for (Expr *components : {&given, &gives})
+        *components = makeConvert(makeConvert(*components, Scalar::Bool), Scalar::Int);
+    body.push_back(
+        makeEvaluate(makeCall(update, {record, site, given, gives, zeroGivesNaN(operation)})));
     body.push_back(makeReturn(result));
     return helper;
   }
 
+  /// `(record, site, components given as NaN, components that are NaN now, zeroGivesNaN)`.
+  Function &defineUpdate() {
+    Function &helper = addHelper("update_nans", {});
+    const Expr record = addRecord(helper);
+    const Expr site = addParameter(helper, Scalar::Int);
+    const Expr given = addParameter(helper, Scalar::Int);
+    const Expr gives = addParameter(helper, Scalar::Int);
+    const Expr isTimesZero = addParameter(helper, Scalar::Bool);
+    const Stmt startOver =
+        makeIf(makeNot(isSet(record, Live)),
+               {set(record, Origin, site), set(record, TimesZero, makeInteger(0))});
+    helper.body = makeBlock({
+        makeIf(isSet(record, Escaped), {Stmt{.kind = StmtKind::Return}}),
+        makeIf(hasMore(gives, given), {startOver, addTo(record, Live, 1)}),
+        makeIf(makeTest(Op::And, hasMore(given, gives), isSet(record, Live)),
+               {addTo(record, Live, -1)}),
+        makeIf(isTimesZero, {set(record, TimesZero, makeInteger(1))}),
+    });
+    return helper;
+  }
+
+  /// An int with a bit for each component of `value` that is a NaN.
+  Expr findNaNs(const Expr &value) {
+    Function *&helper = finders[value.type.str()];
+    if (!helper) {
+      helper = &addHelper("find_nans", Scalar::Int);
+      const Expr parameter = addParameter(*helper, value.type);
+      Expr bits = makeInteger(0);
+      for (unsigned component = 0; component < value.type.width; ++component) {
+        const Expr part = makeComponent(parameter, component);
+        bits = makeExpr(Op::BitOr, Scalar::Int, std::move(bits),
+                        makeExpr(Op::Select, Scalar::Int, makeTest(Op::NotEqual, part, part),
+                                 makeInteger(1 << component), makeInteger(0)));
+      }
+      helper->body = makeBlock({makeReturn(std::move(bits))});
+    }
+    return makeCall(*helper, {value});
+  }
+
   /// Whether `operation` has a product that is a NaN, which -flegacy-multiply would make 0.
-  std::optional<Expr> zeroGivesNaN(const Expr &operation) const {
+  Expr zeroGivesNaN(const Expr &operation) {
     const std::string name = nameOf(operation);
     if (isLegacy || (name != "*" && name != "dot" && name != "lerp"))
-      return std::nullopt;
+      return makeInteger(0, Scalar::Bool);
     const Type &type = operation[0].type;
     const Expr a =
         name == "lerp" ? makeExpr(Op::Subtract, type, operation[1], operation[0]) : operation[0];
     const Expr &b = operation.operands.back();
-    return exceeds(isNaN(makeExpr(Op::Multiply, type, a, b)),
-                   isNaN(makeBuiltin("__legacy_multiply", {a, b})));
+    return hasMore(findNaNs(makeExpr(Op::Multiply, type, a, b)),
+                   findNaNs(makeBuiltin("__legacy_multiply", {a, b})));
   }
 
   /// Gives `value`, and notes whether it has a NaN in it.
@@ -246,12 +277,13 @@ private:
 
   Function &defineObserver(const Type &type) {
     Function &helper = *observers.emplace_back(&addHelper("observe_nan", type));
-    const Expr record = makeReference(*helper.parameters[0]);
+    const Expr record = addRecord(helper);
     const Expr value = addParameter(helper, type);
     Statements &body = helper.body.body;
     if (type.isReal())
-      body.push_back(makeIf(makeTest(Op::And, makeAny(isNaN(value)), isSet(record, Origin)),
-                            {set(record, Escaped, makeInteger(1))}));
+      body.push_back(makeIf(
+          makeTest(Op::And, makeConvert(findNaNs(value), Scalar::Bool), isSet(record, Origin)),
+          {set(record, Escaped, makeInteger(1))}));
     for (std::size_t index = 0; type.record && index < type.record->fields.size(); ++index) {
       Expr member = makeExpr(Op::Member, type.record->fields[index].type.plain(), value);
       member.integer = static_cast<std::int64_t>(index);
@@ -279,6 +311,8 @@ private:
   Module &module;
   bool isLegacy;
   Function &report;
+  Function &update;
+  std::map<std::string, Function *> finders;
   std::vector<Expr> sites; ///< The Fault of each.
   std::map<std::tuple<Op, const Builtin *, std::string>, Function *> trackers;
   std::vector<Function *> observers;
