@@ -1,24 +1,38 @@
 #include "CodeGen/CodeGen.h"
 #include "CodeGen/Descriptor.h"
 #include "CodeGen/ElementCode.h"
+#include "Transforms/LocalizeTables.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace brookc::codegen {
 namespace {
 
-std::string printKernel(const transforms::LoweredKernel &kernel, const transforms::Options &options,
-                        const Diagnostics &diagnostics) {
-  const ArgumentLayout layout(kernel);
-  std::string text;
-  for (const auto &[target, name] : {std::pair(Target::OpenCL, "opencl"), {Target::CUDA, "cuda"}}) {
-    KernelPrinter printer(target, Audience::Runtime, options.contract, diagnostics);
-    text += format("const char brk_{0}[] = R\"{0}(\n{1}){0}\";\n\n", name,
-                   printElementCode(kernel, layout, printer));
+std::string embed(llvm::StringRef name, const std::string &code) {
+  return format("const char brk_{0}[] = R\"{0}(\n{1}){0}\";\n\n", name, code);
+}
+
+/// The text of each kernel.
+std::vector<std::string> printKernels(const std::vector<transforms::LoweredKernel> &kernels,
+                                      ir::Module &module, const transforms::Options &options,
+                                      const Diagnostics &diagnostics) {
+  std::vector<std::string> texts;
+  for (const transforms::LoweredKernel &kernel : kernels) {
+    const ArgumentLayout layout(kernel);
+    KernelPrinter cuda(Target::CUDA, Audience::Runtime, options.contract, diagnostics);
+    KernelPrinter cpp(Target::Cpp, Audience::Runtime, options.contract, diagnostics);
+    texts.push_back(embed("cuda", printElementCode(kernel, layout, cuda)) +
+                    printElementCode(kernel, layout, cpp) +
+                    "#include <brook/abi/cpu_driver.inc>\n\n");
   }
-  KernelPrinter printer(Target::Cpp, Audience::Runtime, options.contract, diagnostics);
-  text += printElementCode(kernel, layout, printer) + "#include <brook/abi/cpu_driver.inc>\n\n";
-  return text + printDescriptor(kernel, layout, printer, diagnostics);
+  transforms::localizeTables(entriesOf(kernels), module);
+  for (auto [kernel, text] : llvm::zip(kernels, texts)) {
+    const ArgumentLayout layout(kernel);
+    KernelPrinter printer(Target::OpenCL, Audience::Runtime, options.contract, diagnostics);
+    text.insert(0, embed("opencl", printElementCode(kernel, layout, printer)));
+    text += printDescriptor(kernel, layout, printer, diagnostics);
+  }
+  return texts;
 }
 
 } // namespace
@@ -35,10 +49,11 @@ EmittedKernels emitKernels(ir::Module &module, llvm::ArrayRef<ir::Function *> ke
                         "namespace brk_{0} {{\nnamespace {{\nnamespace abi = ::brook::abi;\n",
                         unit);
   const auto lowered = transforms::lowerKernels(module, kernels, options, /*findInteriors=*/true);
+  const std::vector<std::string> texts = printKernels(lowered, module, options, diagnostics);
   for (auto [number, kernel] : llvm::enumerate(lowered)) {
     emitted.text +=
         format("\n// {0}\nnamespace brk_kernel{1} {{\n{2}} // namespace brk_kernel{1}\n",
-               quote(kernel.source->name), number, printKernel(kernel, options, diagnostics));
+               quote(kernel.source->name), number, texts[number]);
     emitted.descriptors.push_back(format("::brk_{0}::brk_kernel{1}::brk_info", unit, number));
   }
   emitted.text +=

@@ -1,6 +1,7 @@
 #include "CodeGen/CodeGen.h"
 #include "CodeGen/ExportedEntry.h"
 #include "IR/Printer.h"
+#include "Transforms/LocalizeTables.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -61,7 +62,10 @@ std::string exportKernels(Module &module, ExportFormat format, const transforms:
   const bool isCuda = format == ExportFormat::CUDA;
   KernelPrinter printer(isCuda ? Target::CUDA : Target::OpenCL, Audience::Person, plain.contract,
                         diagnostics);
-  for (const LoweredKernel &kernel : lowerKernels(module, kernels, plain, /*findInteriors=*/false))
+  const auto lowered = lowerKernels(module, kernels, plain, /*findInteriors=*/false);
+  if (!isCuda)
+    transforms::localizeTables(entriesOf(lowered), module);
+  for (const LoweredKernel &kernel : lowered)
     (kernel.combine ? exportReduction : exportMap)(printer, kernel);
   if (!isCuda)
     return openCLPreface + printer.text();

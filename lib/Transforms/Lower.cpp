@@ -58,14 +58,10 @@ void run(const Pass &pass, const FunctionList &functions, const PassContext &con
 FunctionList runOnKernels(const Pass &pass, const std::vector<LoweredKernel> &kernels,
                           const PassContext &context) {
   FunctionList functions;
-  for (const LoweredKernel &kernel : kernels) {
-    for (Function *root : {kernel.element, kernel.combine}) {
-      if (!root)
-        continue;
-      pass.run(*root, context);
-      for (Function *function : reachableFrom(*root))
-        functions.insert(function);
-    }
+  for (Function *root : entriesOf(kernels)) {
+    pass.run(*root, context);
+    for (Function *function : reachableFrom(*root))
+      functions.insert(function);
   }
   return functions;
 }
@@ -129,6 +125,17 @@ std::vector<LoweredKernel> lowerKernels(Module &module, llvm::ArrayRef<Function 
   }
   run(finalPass, functions, context);
   return lowered;
+}
+
+std::vector<Function *> entriesOf(const std::vector<LoweredKernel> &kernels) {
+  std::vector<Function *> entries;
+  for (const LoweredKernel &kernel : kernels) {
+    entries.insert(entries.end(), {kernel.element, kernel.combine});
+    if (kernel.interior)
+      entries.insert(entries.end(), {kernel.interior->element, kernel.interior->tile});
+  }
+  std::erase(entries, nullptr);
+  return entries;
 }
 
 std::vector<llvm::StringRef> passNames() {

@@ -53,6 +53,9 @@ struct LoweredKernel {
 std::vector<LoweredKernel> lowerKernels(ir::Module &module, llvm::ArrayRef<ir::Function *> kernels,
                                         const Options &options, bool findInteriors);
 
+/// The functions of `kernels` that a driver calls.
+std::vector<ir::Function *> entriesOf(const std::vector<LoweredKernel> &kernels);
+
 /// The names that --print-after takes, in the order that the passes run.
 std::vector<llvm::StringRef> passNames();
 

@@ -3,7 +3,6 @@
 #include "Transforms/AccessPath.h"
 #include "Transforms/Passes.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
@@ -67,31 +66,6 @@ void retype(Expr &expr) {
     expr.type = expr.variable->type.plain();
   else if (expr.op == Op::Index)
     expr.type = expr[0].type.subscripted(expr[0].type.extents.size() - expr.type.extents.size());
-}
-
-bool holdsVectorOfThree(const Type &type) {
-  return type.width == 3 ||
-         (type.record && llvm::any_of(type.record->fields, [](const Field &field) {
-            return holdsVectorOfThree(field.type);
-          }));
-}
-
-/// NVIDIA's OpenCL leaves out the padding of three-component vectors in constant data, and then
-/// reads the wrong values. So a function builds its own copy of each such table.
-void localizeTables(Function &function, Module &module) {
-  llvm::MapVector<Variable *, Variable *> locals;
-  forEachExpr(function.body, [&](Expr &expr) {
-    const Variable *table = expr.variable;
-    if (!table || table->role != Role::Global || table->type.isNumeric() ||
-        !holdsVectorOfThree(table->type))
-      return;
-    Variable *&local = locals[expr.variable];
-    if (!local)
-      local = &module.addVariable({table->name, table->type.plain(), Role::Local, table->location});
-    expr.variable = local;
-  });
-  for (const auto &[table, local] : locals)
-    function.body.body.insert(function.body.body.begin(), makeDeclare(*local, table->initializer));
 }
 
 class Specializer {
@@ -162,7 +136,6 @@ private:
   }
 
   void specializeBody(Function &function, const Places &places) {
-    localizeTables(function, module);
     forEachExpr(function.body, [&](Expr &expr) {
       if (expr.op == Op::Variable && places.contains(expr.variable))
         expr = places.at(expr.variable);
