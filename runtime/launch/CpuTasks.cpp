@@ -2,8 +2,6 @@
 
 #include "launch/Fibers.h"
 
-#include "support/ForkSafety.h"
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -108,11 +106,8 @@ void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t u
 
 const abi::CpuLoops &loopsFor(const abi::KernelInfo &kernel) {
 #ifdef __x86_64__
-  const bool hasAvx2 = madeOnce([] {
-    __builtin_cpu_init(); // A kernel may be called before constructors have run.
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  });
-  if (hasAvx2 && kernel.cpu->avx2.run)
+  __builtin_cpu_init(); // A kernel may be called before constructors have run.
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && kernel.cpu->avx2.run)
     return kernel.cpu->avx2;
 #endif
   return kernel.cpu->portable;

@@ -7,7 +7,8 @@
 
 namespace brook::rt {
 
-/// A mutex that is unlocked in a forked child. A thread may hold several.
+/// A mutex that is unlocked in a forked child. A thread may hold several, but takes none inside a
+/// `parallelFor`, for which a holder may be waiting.
 class ForkSafeMutex {
 public:
   void lock();

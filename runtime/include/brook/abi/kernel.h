@@ -52,6 +52,7 @@ struct StreamArg : Argument {
   }
   /// A class of the program's that converts to a stream, which `converted` then holds.
   template <class Other, class = decltype(ConvertsToStream::test(ConvertsToStream::given<Other>()))>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a StreamArg converts to no stream.
   StreamArg(Other &&value, stream &&converted = stream()) : Argument(Stream, &converted) {
     const stream &handle = static_cast<Other &&>(value);
     converted = handle;
