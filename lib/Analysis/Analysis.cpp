@@ -4,6 +4,7 @@
 #include "Analysis/FlowBuilder.h"
 #include "Analysis/FusionTables.h"
 #include "Analysis/Warnings.h"
+#include "Frontend/HostCode.h"
 
 #include "clang/Basic/SourceManager.h"
 
@@ -17,23 +18,30 @@ struct HostFunction {
   Flow &flow;
 };
 
-void addWithLambdas(const FunctionDecl &function, FlowBuilder &builder,
-                    std::vector<HostFunction> &functions);
+void addWithNested(const FunctionDecl &function, FlowBuilder &builder,
+                   std::vector<HostFunction> &functions);
 
-void addLambdas(const Stmt *stmt, FlowBuilder &builder, std::vector<HostFunction> &functions) {
+void addNested(const Stmt *stmt, FlowBuilder &builder, std::vector<HostFunction> &functions) {
   if (const auto *lambda = dyn_cast_or_null<LambdaExpr>(stmt))
-    addWithLambdas(*lambda->getCallOperator(), builder, functions);
+    addWithNested(*lambda->getCallOperator(), builder, functions);
   else if (stmt)
     for (const Stmt *child : stmt->children())
-      addLambdas(child, builder, functions);
+      addNested(child, builder, functions);
+  if (const auto *declarations = dyn_cast_or_null<DeclStmt>(stmt))
+    for (const Decl *decl : declarations->decls())
+      if (const auto *local = dyn_cast<CXXRecordDecl>(decl))
+        frontend::forEachUserDecl(*local, [&](const Decl &member) {
+          if (const auto *method = dyn_cast<CXXMethodDecl>(&member);
+              method && method->hasBody() && !method->isDefaulted())
+            addWithNested(*method, builder, functions);
+        });
 }
 
-void addWithLambdas(const FunctionDecl &function, FlowBuilder &builder,
-                    std::vector<HostFunction> &functions) {
-  if (Flow *flow = builder.flowOf(function)) {
+void addWithNested(const FunctionDecl &function, FlowBuilder &builder,
+                   std::vector<HostFunction> &functions) {
+  if (Flow *flow = builder.flowOf(function))
     functions.push_back({function, *flow});
-    addLambdas(function.getBody(), builder, functions);
-  }
+  addNested(function.getBody(), builder, functions);
 }
 
 /// A stream at file scope has the shape of its declaration only if no function can rebind it.
@@ -107,35 +115,36 @@ Plan analyse(const frontend::Program &program, StringRef unit, const Options &op
   FlowBuilder builder(program);
   std::vector<HostFunction> functions;
   for (const FunctionDecl *function : program.functions)
-    addWithLambdas(*function, builder, functions);
+    addWithNested(*function, builder, functions);
   forgetChangingShapes(functions);
 
   Plan plan;
-  std::vector<transforms::Chain> chains; // Equal groups share one of `plan.fusions`.
+  std::vector<transforms::Chain> chains; // Equal clusters share one of `plan.fusions`.
   if (options.drawCharts)
     plan.charts = chartLegend();
   for (const auto &[decl, flow] : functions) {
     const Liveness liveness(flow);
     warn(flow, liveness, program);
-    const std::vector<Group> groups =
+    const std::vector<Cluster> clusters =
         options.fuse ? planFusion(flow, liveness, kernelOptions, program.diagnostics)
-                     : std::vector<Group>();
+                     : std::vector<Cluster>();
     const std::vector<Release> releases =
-        options.earlyRelease ? planReleases(flow, liveness, groups) : std::vector<Release>();
+        options.earlyRelease ? planReleases(flow, liveness, clusters) : std::vector<Release>();
 
     for (const Release &release : releases)
       insertCall(plan, flow.points[release.point],
                  release.kind == Release::Contents ? "discard" : "release",
                  flow.streams[release.stream].name);
-    for (const Group &group : groups) {
-      const std::size_t index = llvm::find(chains, group.chain) - chains.begin();
+    for (const Cluster &cluster : clusters) {
+      const std::size_t index = llvm::find(chains, cluster.chain) - chains.begin();
       if (index == chains.size())
-        plan.fusions.push_back(transforms::fuse(chains.emplace_back(group.chain), program.module));
-      insertCall(plan, flow.points[*flow.calls[group.first].point], "beginFusion",
+        plan.fusions.push_back(
+            transforms::fuse(chains.emplace_back(cluster.chain), program.module));
+      insertCall(plan, flow.points[*flow.calls[cluster.first].point], "beginFusion",
                  fusionTableName(unit, index));
     }
     if (options.drawCharts && !flow.streams.empty())
-      plan.charts += drawChart(flow, liveness, groups, releases, listingOf(decl, program));
+      plan.charts += drawChart(flow, liveness, clusters, releases, listingOf(decl, program));
   }
   return plan;
 }

@@ -3,6 +3,6 @@ brookc_library(Flow
           Release.cpp ShapeChecks.cpp Warnings.cpp
   LINK brookcTransforms)
 brookc_library(Analysis USES_CLANG
-  SOURCES Analysis.cpp Doubts.cpp FlowBuilder.cpp PointerUses.cpp Points.cpp ShapeReader.cpp
-          StreamUses.cpp
+  SOURCES Analysis.cpp FlowBuilder.cpp HostEffects.cpp MacroGraph.cpp PointerUses.cpp Points.cpp
+          ShapeReader.cpp StreamUses.cpp Variability.cpp
   LINK brookcFlow)

@@ -55,14 +55,14 @@ llvm::StringRef chartLegend() {
          "x storage returned before this line  + fused with the call above\n";
 }
 
-std::string drawChart(const Flow &flow, const Liveness &liveness, llvm::ArrayRef<Group> groups,
+std::string drawChart(const Flow &flow, const Liveness &liveness, llvm::ArrayRef<Cluster> clusters,
                       llvm::ArrayRef<Release> releases, const Listing &listing) {
   std::vector<Row> rows = markRows(flow, liveness, listing);
   for (const Release &release : releases)
     if (const auto row = listing.rowOf(flow.points[release.point].location))
       rows[*row].marks[release.stream].insert(0, "x");
-  for (const Group &group : groups)
-    for (unsigned call = group.first + 1; call <= group.last; ++call)
+  for (const Cluster &cluster : clusters)
+    for (unsigned call = cluster.first + 1; call <= cluster.last; ++call)
       if (const auto row = listing.rowOf(flow.calls[call].location))
         rows[*row].fusion = '+';
 

@@ -17,7 +17,7 @@ struct Listing {
 
 llvm::StringRef chartLegend();
 
-std::string drawChart(const Flow &flow, const Liveness &liveness, llvm::ArrayRef<Group> groups,
+std::string drawChart(const Flow &flow, const Liveness &liveness, llvm::ArrayRef<Cluster> clusters,
                       llvm::ArrayRef<Release> releases, const Listing &listing);
 
 } // namespace brookc::analysis

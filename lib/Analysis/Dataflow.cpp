@@ -5,7 +5,7 @@
 namespace brookc::analysis {
 namespace {
 
-/// The reachable blocks in reverse post-order, in which a forward problem settles fastest.
+/// The reachable blocks in reverse post-order, in which a forward problem converges fastest.
 std::vector<unsigned> orderBlocks(const Flow &flow) {
   std::vector<unsigned> order;
   llvm::BitVector seen(flow.blocks.size());
@@ -40,12 +40,12 @@ llvm::BitVector solve(const Flow &flow, const Problem &problem,
     std::reverse(order.begin(), order.end());
 
   std::vector<llvm::BitVector> arriving(flow.blocks.size(), llvm::BitVector(problem.bitCount));
-  const auto cross = [&](unsigned block, bool isSettled) {
+  const auto cross = [&](unsigned block, bool hasConverged) {
     llvm::BitVector bits = arriving[block];
     const std::vector<Event> &events = flow.blocks[block].events;
     for (std::size_t i = 0; i < events.size(); ++i) {
       const Event &event = events[isForward ? i : events.size() - 1 - i];
-      if (isSettled)
+      if (hasConverged)
         visit(event, bits);
       problem.step(event, bits);
     }

@@ -89,7 +89,7 @@ const Shape &Flow::shapeOf(const Operand &operand) const {
   return operand.isWhole() ? streams[operand.streams[0]].shape : operand.viewShape;
 }
 
-void Flow::settle() {
+void Flow::propagate() {
   for (auto [id, stream] : llvm::enumerate(streams)) {
     if (stream.isRebound)
       stream.shape = {};

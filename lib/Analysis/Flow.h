@@ -42,7 +42,7 @@ struct Stream {
   bool hasUnseenUses = false; ///< Not even the place of the escape is known.
   bool isRebound = false;     ///< The variable may be made to stand for other storage.
 
-  // Streams that exchange or share storage form a family, and settle() gives these to all of it.
+  // Streams that exchange or share storage form a family, and propagate() gives these to all of it.
   StreamId family = 0;
   bool isPrivate = false; ///< The events show everything that happens to the storage.
   bool isShared = false;  ///< Two variables may stand for the same storage at once.
@@ -73,7 +73,7 @@ struct Call {
   std::vector<Operand> arguments;  ///< One for each parameter. A host value has no streams.
   bool mayBeNarrowed = false;      ///< By domainOffset or domainSize.
   std::string obstacle;            ///< Why it cannot be held back, if so. Completes "it ...".
-  std::optional<unsigned> point{}; ///< The one just before it, where a group could start.
+  std::optional<unsigned> point{}; ///< The one just before it, where a cluster could start.
   unsigned nextPoint = 0;          ///< The first one after it.
   std::string separation;          ///< What keeps it apart from the call before it, if anything.
   bool cannotRun = false;          ///< A constant condition rules it out.
@@ -157,7 +157,7 @@ struct Flow {
 
   /// Once all events are in: spreads what is known through each family, and turns each Overwrite
   /// that could leave old contents behind into a Modify.
-  void settle();
+  void propagate();
 
   /// Whether the function is done with a parameter's storage when it returns, and leaves the
   /// caller's handle as it was.

@@ -1,9 +1,10 @@
 #include "Analysis/FlowBuilder.h"
 
+#include "Frontend/SourceText.h"
+
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/CFG.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -22,6 +23,30 @@ bool mentionsStreams(const Stmt &stmt) {
 void distrust(Stream &stream, const llvm::Twine &escape) {
   stream.hasUnseenUses = true;
   stream.escapeBy(escape.str(), true);
+}
+
+/// Code cannot reach a variable without naming it. So whatever the AST's walk has passed over, such
+/// as a type or a local class, shows as a token that spells a stream's name and is not understood.
+void distrustOtherMentions(Draft &draft) {
+  const frontend::SourceText &text = draft.builder.program.text;
+  const Stmt &body = *draft.function.getBody();
+  const auto start = text.originOf(body.getBeginLoc()), end = text.originOf(body.getEndLoc());
+  llvm::DenseSet<unsigned> understood;
+  for (SourceLocation location : draft.understoodNames)
+    if (const auto origin = text.originOf(location))
+      understood.insert(origin->token);
+
+  llvm::StringSet<> others;
+  for (unsigned at = start ? start->token : 0; end && at <= end->token; ++at)
+    if (text.tokens[at].kind == frontend::Token::Identifier && !understood.contains(at) &&
+        (at == 0 || !llvm::is_contained({".", "->"}, text.tokens[at - 1].text)))
+      others.insert(text.tokens[at].text);
+  for (Stream &stream : draft.flow.streams) {
+    if (draft.variability.hiddenNames.contains(stream.name))
+      distrust(stream, "is named in text that the C++ compiler may preprocess differently");
+    else if (!start || !end || others.contains(stream.name))
+      distrust(stream, "is named in a place that brookc does not follow");
+  }
 }
 
 std::unique_ptr<CFG> buildGraph(const Draft &draft) {
@@ -122,15 +147,10 @@ private:
 
 } // namespace
 
-bool isRuntimeFunction(const FunctionDecl &function) {
-  const SourceManager &sources = function.getASTContext().getSourceManager();
-  const StringRef file = sources.getFilename(sources.getExpansionLoc(function.getLocation()));
-  return llvm::sys::path::parent_path(file).ends_with("brook/abi");
-}
-
 FlowBuilder::FlowBuilder(const frontend::Program &program)
-    : program(program), doubtFinder(program),
-      mayNarrowAny(doubtFinder.mayHide("domainOffset") || doubtFinder.mayHide("domainSize")) {
+    : program(program), variabilityFinder(program), effects(program, variabilityFinder),
+      mayNarrowAny(variabilityFinder.mayHide("domainOffset") ||
+                   variabilityFinder.mayHide("domainSize")) {
   for (const DeclRefExpr *use : program.objectUses)
     narrowed.insert(program.kernelOf(use->getDecl()));
 }
@@ -150,29 +170,27 @@ std::optional<FlowBuilder::Result> FlowBuilder::build(const FunctionDecl &functi
   if (!isa_and_nonnull<CompoundStmt, CXXTryStmt>(body) || function.isDependentContext() ||
       !mentionsStreams(*body))
     return std::nullopt;
-  Draft draft{*this, function, doubtFinder.inspect(function), ParentMap(body)};
+  Draft draft{*this, function, variabilityFinder.inspect(function), ParentMap(body)};
   Flow &flow = draft.flow;
   flow.name = function.getQualifiedNameAsString();
   collectStreamUses(draft);
 
-  if (const auto graph = draft.doubts.obstacle.empty() ? buildGraph(draft) : nullptr) {
+  if (const auto graph = draft.variability.obstacle.empty() ? buildGraph(draft) : nullptr) {
     collectPointerUses(draft);
     collectPoints(draft);
     EventPlacer(draft, *graph).run();
   } else {
     const std::string reason =
         "is in a function that " +
-        (draft.doubts.obstacle.empty() ? "Clang cannot follow" : draft.doubts.obstacle);
+        (draft.variability.obstacle.empty() ? "Clang cannot follow" : draft.variability.obstacle);
     flow.blocks.resize(1);
     for (Stream &stream : flow.streams)
       distrust(stream, reason);
     for (Call &call : flow.calls)
       call.obstacle = reason;
   }
-  for (Stream &stream : flow.streams)
-    if (draft.doubts.hiddenNames.contains(stream.name))
-      distrust(stream, "is named in text that the C++ compiler may preprocess differently");
-  flow.settle();
+  distrustOtherMentions(draft);
+  flow.propagate();
   return Result{std::move(flow), std::move(draft.variables)};
 }
 
@@ -181,36 +199,12 @@ bool FlowBuilder::onlyBorrows(const FunctionDecl &callee, unsigned parameter) {
   const auto *method = dyn_cast<CXXMethodDecl>(&callee);
   if (!definition || parameter >= definition->getNumParams() || (method && method->isVirtual()) ||
       program.ast.getSourceManager().isInSystemHeader(definition->getLocation()) ||
-      isRuntimeFunction(callee) || doubtFinder.isConditional(definition->getLocation()) ||
+      isRuntimeFunction(callee) || variabilityFinder.isConditional(definition->getLocation()) ||
       !flowOf(*definition))
     return false;
   const Result &result = *results.at(definition);
   const auto stream = result.variables.find(definition->getParamDecl(parameter));
   return stream != result.variables.end() && result.flow.onlyBorrows(stream->second);
-}
-
-bool FlowBuilder::mayLaunch(const Stmt &stmt) {
-  if (program.asKernelCall(&stmt))
-    return true;
-  if (const auto *call = dyn_cast<CallExpr>(&stmt); call && mayLaunch(call->getDirectCallee()))
-    return true;
-  if (const auto *construct = dyn_cast<CXXConstructExpr>(&stmt);
-      construct && mayLaunch(construct->getConstructor()))
-    return true;
-  return llvm::any_of(stmt.children(),
-                      [&](const Stmt *child) { return child && mayLaunch(*child); });
-}
-
-bool FlowBuilder::mayLaunch(const FunctionDecl *callee) {
-  if (!callee || (isa<CXXMethodDecl>(callee) && cast<CXXMethodDecl>(callee)->isVirtual()))
-    return true;
-  if (callee->isTrivial() || callee->getBuiltinID() || isRuntimeFunction(*callee) ||
-      program.ast.getSourceManager().isInSystemHeader(callee->getLocation()))
-    return false;
-  if (const auto [known, isNew] = launchers.try_emplace(callee, true); !isNew)
-    return known->second;
-  const bool launches = !callee->getBody() || mayLaunch(*callee->getBody());
-  return launchers[callee] = launches;
 }
 
 bool FlowBuilder::mayBeNarrowed(const ir::Function &kernel) const {

@@ -2,8 +2,8 @@
 // Clang's CFG then puts them in order.
 #pragma once
 
-#include "Analysis/Doubts.h"
 #include "Analysis/Flow.h"
+#include "Analysis/HostEffects.h"
 
 #include "clang/AST/ParentMap.h"
 
@@ -19,12 +19,12 @@ public:
   Flow *flowOf(const clang::FunctionDecl &function);
   /// Whether a call is done with a stream argument when it returns, and has not rebound it.
   bool onlyBorrows(const clang::FunctionDecl &callee, unsigned parameter);
-  /// Whether evaluating `stmt` may call a kernel.
-  bool mayLaunch(const clang::Stmt &stmt);
   /// Whether domainOffset or domainSize may be applied to `kernel` in this file.
   bool mayBeNarrowed(const ir::Function &kernel) const;
 
   const frontend::Program &program;
+  const VariabilityFinder variabilityFinder;
+  HostEffects effects;
 
 private:
   struct Result {
@@ -33,11 +33,8 @@ private:
   };
 
   std::optional<Result> build(const clang::FunctionDecl &function);
-  bool mayLaunch(const clang::FunctionDecl *callee);
 
-  DoubtFinder doubtFinder;
   std::map<const clang::FunctionDecl *, std::optional<Result>> results;
-  llvm::DenseMap<const clang::FunctionDecl *, bool> launchers;
   llvm::DenseSet<const ir::Function *> narrowed;
   bool mayNarrowAny;
 };
@@ -46,11 +43,13 @@ private:
 struct Draft {
   FlowBuilder &builder;
   const clang::FunctionDecl &function;
-  const Doubts doubts;
+  const Variability variability;
   const clang::ParentMap parents;
 
   Flow flow;
   llvm::DenseMap<const clang::VarDecl *, StreamId> variables{};
+  /// The names whose meaning collectStreamUses has taken into account.
+  std::vector<clang::SourceLocation> understoodNames{};
   llvm::DenseMap<const clang::Stmt *, unsigned> calls{};
   /// By the Stmt or VarDecl whose evaluation causes them.
   llvm::DenseMap<const void *, llvm::SmallVector<Event, 2>> events{};
@@ -59,9 +58,6 @@ struct Draft {
   /// The Point before each loop that starts with something that it repeats.
   llvm::DenseMap<const clang::Stmt *, unsigned> pointOfLoop{};
 };
-
-/// Whether libbrook's headers declare it.
-bool isRuntimeFunction(const clang::FunctionDecl &function);
 
 /// Adds the streams, calls and transfers. Any use of a stream that it does not know is an escape.
 void collectStreamUses(Draft &draft);

@@ -38,17 +38,17 @@ public:
     }
   }
 
-  std::vector<Group> run() {
-    std::vector<Group> groups;
+  std::vector<Cluster> run() {
+    std::vector<Cluster> clusters;
     unsigned previous = 0; // Where the launch before this one starts.
     for (unsigned first = 0; first < flow.calls.size();) {
-      const unsigned last = longestGroupFrom(first);
+      const unsigned last = longestClusterFrom(first);
       explainBoundary(previous, first, last);
       if (last > first)
-        groups.push_back(makeGroup(first, last));
+        clusters.push_back(makeCluster(first, last));
       previous = std::exchange(first, last + 1);
     }
-    return groups;
+    return clusters;
   }
 
 private:
@@ -135,9 +135,9 @@ private:
     return {};
   }
 
-  /// Every call of a group feeds another or is fed by one, and together they are likely to run over
-  /// one shape: those that no stream connects must have been declared alike.
-  unsigned longestGroupFrom(unsigned first) const {
+  /// Every call of a cluster feeds another or is fed by one, and together they are likely to run
+  /// over one shape: those that no stream connects must have been declared alike.
+  unsigned longestClusterFrom(unsigned first) const {
     unsigned last = first;
     std::set<unsigned> unlinked{first};
     std::vector<unsigned> parts{first}; // For each call, the earliest that it is connected to.
@@ -166,7 +166,7 @@ private:
     return last;
   }
 
-  /// Why a stream that the group writes and reads again must be stored. Empty if it need not be.
+  /// Why a stream that the cluster writes and reads again must be stored. Empty if it need not be.
   std::string reasonToStore(const Operand &operand, unsigned last) const {
     const StreamId id = operand.streams[0];
     const Stream &stream = flow.streams[id];
@@ -182,14 +182,14 @@ private:
     return after && !after->live[id] ? "" : "may be read later";
   }
 
-  Group makeGroup(unsigned first, unsigned last) {
-    Group group{first, last};
+  Cluster makeCluster(unsigned first, unsigned last) {
+    Cluster cluster{first, last};
     std::vector<const Operand *> numbered;
     std::vector<std::string> names;
     for (unsigned call = first; call <= last; ++call) {
       names.push_back(nameOf(call));
       auto &stage =
-          group.chain.stages.emplace_back(transforms::Chain::Stage{flow.calls[call].kernel});
+          cluster.chain.stages.emplace_back(transforms::Chain::Stage{flow.calls[call].kernel});
       for (const Operand &argument : flow.calls[call].arguments) {
         const auto same =
             llvm::find_if(numbered, [&](auto *other) { return other->isSameAs(argument); });
@@ -214,12 +214,12 @@ private:
       const Facts *before = liveness.before(writer);
       const StreamId id = operand->streams[0];
       if (before && flow.streams[id].isSoleOwner() && !before->written[id])
-        group.chain.zeroed.insert(number);
+        cluster.chain.zeroed.insert(number);
       if (isWrittenBy(last))
         continue;
       const std::string reason = reasonToStore(*operand, last);
       if (reason.empty())
-        group.chain.dead.insert(number);
+        cluster.chain.dead.insert(number);
       fates += "; " + quoted(operand->text) +
                (reason.empty() ? " is never stored" : " is stored, as it " + reason);
     }
@@ -227,7 +227,7 @@ private:
     names.pop_back();
     diagnostics.report(flow.calls[first].location, diag::remark_fused,
                        {llvm::join(names, ", ") + " and " + lastName, fates});
-    return group;
+    return cluster;
   }
 
   /// Remarks on the launch [first, last] if it is a lone call, or could have continued another.
@@ -268,8 +268,8 @@ private:
 
 } // namespace
 
-std::vector<Group> planFusion(const Flow &flow, const Liveness &liveness,
-                              const transforms::Options &options, Diagnostics &diagnostics) {
+std::vector<Cluster> planFusion(const Flow &flow, const Liveness &liveness,
+                                const transforms::Options &options, Diagnostics &diagnostics) {
   return Planner(flow, liveness, options, diagnostics).run();
 }
 

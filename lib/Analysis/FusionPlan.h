@@ -9,12 +9,12 @@
 
 namespace brookc::analysis {
 
-struct Group {
+struct Cluster {
   unsigned first = 0, last = 0; ///< Calls of the Flow.
   transforms::Chain chain;
 };
 
-std::vector<Group> planFusion(const Flow &flow, const Liveness &liveness,
-                              const transforms::Options &options, Diagnostics &diagnostics);
+std::vector<Cluster> planFusion(const Flow &flow, const Liveness &liveness,
+                                const transforms::Options &options, Diagnostics &diagnostics);
 
 } // namespace brookc::analysis

@@ -105,7 +105,7 @@ private:
       const auto stream = draft.variables.find(dyn_cast<VarDecl>(decl));
       if (taken.insert(decl->getIdentifier()).second && stream != draft.variables.end() &&
           !stream->first->getType().isConstQualified() &&
-          draft.doubts.accompanies(decl->getLocation(), location))
+          draft.variability.accompanies(decl->getLocation(), location))
         streams.push_back(stream->second);
     }
     std::reverse(streams.begin(), streams.end());
@@ -117,7 +117,7 @@ private:
     const auto *counted = dyn_cast<ForStmt>(&stmt);
     const bool repeatsHead = isa<WhileStmt, DoStmt>(stmt) || (counted && !counted->getInit());
     const SourceLocation start = stmt.getBeginLoc();
-    if ((head == parts.heads.end() && !repeatsHead) || draft.doubts.followsPragma(start) ||
+    if ((head == parts.heads.end() && !repeatsHead) || draft.variability.followsPragma(start) ||
         (!isInBraces && (!isa<Expr>(stmt) || start.isMacroID())))
       return std::nullopt;
     // The scope ends here in any case.
@@ -178,27 +178,36 @@ private:
     const auto found = draft.calls.find(expr ? expr->IgnoreImplicit()->IgnoreParens() : nullptr);
     if (found == draft.calls.end()) {
       if (separation.empty() &&
-          anyNode(stmt, [&](const Stmt &node) { return !isUnobservant(node); }))
+          (!draft.builder.effects.isInert(stmt) ||
+           anyNode(stmt, [&](const Stmt &node) { return !isUnobservant(node); })))
         separation =
             "the statement on line " +
             std::to_string(program.diagnostics.lineOf(stmt.getBeginLoc().getRawEncoding()).line) +
             " comes between them";
       return;
     }
-    if (separation.empty() && draft.doubts.hasDirectiveBetween(previousCall, stmt.getEndLoc()))
+    if (separation.empty() && draft.variability.hasDirectiveBetween(previousCall, stmt.getEndLoc()))
       separation = "a preprocessor directive comes between them";
+    if (separation.empty() &&
+        draft.variability.mayExpandDifferently({previousCall, stmt.getBeginLoc()}))
+      separation = "a macro that the C++ compiler may expand differently comes between them";
     previousCall = stmt.getBeginLoc();
 
-    const auto usesStreams = [&](const Expr *argument) {
-      return draft.builder.mayLaunch(*argument) ||
-             anyNode(*argument, [&](const Stmt &node) { return touchesContents(&node); });
-    };
     Call &call = flow.calls[found->second];
     call.separation = std::exchange(separation, {});
     call.point = point;
     call.nextPoint = flow.points.size();
-    if (llvm::any_of(program.asKernelCall(found->first)->arguments, usesStreams))
-      call.obstacle = "has an argument that may itself use streams";
+    const auto isInert = [&](auto pair) {
+      const auto [argument, parameter] = pair;
+      return draft.builder.effects.isInertArgument(*argument, *parameter) &&
+             !anyNode(*argument, [&](const Stmt &node) { return touchesContents(&node); });
+    };
+    const frontend::KernelCall written = *program.asKernelCall(found->first);
+    if (!llvm::all_of(llvm::zip(written.arguments, call.kernel->parameters), isInert) ||
+        !draft.builder.effects.isInert(*written.expr->getArg(0)))
+      call.obstacle = "has an argument that may itself use streams, or throw";
+    else if (draft.variability.mayExpandDifferently(stmt.getSourceRange()))
+      call.obstacle = "has a macro that the C++ compiler may expand differently";
     else
       call.obstacle.clear();
   }

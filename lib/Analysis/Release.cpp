@@ -11,10 +11,10 @@ using llvm::BitVector;
 
 /// For each Point, the streams that may wait out another launch or upload before they are next
 /// overwritten. Discarding any other would only take the same storage straight back.
-std::vector<BitVector> findIdleStreams(const Flow &flow, llvm::ArrayRef<Group> groups) {
+std::vector<BitVector> findIdleStreams(const Flow &flow, llvm::ArrayRef<Cluster> clusters) {
   BitVector launches(flow.calls.size(), true);
-  for (const Group &group : groups)
-    launches.reset(group.first, group.last);
+  for (const Cluster &cluster : clusters)
+    launches.reset(cluster.first, cluster.last);
   const auto step = [&](const Event &event, BitVector &idle) {
     if (event.kind == Event::EndCall ? launches[event.subject] : event.writes() && !event.call)
       idle.set();
@@ -32,7 +32,7 @@ std::vector<BitVector> findIdleStreams(const Flow &flow, llvm::ArrayRef<Group> g
 
 /// The releases that would be right at each Point, whether or not an earlier one has seen to it.
 std::vector<std::vector<Release>> findCandidates(const Flow &flow, const Liveness &liveness,
-                                                 llvm::ArrayRef<Group> groups) {
+                                                 llvm::ArrayRef<Cluster> clusters) {
   // A statement that branches within itself has an AtPoint on each branch.
   std::vector<Facts> factsAt(flow.points.size());
   for (const Block &block : flow.blocks) {
@@ -43,15 +43,15 @@ std::vector<std::vector<Release>> findCandidates(const Flow &flow, const Livenes
       }
     }
   }
-  BitVector inGroup(flow.points.size());
-  for (const Group &group : groups)
-    inGroup.set(*flow.calls[group.first].point + 1, flow.calls[group.last].nextPoint);
+  BitVector inCluster(flow.points.size());
+  for (const Cluster &cluster : clusters)
+    inCluster.set(*flow.calls[cluster.first].point + 1, flow.calls[cluster.last].nextPoint);
 
-  const std::vector<BitVector> idleAt = findIdleStreams(flow, groups);
+  const std::vector<BitVector> idleAt = findIdleStreams(flow, clusters);
   std::vector<std::vector<Release>> candidates(flow.points.size());
   for (unsigned point = 0; point < flow.points.size(); ++point) {
     const Facts &facts = factsAt[point];
-    if (inGroup[point] || facts.needed.empty())
+    if (inCluster[point] || facts.needed.empty())
       continue;
     for (StreamId id : flow.points[point].nameable) {
       const Stream &stream = flow.streams[id];
@@ -67,8 +67,8 @@ std::vector<std::vector<Release>> findCandidates(const Flow &flow, const Livenes
 } // namespace
 
 std::vector<Release> planReleases(const Flow &flow, const Liveness &liveness,
-                                  llvm::ArrayRef<Group> groups) {
-  const auto candidates = findCandidates(flow, liveness, groups);
+                                  llvm::ArrayRef<Cluster> clusters) {
+  const auto candidates = findCandidates(flow, liveness, clusters);
   // A stream's bit is set while it may hold storage.
   const auto step = [&](const Event &event, BitVector &holding) {
     if (event.kind == Event::AtPoint)

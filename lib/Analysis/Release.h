@@ -16,8 +16,8 @@ struct Release {
   unsigned point;
 };
 
-/// In source order. None stands inside a group, whose calls the runtime is still holding back.
+/// In source order. None stands inside a cluster, whose calls the runtime is still holding back.
 std::vector<Release> planReleases(const Flow &flow, const Liveness &liveness,
-                                  llvm::ArrayRef<Group> groups);
+                                  llvm::ArrayRef<Cluster> clusters);
 
 } // namespace brookc::analysis

@@ -4,10 +4,9 @@
 #include "IR/Effects.h"
 
 #include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
-
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace brookc::analysis {
 namespace {
@@ -68,7 +67,7 @@ class StreamUseWalk {
 public:
   explicit StreamUseWalk(Draft &draft)
       : draft(draft), flow(draft.flow), program(draft.builder.program), ast(program.ast),
-        shapes(ast, *draft.function.getBody(), draft.parents, draft.doubts.hiddenNames) {}
+        shapes(ast, *draft.function.getBody(), draft.parents, draft.variability.hiddenNames) {}
 
   void run() {
     for (const ParmVarDecl *parameter : draft.function.parameters())
@@ -115,6 +114,7 @@ private:
     const Expr &expr = *ignoreCopies(&written);
     const auto *reference = dyn_cast<DeclRefExpr>(&expr);
     if (reference && isa<VarDecl>(reference->getDecl()) && isStream(expr.getType())) {
+      draft.understoodNames.push_back(reference->getLocation());
       operand.streams.push_back(streamOf(*cast<VarDecl>(reference->getDecl())));
     } else if (const auto *choice = dyn_cast<ConditionalOperator>(&expr)) {
       visit(choice->getCond());
@@ -156,7 +156,7 @@ private:
 
   /// Whether the C++ compiler sees this use whenever it sees the stream's declaration.
   bool isAlwaysCompiled(const Operand &operand, StreamId stream) const {
-    return draft.doubts.accompanies(
+    return draft.variability.accompanies(
         SourceLocation::getFromRawEncoding(operand.location),
         SourceLocation::getFromRawEncoding(flow.streams[stream].location));
   }
@@ -201,7 +201,21 @@ private:
     return "is used in a way that brookc does not follow";
   }
 
+  void understandNames(const Stmt &stmt) {
+    if (const auto *use = dyn_cast<DeclRefExpr>(&stmt))
+      draft.understoodNames.push_back(use->getLocation());
+    else if (const auto *member = dyn_cast<MemberExpr>(&stmt))
+      draft.understoodNames.push_back(member->getMemberLoc());
+    else if (const auto *declarations = dyn_cast<DeclStmt>(&stmt))
+      for (const Decl *decl : declarations->decls())
+        draft.understoodNames.push_back(decl->getLocation());
+    else if (const auto *lambda = dyn_cast<LambdaExpr>(&stmt))
+      for (const ParmVarDecl *parameter : lambda->getCallOperator()->parameters())
+        draft.understoodNames.push_back(parameter->getLocation());
+  }
+
   void visitLambda(const Stmt &stmt) {
+    understandNames(stmt);
     const auto *use = dyn_cast<DeclRefExpr>(&stmt);
     if (const auto stream = draft.variables.find(use ? dyn_cast<VarDecl>(use->getDecl()) : nullptr);
         stream != draft.variables.end()) {
@@ -413,6 +427,7 @@ private:
   void visit(const Stmt *stmt) {
     if (!stmt)
       return;
+    understandNames(*stmt);
     if (const auto kernelCall = program.asKernelCall(stmt))
       return visitKernelCall(*kernelCall);
     if (const auto *call = dyn_cast<CallExpr>(stmt))

@@ -162,14 +162,14 @@ void BrookAction::ExecuteAction() {
   for (auto &[id, file] : text.files)
     file.needsInlining = job.files.needsInlining(text.sources.getFileEntryRefForID(id)->getName());
   ir::Module module;
-  Program program{compiler.getASTContext(), module, job.reporter, text};
+  Program program{compiler.getASTContext(), preprocessor, module, job.reporter, text};
   program.hiddenNames = scanRawText(preprocessed, text);
   check(program, compiler.getSema(), hostErrors);
   if (job.reporter.hasErrors())
     return;
   findKernelPointers(program, hostErrors, text.syntax);
   insertCasts(program, hostErrors, text.syntax.edits);
-  mendOldCode(program, hostErrors, text.syntax);
+  modernizeOldCode(program, hostErrors, text.syntax);
   braceStructVariables(program, text.syntax.edits);
   job.use(program);
 }

@@ -26,7 +26,8 @@ void findKernelPointers(Program &program, llvm::ArrayRef<ClangError> errors, Bro
 void insertCasts(const Program &program, llvm::ArrayRef<ClangError> errors, TokenEdits &edits);
 
 /// Edits tentative definitions, calls without a prototype and bare returns into C++.
-void mendOldCode(const Program &program, llvm::ArrayRef<ClangError> errors, BrookSyntax &syntax);
+void modernizeOldCode(const Program &program, llvm::ArrayRef<ClangError> errors,
+                      BrookSyntax &syntax);
 
 /// Edits `Item x;` into `Item x{};` where that avoids a constructor that other files may share.
 void braceStructVariables(const Program &program, TokenEdits &edits);

@@ -45,17 +45,17 @@ class CastInserter {
 public:
   CastInserter(const Program &program, TokenEdits &edits) : program(program), edits(edits) {}
 
-  void mendError(const ClangError &error);
-  void mendCalls(const Stmt *stmt);
+  void castForError(const ClangError &error);
+  void castArguments(const Stmt *stmt);
 
 private:
-  void mend(SourceRange value, QualType from, QualType to);
+  void insertCast(SourceRange value, QualType from, QualType to);
 
   const Program &program;
   TokenEdits &edits;
 };
 
-void CastInserter::mend(SourceRange value, QualType from, QualType to) {
+void CastInserter::insertCast(SourceRange value, QualType from, QualType to) {
   const auto first = program.text.originOf(value.getBegin());
   const auto last = program.text.originOf(value.getEnd());
   if (!first || !last || !convertsInC(program.ast, from, to))
@@ -65,21 +65,21 @@ void CastInserter::mend(SourceRange value, QualType from, QualType to) {
   edits[last->token].after.insert(0, ")");
 }
 
-void CastInserter::mendError(const ClangError &error) {
+void CastInserter::castForError(const ClangError &error) {
   if (error.types.size() >= 2 &&
       (error.id == clang::diag::err_init_conversion_failed ||
        error.id == clang::diag::err_typecheck_convert_incompatible_pointer_sign ||
        error.id == clang::diag::err_typecheck_convert_incompatible))
-    mend(error.range, QualType::getFromOpaquePtr(error.types[1]),
-         QualType::getFromOpaquePtr(error.types[0]));
+    insertCast(error.range, QualType::getFromOpaquePtr(error.types[1]),
+               QualType::getFromOpaquePtr(error.types[0]));
 }
 
 /// Clang keeps a call that matches no function as its callee and arguments.
-void CastInserter::mendCalls(const Stmt *stmt) {
+void CastInserter::castArguments(const Stmt *stmt) {
   if (!stmt)
     return;
   for (const Stmt *child : stmt->children())
-    mendCalls(child);
+    castArguments(child);
   const auto *call = dyn_cast<RecoveryExpr>(stmt);
   const ArrayRef<const Expr *> parts = call ? call->subExpressions() : std::nullopt;
   const auto *callee = parts.empty() ? nullptr : dyn_cast<OverloadExpr>(parts[0]);
@@ -88,7 +88,7 @@ void CastInserter::mendCalls(const Stmt *stmt) {
   if (const auto *function = dyn_cast<FunctionDecl>(callee->decls_begin()->getUnderlyingDecl()))
     for (auto [parameter, argument] : llvm::zip(function->parameters(), parts.drop_front()))
       if (!program.ast.hasSameUnqualifiedType(argument->getType(), parameter->getType()))
-        mend(argument->getSourceRange(), argument->getType(), parameter->getType());
+        insertCast(argument->getSourceRange(), argument->getType(), parameter->getType());
 }
 
 } // namespace
@@ -98,9 +98,9 @@ void insertCasts(const Program &program, ArrayRef<ClangError> errors, TokenEdits
     return;
   CastInserter inserter(program, edits);
   for (const ClangError &error : errors)
-    inserter.mendError(error);
+    inserter.castForError(error);
   for (const FunctionDecl *function : program.functions)
-    inserter.mendCalls(function->getBody());
+    inserter.castArguments(function->getBody());
 }
 
 } // namespace brookc::frontend

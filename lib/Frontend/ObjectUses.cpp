@@ -16,7 +16,7 @@ public:
   explicit ObjectUseFinder(Program &program) : program(program) {}
 
   void visit(const Decl &decl);
-  void settleAmbiguity(const TokenView &tokens, unsigned name, NameLookup find);
+  void resolveAmbiguity(const TokenView &tokens, unsigned name, NameLookup find);
 
 private:
   void walk(const Stmt *stmt);
@@ -47,8 +47,11 @@ void ObjectUseFinder::visit(const Decl &decl) {
 
 void ObjectUseFinder::walk(const Stmt *stmt) {
   if (const auto *declarations = dyn_cast_or_null<DeclStmt>(stmt)) {
-    for (const Decl *decl : declarations->decls())
+    for (const Decl *decl : declarations->decls()) {
       visit(*decl);
+      if (const auto *local = dyn_cast<CXXRecordDecl>(decl))
+        forEachUserDecl(*local, [&](const Decl &member) { visit(member); });
+    }
   } else if (const auto *reference = dyn_cast_or_null<DeclRefExpr>(stmt)) {
     if (program.kernelOf(reference->getDecl()))
       program.objectUses.push_back(reference);
@@ -75,9 +78,9 @@ bool ObjectUseFinder::looksLikeCallOf(const TokenView &tokens, unsigned open,
   return tokens[open] == "(" && hasStream && arguments == kernel.parameters.size();
 }
 
-/// Clang resolves no use of a shared name. Overloading settles most calls, but a template such as
+/// Clang resolves no use of a shared name. Overloading resolves most calls, but a template such as
 /// std::copy would take streams too, and be the better match.
-void ObjectUseFinder::settleAmbiguity(const TokenView &tokens, unsigned name, NameLookup find) {
+void ObjectUseFinder::resolveAmbiguity(const TokenView &tokens, unsigned name, NameLookup find) {
   auto kernels = llvm::make_filter_range(program.kernels, [&](const KernelDeclaration &kernel) {
     return kernel.function->name == tokens[name] && kernel.function->hasHostEntry;
   });
@@ -103,7 +106,7 @@ void findObjectUses(Program &program, ArrayRef<ClangError> errors, NameLookup fi
   for (const ClangError &error : errors)
     if (const auto origin = program.text.originOf(error.location);
         origin && error.id == clang::diag::err_ambiguous_reference)
-      finder.settleAmbiguity(tokens, origin->token, find);
+      finder.resolveAmbiguity(tokens, origin->token, find);
 }
 
 } // namespace brookc::frontend

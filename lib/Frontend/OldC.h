@@ -10,7 +10,7 @@ namespace brookc::frontend {
 /// Cuts an octal number short at its first bad digit.
 void filterOctal(const TokenView &tokens, unsigned at, BrookSyntax &syntax);
 
-/// Mends a declaration that starts at `begin`: an implied `int`, `auto int`, `void main`, and
+/// Rewrites a declaration that starts at `begin`: an implied `int`, `auto int`, `void main`, and
 /// parameters that are declared after their list.
 void filterOldDeclaration(const TokenView &tokens, unsigned begin, bool isAtFileScope,
                           BrookSyntax &syntax);

@@ -1,4 +1,4 @@
-// Mends the habits of old C that only the AST shows: tentative definitions, calls without a
+// Rewrites the habits of old C that only the AST shows: tentative definitions, calls without a
 // prototype, a bare `return`, and `++` on an enum.
 #include "Frontend/HostCode.h"
 #include "Frontend/SourceText.h"
@@ -20,12 +20,12 @@ bool returnsScalar(const FunctionDecl &function) {
   return !function.isInvalidDecl() && type->isScalarType();
 }
 
-class OldCodeMender {
+class OldCodeRewriter {
 public:
-  OldCodeMender(const Program &program, TokenEdits &edits);
+  OldCodeRewriter(const Program &program, TokenEdits &edits);
 
-  void mendReturns(const Stmt *stmt);
-  void mendDefinitions(ArrayRef<const VarDecl *> definitions);
+  void completeReturns(const Stmt *stmt);
+  void mergeDefinitions(ArrayRef<const VarDecl *> definitions);
   void declareCallee(unsigned name, bool isUndeclared);
 
   /// The definitions of variables at file scope, by name.
@@ -54,7 +54,7 @@ private:
   llvm::DenseSet<const FunctionDecl *> declaredEarly;
 };
 
-OldCodeMender::OldCodeMender(const Program &program, TokenEdits &edits)
+OldCodeRewriter::OldCodeRewriter(const Program &program, TokenEdits &edits)
     : program(program), tokens(program.text.tokens), edits(edits) {
   forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
     const auto *named = dyn_cast<NamedDecl>(&decl);
@@ -69,18 +69,19 @@ OldCodeMender::OldCodeMender(const Program &program, TokenEdits &edits)
   });
 }
 
-void OldCodeMender::mendReturns(const Stmt *stmt) {
+void OldCodeRewriter::completeReturns(const Stmt *stmt) {
   if (!stmt || isa<LambdaExpr>(stmt))
     return;
   if (const auto *exit = dyn_cast<ReturnStmt>(stmt); exit && !exit->getRetValue())
     if (const unsigned at = tokenAt(exit->getReturnLoc()); tokens[at + 1] == ";")
       edits[at].after = " {}";
   for (const Stmt *child : stmt->children())
-    mendReturns(child);
+    completeReturns(child);
 }
 
 /// Gives a variable a declaration of its own, with `prefix` in place of any `static`.
-void OldCodeMender::restate(const VarDecl &variable, const std::string &prefix, StringRef suffix) {
+void OldCodeRewriter::restate(const VarDecl &variable, const std::string &prefix,
+                              StringRef suffix) {
   const unsigned begin = tokenAt(variable.getBeginLoc()), name = tokenAt(variable.getLocation());
   unsigned first = begin;
   std::string type;
@@ -112,7 +113,7 @@ void OldCodeMender::restate(const VarDecl &variable, const std::string &prefix, 
 }
 
 /// One of them stays a definition, and the others become extern.
-void OldCodeMender::mendDefinitions(ArrayRef<const VarDecl *> definitions) {
+void OldCodeRewriter::mergeDefinitions(ArrayRef<const VarDecl *> definitions) {
   const VarDecl *kept = definitions.front();
   if (definitions.size() < 2 || kept->isInvalidDecl() || !kept->getType().isPODType(program.ast))
     return;
@@ -135,7 +136,7 @@ void OldCodeMender::mendDefinitions(ArrayRef<const VarDecl *> definitions) {
 }
 
 /// Repeats the callee's later prototype before the function that calls it.
-void OldCodeMender::declareCallee(unsigned name, bool isUndeclared) {
+void OldCodeRewriter::declareCallee(unsigned name, bool isUndeclared) {
   const auto found = functions.find(tokens[name]);
   const auto caller = llvm::find_if(program.functions, [&](const FunctionDecl *function) {
     return tokenAt(function->getBeginLoc()) < name && name < tokenAt(function->getEndLoc());
@@ -164,13 +165,13 @@ void OldCodeMender::declareCallee(unsigned name, bool isUndeclared) {
 
 } // namespace
 
-void mendOldCode(const Program &program, ArrayRef<ClangError> errors, BrookSyntax &syntax) {
-  OldCodeMender mender(program, syntax.edits);
+void modernizeOldCode(const Program &program, ArrayRef<ClangError> errors, BrookSyntax &syntax) {
+  OldCodeRewriter rewriter(program, syntax.edits);
   for (const FunctionDecl *function : program.functions)
     if (returnsScalar(*function))
-      mender.mendReturns(function->getBody());
-  for (const auto &[name, definitions] : mender.variables)
-    mender.mendDefinitions(definitions);
+      rewriter.completeReturns(function->getBody());
+  for (const auto &[name, definitions] : rewriter.variables)
+    rewriter.mergeDefinitions(definitions);
 
   for (const ClangError &error : errors) {
     syntax.stepsEnums |= error.id == clang::diag::err_increment_decrement_enum;
@@ -179,7 +180,7 @@ void mendOldCode(const Program &program, ArrayRef<ClangError> errors, BrookSynta
     // A header that brookc lacks may have the prototype.
     if (origin && (isUndeclared ? program.text.missingHeaders.empty()
                                 : error.id == clang::diag::err_ovl_no_viable_function_in_call))
-      mender.declareCallee(origin->token, isUndeclared);
+      rewriter.declareCallee(origin->token, isUndeclared);
   }
 }
 

@@ -13,6 +13,10 @@
 
 #include <map>
 
+namespace clang {
+class Preprocessor;
+}
+
 namespace brookc::frontend {
 
 class SourceText;
@@ -72,6 +76,7 @@ struct Insertion {
 
 struct Program {
   clang::ASTContext &ast;
+  const clang::Preprocessor &preprocessor;
   ir::Module &module;
   Diagnostics &diagnostics;
   const SourceText &text;
@@ -94,8 +99,7 @@ struct Program {
   std::vector<clang::SourceLocation> hostErrors;
   /// The `#` of every directive, in skipped ranges too.
   std::vector<clang::SourceLocation> directives;
-  /// The identifiers in skipped ranges and in macro arguments that were discarded, with those in
-  /// the bodies of the macros that they name.
+  /// The identifiers in skipped ranges and in macro arguments that were discarded, by location.
   std::vector<HiddenName> hiddenNames;
 
   /// Null unless `decl` stands for a kernel.

@@ -2,9 +2,6 @@
 // may then see that brookc did not.
 #include "Frontend/Preprocessing.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringSet.h"
-
 using namespace clang;
 
 namespace brookc::frontend {
@@ -15,18 +12,6 @@ struct RawToken {
   bool isSkipped = false;
 
   SourceLocation location() const { return SourceLocation::getFromRawEncoding(token.location); }
-};
-
-/// Every definition of one name, in skipped ranges too.
-struct MacroBodies {
-  std::vector<StringRef> names;
-  bool hasSkippedDefinition = false;
-};
-
-/// The names that an identifier may expand to.
-struct Reach {
-  llvm::SmallSetVector<StringRef, 4> names;
-  bool isUncertain = false; ///< The C++ compiler may expand it in another way.
 };
 
 class RawScanner {
@@ -40,14 +25,11 @@ private:
   void lex(FileID id, SourceFile &file);
   Directive readDirective(ArrayRef<RawToken> line, StringRef buffer);
   void findUntranslated(ArrayRef<RawToken> tokens, SourceFile &file) const;
-  const Reach &reachOf(StringRef name);
   std::vector<HiddenName> findHiddenNames();
 
   const Preprocessed &preprocessed;
   SourceText &text;
   std::vector<RawToken> code; ///< The tokens outside directives.
-  llvm::StringMap<MacroBodies> macros;
-  llvm::StringMap<Reach> reaches;
 };
 
 /// `line` runs from the '#' to the end of the directive, which is its last token.
@@ -57,11 +39,9 @@ Directive RawScanner::readDirective(ArrayRef<RawToken> line, StringRef buffer) {
   if (line.size() < 4)
     return directive;
   if (directive.name == "define") {
-    MacroBodies &bodies = macros[line[2].token.text];
-    bodies.hasSkippedDefinition |= line.front().isSkipped;
-    for (const RawToken &raw : line.drop_front(3))
-      if (raw.token.kind == Token::Identifier)
-        bodies.names.push_back(raw.token.text);
+    if (line.front().isSkipped)
+      text.skippedMacros[line[2].token.text] |=
+          !buffer.substr(offsetOf(line[2]) + line[2].token.text.size()).starts_with("(");
   } else if (directive.name == "include") {
     const StringRef operand = buffer.slice(offsetOf(line[2]), directive.end);
     if (operand.starts_with("\"") || operand.starts_with("<"))
@@ -129,43 +109,16 @@ void RawScanner::findUntranslated(ArrayRef<RawToken> tokens, SourceFile &file) c
   file.untranslated.erase(llvm::unique(file.untranslated), file.untranslated.end());
 }
 
-const Reach &RawScanner::reachOf(StringRef name) {
-  auto [entry, isNew] = reaches.try_emplace(name);
-  Reach &reach = entry->second;
-  if (!isNew)
-    return reach;
-  reach.names.insert(name);
-  for (size_t index = 0; index < reach.names.size(); ++index) {
-    if (auto macro = macros.find(reach.names[index]); macro != macros.end()) {
-      reach.isUncertain |= macro->second.hasSkippedDefinition;
-      reach.names.insert(macro->second.names.begin(), macro->second.names.end());
-    }
-  }
-  return reach;
-}
-
 std::vector<HiddenName> RawScanner::findHiddenNames() {
   llvm::DenseSet<SourceLocation> seen = preprocessed.expandedMacros;
   for (unsigned index = 0; index < text.tokens.size(); ++index)
     seen.insert(text.sources.getSpellingLoc(text.locationOf(index)));
 
   std::vector<HiddenName> hidden;
-  unsigned uncertainDepth = 0; // Of parentheses, in the arguments of an uncertain macro.
-  bool followsUncertain = false;
-  for (const RawToken &raw : code) {
-    if (raw.token.text == "(" && (followsUncertain || uncertainDepth > 0))
-      ++uncertainDepth;
-    else if (raw.token.text == ")" && uncertainDepth > 0)
-      --uncertainDepth;
-    followsUncertain = false;
-    if (raw.token.kind != Token::Identifier)
-      continue;
-    const Reach &reach = reachOf(raw.token.text);
-    followsUncertain = reach.isUncertain;
-    if (reach.isUncertain || uncertainDepth > 0 || !seen.contains(raw.location()))
-      for (StringRef name : reach.names)
-        hidden.push_back({name, raw.location()});
-  }
+  for (const RawToken &raw : code)
+    if (raw.token.kind == Token::Identifier && !seen.contains(raw.location()))
+      hidden.push_back({raw.token.text, raw.location()});
+  llvm::sort(hidden, [](const auto &a, const auto &b) { return a.location < b.location; });
   return hidden;
 }
 

@@ -54,6 +54,8 @@ public:
   std::vector<NumericMacro> numericMacros; ///< In order.
   /// Every macro that the user's files or the command line define, at any point.
   llvm::StringSet<> macroNames;
+  /// The macros with a definition that was skipped, and whether any such is object-like.
+  llvm::StringMap<bool> skippedMacros;
   std::vector<std::string> missingHeaders;
 
   /// The token that a token in the AST is, or was made for.

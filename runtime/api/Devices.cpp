@@ -65,7 +65,7 @@ Device *getDevices(const char *type, unsigned *count) {
 }
 
 Device *useDevices(const Device *devices, unsigned count, unsigned *oldCount) {
-  rt::settle();
+  rt::flushHeldCalls();
   Device *previous = nullptr;
   try {
     if (oldCount) {

@@ -15,7 +15,7 @@ enum class Blame {
 template <class Operation>
 bool attempt(const Subject &subject, const Handle &stream, BRerror code, Blame blame,
              Operation operation) {
-  settle();
+  flushHeldCalls(stream);
   try {
     operation();
     return true;

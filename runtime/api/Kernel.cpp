@@ -15,10 +15,10 @@ void KernelBase::domainSize(const uint4 &size) const {
 
 void KernelBase::call(const Argument *arguments) const { rt::submit(*description, arguments); }
 
-void beginFusion(const Fusion &fusion) { rt::beginGroup(fusion); }
+void beginFusion(const Fusion &fusion) { rt::expectFusion(fusion); }
 
 void discard(stream &dead) {
-  rt::settle();
+  rt::flushHeldCalls();
   const Handle &handle = Handle::of(dead);
   // A restricted call overwrites only part of what brookc took for dead.
   if (handle.canDiscard() && !rt::hasPendingRestriction())
@@ -26,7 +26,7 @@ void discard(stream &dead) {
 }
 
 void release(stream &dead) {
-  rt::settle();
+  rt::flushHeldCalls();
   const Handle &handle = Handle::of(dead);
   rt::Storage &storage = handle.storage();
   // Dropping either of the last two would wait for the device, and free nothing sooner.

@@ -17,7 +17,7 @@ NativeDevice describeDevice(rt::Device &device) {
 } // namespace
 
 NativeDevice nativeDevice() {
-  rt::settle();
+  rt::flushAllHeldCalls();
   return describeDevice(rt::threadPlacement.device());
 }
 

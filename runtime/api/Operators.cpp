@@ -140,6 +140,8 @@ void streamGatherOp(const stream &to, const stream &index, const stream &from,
   const Subject subject{"streamGatherOp", where};
   const Handle &destination = Handle::of(to);
   const Handle &source = Handle::of(from);
+  flushHeldCalls(source);
+  flushHeldCalls(Handle::of(index));
   attempt(subject, destination, brook::BR_ERROR_KERNEL, Blame::Fail, [&] {
     IndexedOperands operands(destination, Handle::of(index), source, *op.info(), subject);
     std::vector<std::byte> gathered(operands.positions.size() * operands.size);
@@ -157,6 +159,8 @@ void streamScatterOp(const stream &to, const stream &index, const stream &from,
                      const brook::abi::KernelBase &op, brook::abi::Location where) {
   const Subject subject{"streamScatterOp", where};
   const Handle &destination = Handle::of(to);
+  flushHeldCalls(Handle::of(from));
+  flushHeldCalls(Handle::of(index));
   attempt(subject, destination, brook::BR_ERROR_KERNEL, Blame::Fail, [&] {
     IndexedOperands operands(destination, Handle::of(index), Handle::of(from), *op.info(), subject);
     std::vector<std::byte> folded = hostCopy(destination, subject);

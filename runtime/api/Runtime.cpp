@@ -85,12 +85,12 @@ Runtime *runtime() {
 }
 
 void setRuntime(Runtime *chosen) {
-  rt::settle();
+  rt::flushHeldCalls();
   rt::threadPlacement = chosen ? chosen->placement : rt::Placement();
 }
 
 void finish() {
-  rt::settle();
+  rt::flushAllHeldCalls();
   try {
     rt::threadPlacement.device().backend().finish();
   } catch (const std::exception &) {

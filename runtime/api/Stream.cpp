@@ -37,7 +37,7 @@ template <class Make> stream derive(const rt::Subject &subject, const Handle &pa
       parent.storage().checkValid("the stream");
     return make();
   } catch (const std::exception &) {
-    rt::settle();
+    rt::flushHeldCalls(parent);
     const rt::Incident incident = rt::reportException(subject, BR_ERROR_DOMAIN);
     parent.storage().flag(incident);
     return Handle::createInvalid(incident);
@@ -120,6 +120,7 @@ void stream::write(void *to, const char *flags, abi::Location where) const {
 void stream::assign(const stream &from, abi::Location where) const {
   const rt::Subject subject{"assign", where};
   const Handle &self = Handle::of(*this);
+  rt::flushHeldCalls(Handle::of(from));
   attempt(subject, self, BR_ERROR_ASSIGN, Blame::Fail,
           [&] { copyStream(self, Handle::of(from), subject); });
 }
@@ -144,7 +145,7 @@ BRerror stream::error() const {
 }
 
 const char *stream::errorLog() const {
-  rt::settle();
+  rt::flushHeldCalls(Handle::of(*this));
   return handle ? Handle::of(*this).storage().takeLog() : "the stream is a null handle\n";
 }
 

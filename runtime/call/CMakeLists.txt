@@ -1,2 +1,2 @@
-target_sources(brookObjects PRIVATE Binding.cpp Check.cpp Format.cpp Geometry.cpp Group.cpp Log.cpp
+target_sources(brookObjects PRIVATE Binding.cpp Check.cpp Format.cpp Geometry.cpp HeldCalls.cpp Log.cpp
                                     Run.cpp Signature.cpp Thread.cpp Verify.cpp Vout.cpp)

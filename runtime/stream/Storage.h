@@ -35,6 +35,8 @@ public:
 
   const Shape shape;
   const Placement placement;
+  /// How many arguments of held-back calls, in any thread, only read it, and how many write it.
+  std::atomic<unsigned> heldReads = 0, heldWrites = 0;
 
   Device &device() const { return placement.device(); }
   const Type &type() const { return *elementType.load(std::memory_order_acquire); }

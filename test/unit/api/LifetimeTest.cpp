@@ -83,7 +83,49 @@ TEST(Fusion, ErrorsReachTheStreamsThatTheyWouldHave) {
   EXPECT_EQ(sumOfSuccessors(counting(2, 2), 4), -1);
 }
 
-TEST(Fusion, AGroupThatIsLeftUnfinishedStillRuns) {
+/// Leaves this thread holding back the next call of `kernel`.
+template <const auto &kernel> void holdNextCall() {
+  static const std::array calls{kernel.info(), twice.info()};
+  static const brook::abi::Fusion neverCompleted{nullptr, calls.size(), calls.data()};
+  beginFusion(neverCompleted);
+}
+
+TEST(Fusion, AnotherThreadSeesWhatAHeldCallWrites) {
+  const Stream<int> s = blank(2), copy = blank(2);
+  const auto afterHolding = [&](int first, auto look) {
+    holdNextCall<number>();
+    number(first, s);
+    std::thread(look).join();
+  };
+  afterHolding(1, [&] { EXPECT_THAT(contents(s), ElementsAre(1, 2)); });
+  afterHolding(3, [&] { addOne(s, copy); });
+  EXPECT_THAT(contents(copy), ElementsAre(4, 5));
+  afterHolding(6, [&] { copy.assign(s); });
+  EXPECT_THAT(contents(copy), ElementsAre(6, 7));
+}
+
+TEST(Fusion, AHeldCallReadsItsInputBeforeAnotherThreadOverwritesIt) {
+  const Stream<int> s = counting(2), r = blank(2);
+  holdNextCall<addOne>();
+  addOne(s, r);
+  std::thread([&] { number(50, s); }).join();
+  EXPECT_THAT(contents(r), ElementsAre(1, 2));
+}
+
+TEST(Fusion, ThreadsMayFlushEachOtherAtAnyTime) {
+  const Stream<int> shared = counting(3);
+  const auto work = [&] {
+    const Stream<int> t = blank(3), r = blank(3);
+    for (int round = 0; round < 200; ++round) {
+      chain(shared, shared, t, r);
+      brook::finish();
+      ASSERT_THAT(contents(r), ElementsAre(2, 5, 8));
+    }
+  };
+  const std::jthread first(work), second(work);
+}
+
+TEST(Fusion, OneThatIsLeftUnfinishedStillRuns) {
   const std::array calls{number.info(), twice.info()};
   const brook::abi::Fusion neverCompleted{nullptr, calls.size(), calls.data()};
   const Stream<int> s = blank(2);

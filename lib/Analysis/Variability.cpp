@@ -1,24 +1,23 @@
-#include "Analysis/Doubts.h"
+#include "Analysis/Variability.h"
+
+#include "Frontend/SourceText.h"
 
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace brookc::analysis {
 namespace {
 
-constexpr StringRef jumps[] = {"goto", "break", "continue", "case", "default", "_Pragma"};
-constexpr StringRef heads[] = {"if", "else", "for", "while", "switch"};
+using Trait = MacroGraph::Trait;
+
+constexpr StringRef pastesNames = "may paste other names when it is compiled";
 
 /// File locations compare by their offsets, and those of one file are contiguous.
 bool contains(SourceRange range, SourceLocation location) {
   return range.getBegin() <= location && location <= range.getEnd();
-}
-
-StringRef nameOf(const Token &token) {
-  return token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
 }
 
 /// The tokens as written from `start` on, up to the first for which `ends` holds.
@@ -64,27 +63,34 @@ bool leavesOrIsTarget(const Stmt &stmt) {
 
 } // namespace
 
-bool Doubts::accompanies(SourceLocation inner, SourceLocation outer) const {
+bool Variability::accompanies(SourceLocation inner, SourceLocation outer) const {
   return llvm::all_of(optionalText, [&](SourceRange range) {
     return !contains(range, sources.getExpansionLoc(inner)) ||
            contains(range, sources.getExpansionLoc(outer));
   });
 }
 
-bool Doubts::hasDirectiveBetween(SourceLocation first, SourceLocation last) const {
+bool Variability::hasDirectiveBetween(SourceLocation first, SourceLocation last) const {
   const auto next = llvm::lower_bound(directives, sources.getExpansionLoc(first));
   return next != directives.end() && *next < sources.getExpansionLoc(last);
 }
 
-bool Doubts::followsPragma(SourceLocation location) const {
+bool Variability::mayExpandDifferently(SourceRange range) const {
+  const CharSourceRange text = sources.getExpansionRange(range);
+  const auto next = llvm::lower_bound(codeMacros, text.getBegin());
+  return next != codeMacros.end() && *next <= text.getEnd();
+}
+
+bool Variability::followsPragma(SourceLocation location) const {
   return afterPragmas.contains(sources.getExpansionLoc(location));
 }
 
-/// Compares a body's tokens, as written, with its AST.
-class DoubtFinder::BodyScan {
+/// Reads a body's tokens as they are written.
+class VariabilityFinder::BodyScan {
 public:
-  BodyScan(const DoubtFinder &finder, const Stmt &body, SourceRange range, Doubts &doubts)
-      : finder(finder), body(body), doubts(doubts),
+  BodyScan(const VariabilityFinder &finder, const Stmt &body, SourceRange range,
+           Variability &variability)
+      : finder(finder), body(body), variability(variability),
         tokens(lexRaw(finder.program.ast, range.getBegin(),
                       [&](const Token &token) { return range.getEnd() < token.getLocation(); })) {}
 
@@ -94,9 +100,8 @@ public:
     if (!arms.empty())
       distrustFlow();
     readAST(body);
-    for (const Token *token : identifiers)
-      if (!understood.contains(token->getLocation()))
-        doubts.hiddenNames.insert(nameOf(*token));
+    if ((traits & Trait::Pastes) && (traits & Trait::Conditional))
+      variability.obstacle = pastesNames;
   }
 
 private:
@@ -105,7 +110,9 @@ private:
     int depth;
   };
 
-  void distrustFlow() { doubts.obstacle = "has control flow that depends on the preprocessor"; }
+  void distrustFlow() {
+    variability.obstacle = "has control flow that depends on the preprocessor";
+  }
 
   /// An arm must hold whole statements, and stand where a statement can be left out.
   void readConditional(StringRef word, SourceLocation location) {
@@ -114,7 +121,7 @@ private:
         (!opens && (arms.empty() || arms.back().depth != depth)))
       distrustFlow();
     if (!opens && !arms.empty())
-      doubts.optionalText.emplace_back(arms.pop_back_val().start, location);
+      variability.optionalText.emplace_back(arms.pop_back_val().start, location);
     if (word != "endif")
       arms.push_back({location, depth});
   }
@@ -126,72 +133,61 @@ private:
       ++end;
     const ArrayRef<Token> line = ArrayRef(tokens).slice(hash, end - hash);
     const StringRef word = wordOf(line, 1);
-    doubts.directives.push_back(line[0].getLocation());
+    variability.directives.push_back(line[0].getLocation());
     if (word.starts_with("if") || word.starts_with("el") || word == "endif")
       readConditional(word, line[0].getLocation());
     else if (word.starts_with("include") || word == "import")
-      doubts.obstacle = "has an #include";
+      variability.obstacle = "has an #include";
     else if (word == "pragma" && llvm::is_contained({"omp", "acc"}, wordOf(line, 2)))
-      doubts.obstacle = "has a parallel #pragma";
+      variability.obstacle = "has a parallel #pragma";
     isAfterPragma |= word == "pragma";
     isAfterDirective = true;
     return end - 1;
   }
 
-  void readMacroUse(const Macro &macro, std::size_t first) {
+  void readMacroUse(std::size_t first) {
     const bool hasArguments = first + 1 < tokens.size() && tokens[first + 1].is(tok::l_paren);
     const std::size_t last = hasArguments ? closingParenthesis(tokens, first + 1) : first;
-    doubts.optionalText.emplace_back(tokens[first].getLocation(), tokens[last].getLocation());
-    llvm::StringSet<> names = macro.names;
+    variability.optionalText.emplace_back(tokens[first].getLocation(), tokens[last].getLocation());
+    unsigned used = 0;
     for (const Token &token : ArrayRef(tokens).slice(first, last - first + 1)) {
-      names.insert(nameOf(token));
-      if (const auto inner = finder.macros.find(nameOf(token)); inner != finder.macros.end())
-        names.insert(inner->second.names.keys().begin(), inner->second.names.keys().end());
+      used |= finder.macros.traitsOf(nameOf(token));
+      variability.hiddenNames.insert(nameOf(token));
     }
-    const auto hasAny = [&](ArrayRef<StringRef> words) {
-      return llvm::any_of(words, [&](StringRef word) { return names.contains(word); });
-    };
     const bool endsStatement = last + 1 < tokens.size() && tokens[last + 1].is(tok::semi);
-    if (hasAny(jumps) || (hasAny(heads) && !endsStatement))
+    if ((used & Trait::Jumps) || ((used & Trait::Controls) && !endsStatement))
       distrustFlow();
-    doubts.hiddenNames.insert(names.keys().begin(), names.keys().end());
+    if (used & Trait::NamesCode)
+      variability.codeMacros.push_back(tokens[first].getLocation());
   }
 
   std::size_t readToken(std::size_t index) {
     const Token &token = tokens[index];
     const StringRef name = nameOf(token);
+    const unsigned own = finder.macros.traitsOf(name);
     depth += token.is(tok::l_brace) - token.is(tok::r_brace);
     parentheses += token.is(tok::l_paren) - token.is(tok::r_paren);
-    if (!arms.empty() && (depth < arms.back().depth || llvm::is_contained(jumps, name)))
+    if (!arms.empty() && (depth < arms.back().depth || (own & Trait::Jumps)))
       distrustFlow();
     if (name == "_Pragma" || (isAfterDirective && name == "else"))
       distrustFlow();
     if (name.ends_with("setjmp"))
-      doubts.obstacle = "calls setjmp";
-    if (const auto macro = finder.macros.find(name);
-        macro != finder.macros.end() && macro->second.mayDiffer())
-      readMacroUse(macro->second, index);
-    if (!name.empty() && !previous->isOneOf(tok::period, tok::arrow))
-      identifiers.push_back(&token);
+      variability.obstacle = "calls setjmp";
+    if (own & Trait::Varies)
+      readMacroUse(index);
+    traits |= own;
     if (isAfterPragma)
-      doubts.afterPragmas.insert(token.getLocation());
+      variability.afterPragmas.insert(token.getLocation());
     isAfterPragma = isAfterDirective = false;
     previous = &token;
     return index;
   }
 
   void readAST(const Stmt &stmt) {
-    const auto understand = [&](SourceLocation location) {
-      understood.insert(finder.sources.getSpellingLoc(location));
-    };
-    if (const auto *reference = dyn_cast<DeclRefExpr>(&stmt))
-      understand(reference->getLocation());
-    if (const auto *declarations = dyn_cast<DeclStmt>(&stmt))
-      for (const Decl *decl : declarations->decls())
-        understand(decl->getLocation());
     if (isa<RecoveryExpr>(stmt))
-      doubts.obstacle = "has an error in its host code";
-    if (leavesOrIsTarget(stmt) && !doubts.accompanies(stmt.getBeginLoc(), body.getBeginLoc()) &&
+      variability.obstacle = "has an error in its host code";
+    if (leavesOrIsTarget(stmt) &&
+        !variability.accompanies(stmt.getBeginLoc(), body.getBeginLoc()) &&
         !finder.sources.isInSystemMacro(stmt.getBeginLoc()))
       distrustFlow();
     for (const Stmt *child : stmt.children())
@@ -199,26 +195,34 @@ private:
         readAST(*child);
   }
 
-  const DoubtFinder &finder;
+  const VariabilityFinder &finder;
   const Stmt &body;
-  Doubts &doubts;
+  Variability &variability;
   const std::vector<Token> tokens;
 
   const Token *previous = tokens.data();
   bool isAfterDirective = false, isAfterPragma = false;
   int depth = 0, parentheses = 0;
   SmallVector<Arm> arms;
-  std::vector<const Token *> identifiers;
-  llvm::DenseSet<SourceLocation> understood;
+  unsigned traits = 0; ///< Of all the tokens.
 };
 
-DoubtFinder::DoubtFinder(const frontend::Program &program)
-    : program(program), sources(program.ast.getSourceManager()) {
+VariabilityFinder::VariabilityFinder(const frontend::Program &program)
+    : program(program), sources(program.ast.getSourceManager()),
+      macros(program.ast.Idents, program.ast.getLangOpts()) {
   readDirectives();
-  closeMacros();
+  addSystemMacros();
+  macros.propagateTraits();
+  hiddenAnywhere = macros.macrosWith(Trait::Varies);
+  for (const frontend::HiddenName &hidden : program.hiddenNames)
+    hiddenAnywhere.insert(hidden.name);
+  macros.close(hiddenAnywhere);
+  for (const auto &[id, file] : program.text.files)
+    for (const frontend::Directive &directive : file.directives)
+      hasUnreadHeader |= directive.header.starts_with("\"") && !directive.file;
 }
 
-void DoubtFinder::readDirectives() {
+void VariabilityFinder::readDirectives() {
   std::vector<SourceLocation> hashes = program.directives;
   llvm::sort(hashes);
   SmallVector<SourceLocation> open; // An include guard has no location here.
@@ -245,63 +249,56 @@ void DoubtFinder::readDirectives() {
   }
 }
 
-void DoubtFinder::addDefinition(ArrayRef<Token> line, bool isConditional) {
-  Macro &macro = macros[nameOf(line[0])];
-  const bool hasParameters =
-      line.size() > 1 && line[1].is(tok::l_paren) && !line[1].hasLeadingSpace();
-  const ArrayRef<Token> head = line.take_front(hasParameters ? closingParenthesis(line, 1) + 1 : 1);
-  for (const Token &token : line.drop_front(head.size()))
-    if (token.is(tok::raw_identifier) &&
-        llvm::none_of(head, [&](const Token &other) { return nameOf(other) == nameOf(token); }))
-      macro.names.insert(nameOf(token));
-  macro.isConditional |= isConditional || macro.names.contains("_Pragma");
-  macro.isConstant &= !hasParameters && macro.names.empty();
+void VariabilityFinder::addDefinition(ArrayRef<Token> line, bool isConditional) {
+  if (line.size() == 1 || line[1].isNot(tok::l_paren) || line[1].hasLeadingSpace())
+    return macros.addDefinition(nameOf(line[0]), std::nullopt, line.drop_front(), isConditional);
+  const std::size_t headSize = closingParenthesis(line, 1) + 1;
+  const auto parameters = llvm::to_vector(llvm::map_range(line.slice(1, headSize - 1), nameOf));
+  macros.addDefinition(nameOf(line[0]), parameters, line.drop_front(headSize), isConditional);
 }
 
-void DoubtFinder::closeMacros() {
-  for (auto &entry : macros) {
-    Macro &macro = entry.second;
-    SmallVector<StringRef> pending(macro.names.keys());
-    while (!pending.empty()) {
-      const auto inner = macros.find(pending.pop_back_val());
-      if (inner == macros.end() || &inner->second == &macro)
-        continue;
-      macro.isConditional |= inner->second.mayDiffer();
-      for (StringRef name : inner->second.names.keys())
-        if (macro.names.insert(name).second)
-          pending.push_back(name);
-    }
+/// Those of the command line count as such.
+void VariabilityFinder::addSystemMacros() {
+  for (const auto &[name, state] : program.preprocessor.macros()) {
+    const MacroInfo *macro = program.preprocessor.getMacroInfo(name);
+    if (!macro || !sources.isInSystemHeader(macro->getDefinitionLoc()))
+      continue;
+    const auto parameters =
+        llvm::to_vector(llvm::map_range(macro->params(), std::mem_fn(&IdentifierInfo::getName)));
+    macros.addDefinition(name->getName(), parameters, macro->tokens(), false);
   }
 }
 
-Doubts DoubtFinder::inspect(const FunctionDecl &function) const {
+Variability VariabilityFinder::inspect(const FunctionDecl &function) const {
   const Stmt &body = *function.getBody();
   const SourceRange range = sources.getExpansionRange(body.getSourceRange()).getAsRange();
-  Doubts doubts(sources);
+  Variability variability(sources);
   if (!sources.isWrittenInSameFile(range.getBegin(), range.getEnd())) {
-    doubts.obstacle = "spans several files";
-    return doubts;
+    variability.obstacle = "spans several files";
+    return variability;
   }
-  BodyScan(*this, body, range, doubts).run();
-  for (const frontend::HiddenName &hidden : program.hiddenNames)
-    if (contains(range, hidden.location))
-      doubts.hiddenNames.insert(hidden.name);
+  BodyScan(*this, body, range, variability).run();
   const SourceRange whole(sources.getExpansionLoc(function.getBeginLoc()), range.getEnd());
+  for (auto hidden = llvm::partition_point(
+           program.hiddenNames, [&](const auto &name) { return name.location < range.getBegin(); });
+       hidden != program.hiddenNames.end() && hidden->location <= range.getEnd(); ++hidden) {
+    variability.hiddenNames.insert(hidden->name);
+    if (macros.traitsOf(hidden->name) & Trait::Pastes)
+      variability.obstacle = pastesNames;
+    else if (hasUnreadHeader)
+      variability.obstacle = "has skipped text that may use the macros of an unread header";
+  }
+  macros.close(variability.hiddenNames);
   if (llvm::any_of(program.hostErrors,
                    [&](SourceLocation error) { return contains(whole, error); }))
-    doubts.obstacle = "has an error in its host code";
-  return doubts;
+    variability.obstacle = "has an error in its host code";
+  return variability;
 }
 
-bool DoubtFinder::isConditional(SourceLocation location) const {
+bool VariabilityFinder::isConditional(SourceLocation location) const {
   return llvm::any_of(conditionalText, [&](SourceRange range) {
     return contains(range, sources.getExpansionLoc(location));
   });
-}
-
-bool DoubtFinder::mayHide(StringRef name) const {
-  return llvm::any_of(program.hiddenNames,
-                      [&](const frontend::HiddenName &hidden) { return hidden.name == name; });
 }
 
 } // namespace brookc::analysis

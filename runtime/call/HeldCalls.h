@@ -6,12 +6,12 @@
 
 namespace brook::rt {
 
-/// Its buffers are reused, so a group that runs again does not allocate.
-class Group {
+/// Its buffers are reused, so a fusion that runs again does not allocate. It has no lock.
+class HeldCalls {
 public:
   void begin(const abi::Fusion &expected) { fusion = &expected; }
 
-  /// Takes the call if it is the next one expected. Otherwise it abandons the group.
+  /// Takes the call if it is the next one expected. Otherwise it abandons the fusion.
   bool take(const Call &call) { return fusion && takeOrAbandon(call); }
 
   /// Runs the calls taken so far, one by one.
@@ -19,6 +19,9 @@ public:
     if (fusion)
       replay();
   }
+
+  /// How many of the held arguments write `storage`, or only read it.
+  unsigned countUses(const Storage &storage, bool writes) const;
 
 private:
   /// One argument of one call, with a copy of what the caller passed.
@@ -28,8 +31,9 @@ private:
     stream held;             ///< Null for host data.
     std::size_t valueOffset; ///< In `values`, for a constant or a host array.
     unsigned linked;         ///< The same for all operands that are linked, however indirectly.
+    bool isLoaded = false;   ///< The fused kernel reads it, or the value of a link.
     bool isStored = false;   ///< The fused kernel writes to it.
-    bool isDead = false;     ///< It is not stored, and nothing later in the group overwrites it.
+    bool isDead = false;     ///< It is not stored, and nothing later in the fusion overwrites it.
 
     Handle &handle() const { return Handle::of(held); }
   };
@@ -46,6 +50,7 @@ private:
   }
 
   void classifyOperands();
+  bool areAsPredicted() const;
   bool canDiscard(const Operand &operand) const;
   bool hasHazard() const;
   std::optional<Shape> commonShape() const;
@@ -60,5 +65,9 @@ private:
   std::vector<std::byte> values;
   std::vector<abi::Argument> fusedArguments;
 };
+
+/// Whether a held call that is not among `own` writes a stream of `call`, or reads one that it
+/// writes.
+bool mustFollowHeldCalls(const Call &call, const HeldCalls *own);
 
 } // namespace brook::rt

@@ -4,22 +4,25 @@
 // an #if may come or go, and a macro that is defined under one may expand to something else.
 #pragma once
 
+#include "Analysis/MacroGraph.h"
 #include "Frontend/Program.h"
 
-#include "clang/Lex/Token.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace brookc::analysis {
 
-/// The doubts about one function's body.
-class Doubts {
+/// How one function's body may vary.
+class Variability {
 public:
   /// Why not even its control flow can be trusted, if so. Completes "a function that ...".
   std::string obstacle;
   /// Identifiers that may be used where the AST shows no use.
   llvm::StringSet<> hiddenNames;
 
+  /// Whether the C++ compiler surely sees the same code.
+  bool isInvariant() const { return obstacle.empty() && directives.empty() && codeMacros.empty(); }
+  /// Whether a macro in this range may expand to other code.
+  bool mayExpandDifferently(clang::SourceRange range) const;
   /// Whether `inner` is compiled whenever `outer` is.
   bool accompanies(clang::SourceLocation inner, clang::SourceLocation outer) const;
   bool hasDirectiveBetween(clang::SourceLocation first, clang::SourceLocation last) const;
@@ -27,44 +30,38 @@ public:
   bool followsPragma(clang::SourceLocation location) const;
 
 private:
-  friend class DoubtFinder;
-  explicit Doubts(const clang::SourceManager &sources) : sources(sources) {}
+  friend class VariabilityFinder;
+  explicit Variability(const clang::SourceManager &sources) : sources(sources) {}
 
   const clang::SourceManager &sources;
   std::vector<clang::SourceRange> optionalText;
-  std::vector<clang::SourceLocation> directives;
+  std::vector<clang::SourceLocation> directives, codeMacros;
   llvm::DenseSet<clang::SourceLocation> afterPragmas;
 };
 
-class DoubtFinder {
+class VariabilityFinder {
 public:
-  explicit DoubtFinder(const frontend::Program &program);
+  explicit VariabilityFinder(const frontend::Program &program);
 
-  Doubts inspect(const clang::FunctionDecl &function) const;
+  Variability inspect(const clang::FunctionDecl &function) const;
   /// Whether the text here lies under an #if other than an include guard.
   bool isConditional(clang::SourceLocation location) const;
   /// Whether text that may be enabled later has this identifier.
-  bool mayHide(llvm::StringRef name) const;
+  bool mayHide(llvm::StringRef name) const { return hiddenAnywhere.contains(name); }
 
 private:
   class BodyScan;
 
-  /// All definitions of one name, skipped ones too.
-  struct Macro {
-    llvm::StringSet<> names; ///< In the bodies, and in those of the macros that they name.
-    bool isConditional = false;
-    bool isConstant = true; ///< No definition has parameters or identifiers.
-
-    bool mayDiffer() const { return isConditional && !isConstant; }
-  };
-
   void readDirectives();
   void addDefinition(llvm::ArrayRef<clang::Token> line, bool isConditional);
-  void closeMacros();
+  void addSystemMacros();
 
   const frontend::Program &program;
   const clang::SourceManager &sources;
-  llvm::StringMap<Macro> macros;
+  MacroGraph macros;
+  llvm::StringSet<> hiddenAnywhere;
+  /// A header of the user's was skipped or not found, so any name may be a macro.
+  bool hasUnreadHeader = false;
   std::vector<clang::SourceRange> conditionalText;
 };
 

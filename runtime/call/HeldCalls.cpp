@@ -1,4 +1,4 @@
-#include "call/Group.h"
+#include "call/HeldCalls.h"
 
 #include "call/Check.h"
 #include "call/Geometry.h"
@@ -20,9 +20,36 @@ std::size_t valueSize(const Parameter &parameter, const Argument &argument) {
   return parameter.role == Role::Constant ? parameter.type->size : 0;
 }
 
+std::atomic<unsigned> &heldUses(Storage &storage, bool writes) {
+  return writes ? storage.heldWrites : storage.heldReads;
+}
+
+/// The program may change or free its own memory as soon as it has dropped the last handle.
+bool usesProgramMemory(const Storage &storage) {
+  return storage.isPinned() || storage.hasTransferInFlight();
+}
+
 } // namespace
 
-bool Group::takeOrAbandon(const Call &call) {
+bool mustFollowHeldCalls(const Call &call, const HeldCalls *own) {
+  return std::ranges::any_of(call.parameters(), [&](const Parameter &parameter) {
+    const Handle *handle = call.handle(parameter);
+    const auto isHeldByOthers = [&](bool writes) {
+      const unsigned uses = heldUses(handle->storage(), writes);
+      return uses > 0 && (!own || uses > own->countUses(handle->storage(), writes));
+    };
+    return handle && (isHeldByOthers(true) || (isWritten(parameter) && isHeldByOthers(false)));
+  });
+}
+
+unsigned HeldCalls::countUses(const Storage &storage, bool writes) const {
+  return unsigned(std::ranges::count_if(operands, [&](const Operand &operand) {
+    return operand.held && &operand.handle().storage() == &storage &&
+           isWritten(*operand.parameter) == writes;
+  }));
+}
+
+bool HeldCalls::takeOrAbandon(const Call &call) {
   if (!canHold(call)) {
     replay();
     return false;
@@ -31,15 +58,20 @@ bool Group::takeOrAbandon(const Call &call) {
   if (firstOperand.size() == fusion->callCount) {
     pointArgumentsAtCopies();
     classifyOperands();
-    if (runFused())
-      reset();
-    else
+    if (!areAsPredicted()) {
+      for (Operand &operand : operands)
+        operand.isDead = false;
       replay();
+    } else if (runFused()) {
+      reset();
+    } else {
+      replay();
+    }
   }
   return true;
 }
 
-bool Group::canHold(const Call &call) const {
+bool HeldCalls::canHold(const Call &call) const {
   if (fusion->calls[firstOperand.size()] != &call.kernel || call.kernel.version != abi::version)
     return false;
   const bool isLast = firstOperand.size() + 1 == fusion->callCount;
@@ -47,24 +79,29 @@ bool Group::canHold(const Call &call) const {
     const Argument &argument = call.argument(parameter);
     if (argument.kind == Argument::Array)
       return argument.address && (!argument.size || argument.size >= declaredSize(parameter));
+    if (const Handle *handle = call.handle(parameter);
+        handle && !isLast && usesProgramMemory(handle->storage()))
+      return false;
     return parameter.role != Role::Vout && (parameter.role != Role::Reduce || isLast);
   });
 }
 
-void Group::hold(const Call &call) {
+void HeldCalls::hold(const Call &call) {
   const auto index = unsigned(firstOperand.size());
   firstOperand.push_back(unsigned(operands.size()));
   for (const Parameter &parameter : call.parameters()) {
     const Argument &argument = call.argument(parameter);
     operands.push_back({index, &parameter, stream(call.handle(parameter)), values.size(),
                         unsigned(operands.size())});
+    if (const Handle *handle = call.handle(parameter))
+      ++heldUses(handle->storage(), isWritten(parameter));
     arguments.push_back(argument);
     const auto *bytes = static_cast<const std::byte *>(argument.address);
     values.insert(values.end(), bytes, bytes + valueSize(parameter, argument));
   }
 }
 
-void Group::pointArgumentsAtCopies() {
+void HeldCalls::pointArgumentsAtCopies() {
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (operands[i].held)
       arguments[i].address = &operands[i].held;
@@ -73,17 +110,19 @@ void Group::pointArgumentsAtCopies() {
   }
 }
 
-void Group::classifyOperands() {
+void HeldCalls::classifyOperands() {
   for (const abi::FusionLink &link : std::span(fusion->links, fusion->linkCount)) {
     const unsigned kept = operands[indexOf(link.producer)].linked;
     const unsigned merged = operands[indexOf(link.consumer)].linked;
+    operands[indexOf(link.consumer)].isLoaded = true;
     for (Operand &operand : operands)
       if (operand.linked == merged)
         operand.linked = kept;
   }
-  for (unsigned i = 0; i < fusion->fused->parameterCount; ++i)
-    if (isWritten(fusion->fused->parameters[i]))
-      operands[indexOf(fusion->arguments[i])].isStored = true;
+  for (unsigned i = 0; i < fusion->fused->parameterCount; ++i) {
+    Operand &operand = operands[indexOf(fusion->arguments[i])];
+    (isWritten(fusion->fused->parameters[i]) ? operand.isStored : operand.isLoaded) = true;
+  }
 
   for (Operand &operand : operands)
     operand.isDead =
@@ -94,21 +133,34 @@ void Group::classifyOperands() {
         });
 }
 
-bool Group::canDiscard(const Operand &operand) const {
+/// Whether linked operands are one stream, and those that the fused kernel takes for zeros were
+/// never written. If not, brookc has missed something, and what it found dead may not be.
+bool HeldCalls::areAsPredicted() const {
+  return std::ranges::all_of(operands, [&](const Operand &operand) {
+    if (!operand.held)
+      return true;
+    const bool isTakenForZeros = operand.parameter->role == Role::Output &&
+                                 operand.parameter->keepsOldValue && !operand.isLoaded;
+    return operand.handle().isSameView(operands[operand.linked].handle()) &&
+           (!isTakenForZeros ||
+            operand.handle().storage().contents() == Storage::Contents::Initial);
+  });
+}
+
+bool HeldCalls::canDiscard(const Operand &operand) const {
   const auto held = std::ranges::count_if(
       operands, [&](const Operand &other) { return other.held == operand.held; });
   return operand.handle().canDiscard(unsigned(held));
 }
 
 /// Whether the streams depend on each other in any way but the links that brookc expected.
-bool Group::hasHazard() const {
+bool HeldCalls::hasHazard() const {
   for (const Operand &operand : operands) {
     if (!operand.held)
       continue;
     const Handle &handle = operand.handle();
     if (handle.isEmpty() || handle.instanceCount() ||
         handle.storage().contents() >= Storage::Contents::Failed ||
-        !handle.isSameView(operands[operand.linked].handle()) ||
         (operand.isDead && !canDiscard(operand)))
       return true;
     if (!isWritten(*operand.parameter))
@@ -121,7 +173,7 @@ bool Group::hasHazard() const {
   return false;
 }
 
-std::optional<Shape> Group::commonShape() const {
+std::optional<Shape> HeldCalls::commonShape() const {
   const Shape shape = planGeometry(heldCall(0)).shape;
   for (unsigned i = 1; i < fusion->callCount; ++i)
     if (planGeometry(heldCall(i)).shape != shape)
@@ -132,7 +184,7 @@ std::optional<Shape> Group::commonShape() const {
   return shape;
 }
 
-bool Group::runFused() {
+bool HeldCalls::runFused() {
   try {
     const std::optional<Shape> shape = hasHazard() ? std::nullopt : commonShape();
     if (!shape)
@@ -162,7 +214,7 @@ bool Group::runFused() {
   return true;
 }
 
-void Group::replay() {
+void HeldCalls::replay() {
   pointArgumentsAtCopies();
   for (unsigned i = 0; i < firstOperand.size(); ++i) {
     run(heldCall(i));
@@ -181,7 +233,10 @@ void Group::replay() {
   reset();
 }
 
-void Group::reset() {
+void HeldCalls::reset() {
+  for (const Operand &operand : operands)
+    if (operand.held)
+      --heldUses(operand.handle().storage(), isWritten(*operand.parameter));
   fusion = nullptr;
   firstOperand.clear();
   operands.clear();
