@@ -98,9 +98,13 @@ std::optional<std::int64_t> ShapeReader::valueOf(const Expr &expr) const {
   }
   const VarDecl *variable = asUnchanging(expr);
   const Expr *init = variable && !isa<ParmVarDecl>(variable) ? variable->getInit() : nullptr;
-  if (!init || asUnchanging(*init) == variable)
+  if (!init)
     return std::nullopt;
-  return valueOf(*init);
+  // A variable that its own initialiser names has no value.
+  if (const auto [known, isNew] = values.try_emplace(variable); !isNew)
+    return known->second;
+  const std::optional<std::int64_t> value = valueOf(*init);
+  return values[variable] = value;
 }
 
 /// The numbers in `n`, `&n`, `dims` or `int2(x, y)`, last first. Empty if their count is not known.

@@ -42,6 +42,7 @@ private:
   const clang::ASTContext &ast;
   const llvm::StringSet<> &hiddenNames;
   llvm::DenseSet<const clang::ValueDecl *> changing;
+  mutable llvm::DenseMap<const clang::VarDecl *, std::optional<std::int64_t>> values;
   unsigned epoch = 0;
 };
 

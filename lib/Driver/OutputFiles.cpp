@@ -1,9 +1,13 @@
 #include "Driver/OutputFiles.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 
 #include <filesystem>
 
@@ -33,12 +37,52 @@ bool isStream(StringRef path) {
   return path == "-" || (sys::fs::exists(path) && !sys::fs::is_regular_file(path));
 }
 
-std::string escapeForMake(StringRef path) {
+/// A file beside `target` that is removed unless it is kept. LLVM's TempFile would take each `%` in
+/// the folder's name for a place to fill in.
+class StagedFile {
+public:
+  explicit StagedFile(StringRef target)
+      : path(formatv("{0}/.brookc-{1:x-}.tmp", sys::path::parent_path(target),
+                     std::uint64_t(sys::Process::getProcessId()) << 32 |
+                         sys::Process::GetRandomNumber())) {}
+
+  std::error_code write(StringRef text) {
+    std::error_code error;
+    raw_fd_ostream out(path, error, sys::fs::CD_CreateNew);
+    if (error)
+      return error;
+    remover.setFile(path);
+    sys::RemoveFileOnSignal(path);
+    return finish(out, text);
+  }
+  std::error_code keep(StringRef target) const { return sys::fs::rename(path, target); }
+
+private:
+  std::string path;
+  FileRemover remover;
+};
+
+enum class Position { Target, FirstPrerequisite, Prerequisite };
+
+bool canMakeSpell(StringRef path) {
+  // The last is how make names a member of an archive.
+  return path.find_first_of(";\t\r\n") == StringRef::npos && !path.ends_with("\\") &&
+         !path.starts_with("~/") && !(path.ends_with(")") && path.contains('('));
+}
+
+/// Ninja and CMake read these files too, so nothing is escaped where make has no need of it.
+std::string escapeForMake(StringRef path, Position position) {
+  const StringRef special = position == Position::Target ? " #:%" : " #:|";
   std::string result;
+  std::size_t backslashes = 0;
   for (char c : path) {
-    if (c == ' ' || c == '#' || c == '$')
-      result += c == '$' ? '$' : '\\';
-    result += c;
+    if (special.contains(c))
+      result.append(backslashes + 1, '\\');
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+    if (c == '=' && position != Position::Prerequisite)
+      result += "$(strip =)"; // Or else the line would set a variable.
+    else
+      result.append(c == '$' ? 2 : 1, c);
   }
   return result;
 }
@@ -50,13 +94,7 @@ void writeFiles(ArrayRef<OutputFile> files, ArrayRef<std::string> sources,
   auto fail = [&](const OutputFile &file, const std::string &reason) {
     diagnostics.report(0, diag::err_unwritable_output, {file.path, reason});
   };
-  std::vector<std::optional<sys::fs::TempFile>> staged(files.size());
-  auto discardTheRest = make_scope_exit([&] {
-    for (std::optional<sys::fs::TempFile> &temporary : staged)
-      if (temporary)
-        consumeError(temporary->discard());
-  });
-
+  std::vector<std::optional<StagedFile>> staged(files.size());
   std::vector<std::string> targets;
   for (auto [file, temporary] : zip(files, staged)) {
     const std::string target = resolve(file.path);
@@ -69,18 +107,14 @@ void writeFiles(ArrayRef<OutputFile> files, ArrayRef<std::string> sources,
     targets.push_back(target);
     if (isStream(file.path))
       continue;
-    if (Error error = sys::fs::TempFile::create(target + "-%%%%%%%%.tmp").moveInto(temporary))
-      return fail(file, toString(std::move(error)));
-    raw_fd_ostream out(temporary->FD, /*shouldClose=*/false);
-    if (std::error_code error = finish(out, file.text))
+    if (std::error_code error = temporary.emplace(target).write(file.text))
       return fail(file, error.message());
   }
 
   for (auto [file, target, temporary] : zip(files, targets, staged)) {
     std::error_code error;
     if (temporary) {
-      error = errorToErrorCode(temporary->keep(target));
-      temporary.reset();
+      error = temporary->keep(target);
     } else if (raw_fd_ostream out(file.path, error); !error) {
       error = finish(out, file.text);
     }
@@ -100,13 +134,18 @@ bool isHandWritten(StringRef path, StringRef banner) {
 }
 
 std::string makeRule(ArrayRef<std::string> targets, StringRef output, ArrayRef<std::string> sources,
-                     bool addsPhony) {
-  std::string rule = (targets.empty() ? escapeForMake(output) : join(targets, " ")) + ":";
-  for (const std::string &source : sources)
-    rule += " " + escapeForMake(source);
+                     bool addsPhony, Diagnostics &diagnostics) {
+  const auto spell = [&](StringRef path, Position position) {
+    if (!canMakeSpell(path))
+      diagnostics.report(0, diag::err_path_not_for_make, {path.str()});
+    return escapeForMake(path, position);
+  };
+  std::string rule = (targets.empty() ? spell(output, Position::Target) : join(targets, " ")) + ":";
+  for (auto [index, source] : enumerate(sources))
+    rule += " " + spell(source, index == 0 ? Position::FirstPrerequisite : Position::Prerequisite);
   rule += "\n";
   for (size_t index = 1; addsPhony && index < sources.size(); ++index)
-    rule += escapeForMake(sources[index]) + ":\n";
+    rule += spell(sources[index], Position::Target) + ":\n";
   return rule;
 }
 

@@ -22,7 +22,8 @@ bool isHandWritten(llvm::StringRef path, llvm::StringRef banner);
 
 /// A rule for make. `targets` are taken as they are, and if there is none the target is `output`.
 /// With `addsPhony`, each source but the first has an empty rule, so that it may be deleted.
+/// Reports a path that make has no way to spell.
 std::string makeRule(llvm::ArrayRef<std::string> targets, llvm::StringRef output,
-                     llvm::ArrayRef<std::string> sources, bool addsPhony);
+                     llvm::ArrayRef<std::string> sources, bool addsPhony, Diagnostics &diagnostics);
 
 } // namespace brookc::driver

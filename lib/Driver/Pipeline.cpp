@@ -5,6 +5,7 @@
 #include "CodeGen/CodeGen.h"
 #include "Driver/Layout.h"
 #include "Driver/OutputFiles.h"
+#include "Frontend/SourceFileSystem.h"
 #include "Frontend/SourceText.h"
 #include "Kernel/MaskedProducts.h"
 #include "Rewrite/Rewrite.h"
@@ -100,8 +101,8 @@ std::string emit(Program &program, const Options &options, rewrite::Options rewr
 std::vector<std::string> sourcesOf(const Program &program, const Options &options) {
   std::vector<std::string> paths;
   for (const auto &[id, file] : program.text.files) {
-    const std::string path = llvm::sys::path::convert_to_slash(
-        program.text.sources.getFileEntryRefForID(id)->getName(), llvm::sys::path::Style::windows);
+    const std::string path =
+        frontend::withSlashes(program.text.sources.getFileEntryRefForID(id)->getName());
     if (llvm::sys::fs::exists(path) && !llvm::is_contained(paths, path) &&
         !llvm::sys::fs::equivalent(path, options.frontend.ownHeader))
       paths.push_back(path);
@@ -123,8 +124,9 @@ void writeOutputs(Program &program, const Options &options) {
     files.push_back(
         {options.emptyHeader, (rewrite::banner + ". The kernels are in the .cpp file.\n").str()});
   if (!options.dependencyFile.empty())
-    files.push_back({options.dependencyFile, makeRule(options.dependencyTargets, options.output,
-                                                      sources, options.phonyDependencies)});
+    files.push_back(
+        {options.dependencyFile, makeRule(options.dependencyTargets, options.output, sources,
+                                          options.phonyDependencies, program.diagnostics)});
   // Last, so that the others are complete once make sees it.
   if (options.emit != Emit::Nothing)
     files.push_back({options.output, std::move(text)});

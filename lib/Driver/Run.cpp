@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -45,8 +46,11 @@ void appendVariable(std::vector<std::string> &command, StringRef name, StringRef
 int translateAndRun(Options options, ArrayRef<std::string> arguments,
                     const Installation &installation) {
   SmallString<128> folder;
-  if (std::error_code error = sys::fs::createUniqueDirectory("brookc", folder))
-    return fail("cannot make a temporary folder: " + error.message());
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
+  // LLVM's own function would fill in each `%` of $TMPDIR too.
+  sys::path::append(folder, "brookc-XXXXXX");
+  if (!mkdtemp(const_cast<char *>(folder.c_str())))
+    return fail("cannot make a temporary folder: " + errnoAsErrorCode().message());
   auto cleanUp = make_scope_exit([&] {
     if (std::error_code error = sys::fs::remove_directories(folder))
       errs() << "brookc: warning: cannot remove '" << folder << "': " << error.message() << '\n';

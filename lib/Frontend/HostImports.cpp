@@ -88,13 +88,12 @@ std::optional<ir::Expr> toExpr(const APValue &value, const ir::Type &type) {
   return result;
 }
 
-/// Whether a static_assert at namespace scope can test its value.
-bool isIntegerConstant(const NamedDecl &decl) {
-  const auto *variable = dyn_cast<VarDecl>(&decl);
-  return (decl.getAccess() == AS_none || decl.getAccess() == AS_public) &&
-         (isa<EnumConstantDecl>(decl) ||
-          (variable && variable->getType()->isIntegralOrEnumerationType() &&
-           variable->isUsableInConstantExpressions(decl.getASTContext())));
+/// Whether the output can test it at namespace scope, and has a reason to.
+bool needsCheck(const NamedDecl &decl) {
+  const bool isOfLanguage =
+      ir::Type::named(decl.getName()) &&
+      decl.getASTContext().getSourceManager().isInSystemHeader(decl.getLocation());
+  return (decl.getAccess() == AS_none || decl.getAccess() == AS_public) && !isOfLanguage;
 }
 
 bool isPlaceholder(const NamedDecl &decl) {
@@ -107,6 +106,11 @@ bool isPlaceholder(const NamedDecl &decl) {
 void HostImports::moveTo(const DeclContext *scope, SourceLocation location) {
   currentScope = scope;
   currentLocation = location;
+}
+
+Imports HostImports::takeImports() {
+  named.clear();
+  return std::exchange(imports, {});
 }
 
 bool HostImports::comesLater(const Decl &decl) const {
@@ -149,8 +153,10 @@ kernel::HostName HostImports::resolve(StringRef name, bool isTag) {
   if (llvm::Error error = importDeclaration(*decl, result)) {
     result.kind = kernel::HostName::Unusable;
     result.reason = toString(std::move(error));
-  } else if (isIntegerConstant(*decl) && integers.insert(decl).second) {
-    newImports.integers.emplace_back(decl, result.value.integer);
+  } else if (needsCheck(*decl) && named.insert(decl).second) {
+    imports.names.push_back({decl, result.type});
+    if (result.kind == kernel::HostName::Constant)
+      imports.names.back().value = result.value;
   }
   return result;
 }
@@ -284,7 +290,7 @@ Expected<ir::Type> HostImports::importRecord(const CXXRecordDecl &named) {
   }
   const ir::Record &added = program.module.records.emplace_back(std::move(record));
   records[decl] = &added;
-  newImports.records.push_back(&added);
+  imports.newRecords.push_back(&added);
   return ir::Type(&added);
 }
 

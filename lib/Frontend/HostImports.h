@@ -26,7 +26,7 @@ public:
   /// An error's text completes "it is ...".
   llvm::Expected<ir::Type> importType(clang::QualType type);
   /// What was imported since the last call.
-  Imports takeNewImports() { return std::exchange(newImports, {}); }
+  Imports takeImports();
 
 private:
   kernel::HostName resolve(llvm::StringRef name, bool isTag);
@@ -42,8 +42,8 @@ private:
   clang::SourceLocation currentLocation;
   llvm::DenseMap<const clang::Decl *, const ir::Record *> records;
   llvm::DenseMap<const clang::Decl *, ir::Variable *> globals;
-  llvm::DenseSet<const clang::Decl *> integers;
-  Imports newImports;
+  llvm::DenseSet<const clang::Decl *> named;
+  Imports imports;
 };
 
 } // namespace brookc::frontend

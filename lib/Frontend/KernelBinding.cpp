@@ -73,7 +73,7 @@ void bindKernels(Program &program, HostImports &imports, NameLookup find) {
     if (placeholder)
       program.kernelObjects[placeholder->getCanonicalDecl()] = function;
     program.kernels.push_back({function, scope, text.tokens[span.end - 1].text == "}", false,
-                               span.begin, span.end, imports.takeNewImports()});
+                               span.begin, span.end, imports.takeImports()});
   }
   kernel::finishKernels(program.module, program.diagnostics);
   imports.moveTo(unit, {});

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using llvm::StringRef;
 
@@ -59,7 +60,57 @@ bool filterOldParameters(const TokenView &tokens, unsigned open, BrookSyntax &sy
   return true;
 }
 
+/// No expression or declarator has a name and then another word, but for `a and b` and the like.
+bool precedesDeclarator(const TokenView &tokens, unsigned at) {
+  return (tokens.isName(at + 1) && tokens[at + 1] != "__attribute__") ||
+         tokens.is(at + 1, {"const", "volatile", "static"});
+}
+
+void filterAlignment(const TokenView &tokens, unsigned at, BrookSyntax &syntax) {
+  // Unlike `alignas`, the attribute may stand among the specifiers.
+  const bool takesType = tokens.isTypeKeyword(at + 2) || tokens[at + 2] == "struct";
+  syntax.edits[at].replacement =
+      takesType ? "__attribute__((aligned(alignof" : "__attribute__((aligned";
+  syntax.edits[tokens.skip(at + 1) - 1].after += takesType ? ")))" : "))";
+}
+
 } // namespace
+
+bool usesRestrictAsName(const TokenView &tokens) {
+  for (unsigned at = 0; at < tokens.size(); ++at)
+    if (tokens[at] == "restrict" && !precedesDeclarator(tokens, at) &&
+        !(tokens.is(at - 1, {"*", "const", "volatile"}) &&
+          tokens.is(at + 1, {",", ")", "*", "("})) &&
+        !tokens.is(at - 1, {"[", "static"}))
+      return true;
+  return false;
+}
+
+void filterCKeyword(const TokenView &tokens, unsigned at, bool isRestrictAName,
+                    BrookSyntax &syntax) {
+  const StringRef word = tokens[at];
+  if (word == "restrict" && (!isRestrictAName || precedesDeclarator(tokens, at))) {
+    // C++ allows no qualifier in the brackets of an array parameter.
+    const bool isInBrackets =
+        tokens[at - 1] == "[" || (tokens.isModifier(at - 1) && tokens[at - 2] == "[");
+    syntax.edits[at].replacement = isInBrackets ? "" : "__restrict";
+  } else if (tokens.is(at, {"static", "const"}) &&
+             (tokens[at - 1] == "[" || (tokens[at - 1] == "restrict" && tokens[at - 2] == "["))) {
+    syntax.edits[at].replacement = "";
+  } else if (word == "_Alignas" && tokens[at + 1] == "(") {
+    filterAlignment(tokens, at, syntax);
+  } else if (word.starts_with("_")) {
+    const StringRef spelling = llvm::StringSwitch<StringRef>(word)
+                                   .Case("_Static_assert", "static_assert")
+                                   .Case("_Bool", "bool")
+                                   .Case("_Alignof", "alignof")
+                                   .Case("_Thread_local", "thread_local")
+                                   .Case("_Noreturn", "__attribute__((noreturn))")
+                                   .Default("");
+    if (!spelling.empty())
+      syntax.edits[at].replacement = spelling.str();
+  }
+}
 
 void filterOctal(const TokenView &tokens, unsigned at, BrookSyntax &syntax) {
   const StringRef text = tokens[at], digits = text.rtrim("uUlL");

@@ -10,6 +10,13 @@ namespace brookc::frontend {
 /// Cuts an octal number short at its first bad digit.
 void filterOctal(const TokenView &tokens, unsigned at, BrookSyntax &syntax);
 
+/// Whether `restrict` stands anywhere that C's qualifier cannot.
+bool usesRestrictAsName(const TokenView &tokens);
+
+/// Gives a keyword of C99 or C11, such as `restrict` or `_Static_assert`, its C++ spelling.
+void filterCKeyword(const TokenView &tokens, unsigned at, bool isRestrictAName,
+                    BrookSyntax &syntax);
+
 /// Rewrites a declaration that starts at `begin`: an implied `int`, `auto int`, `void main`, and
 /// parameters that are declared after their list.
 void filterOldDeclaration(const TokenView &tokens, unsigned begin, bool isAtFileScope,

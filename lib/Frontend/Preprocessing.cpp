@@ -2,8 +2,10 @@
 
 #include "Frontend/Reporter.h"
 
+#include "clang/Lex/MacroArgs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace clang;
 
@@ -18,7 +20,15 @@ bool isUsers(const SourceManager &sources, SourceLocation location) {
 
 class Recorder : public PPCallbacks {
 public:
-  Recorder(Preprocessed &result, SourceText &text) : result(result), text(text) {}
+  Recorder(Preprocessor &preprocessor, Reporter &reporter, Preprocessed &result, SourceText &text)
+      : preprocessor(preprocessor), reporter(reporter), result(result), text(text),
+        strings(preprocessor.getPreprocessorAllocator()) {}
+
+  /// Whether a token that the preprocessor has just given comes from the user's text.
+  bool isFromUser(const clang::Token &token) const {
+    return token.getLocation().isFileID() ? isUsers(text.sources, token.getLocation())
+                                          : isInUsersMacro;
+  }
 
   bool FileNotFound(StringRef name) override {
     text.missingHeaders.push_back(name.str());
@@ -44,35 +54,49 @@ public:
   }
 
   void SourceRangeSkipped(SourceRange range, SourceLocation) override {
+    ++epoch;
     if (isUsers(text.sources, range.getBegin()))
       result.skipped.push_back(range);
   }
 
   void MacroExpands(const clang::Token &name, const MacroDefinition &definition, SourceRange,
-                    const MacroArgs *) override {
-    if (!isUsers(text.sources, name.getLocation()))
-      return;
-    result.expandedMacros.insert(text.sources.getSpellingLoc(name.getLocation()));
-    const MacroInfo &macro = *definition.getMacroInfo();
-    if (auto found = numericMacros.find(&macro); found != numericMacros.end()) {
-      text.numericMacros.push_back(found->second);
-      text.numericMacros.back().token = text.tokens.size();
+                    const MacroArgs *arguments) override {
+    if (name.getLocation().isFileID()) {
+      outerMacro = name.getLocation();
+      isInUsersMacro = isUsers(text.sources, outerMacro);
+      recorded.clear();
     }
+    if (!isInUsersMacro)
+      return;
+    if (++expansionCount > maxExpansions)
+      reporter.giveUp(outerMacro.getRawEncoding(), diag::err_too_many_expansions,
+                      {llvm::utostr(maxExpansions)});
+    const MacroInfo &macro = *definition.getMacroInfo();
+    // Names in the bodies of macros are of no interest, so only an argument's needs the look-up.
+    if (name.getLocation().isFileID() || text.sources.isMacroArgExpansion(name.getLocation()))
+      result.expandedMacros.insert(text.sources.getSpellingLoc(name.getLocation()));
+    if (macro.isBuiltinMacro() || preprocessor.isParsingIfOrElifDirective())
+      return;
+    const StringRef list = arguments ? strings.save(spellArguments(macro, *arguments)) : "";
+    if (recorded.insert({&macro, list.data()}).second)
+      text.macroUses.push_back({name.getIdentifierInfo()->getName(), list, &macro, outerMacro,
+                                static_cast<unsigned>(text.tokens.size()), epoch});
   }
 
   void MacroDefined(const clang::Token &name, const MacroDirective *directive) override {
-    const MacroInfo &macro = *directive->getMacroInfo();
-    if (isUsers(text.sources, name.getLocation()))
-      text.macroNames.insert(name.getIdentifierInfo()->getName());
-    if (branchDepth == 0 || macro.isFunctionLike() || macro.getNumTokens() != 1 ||
-        !isUsers(text.sources, name.getLocation()))
+    noteChange(name);
+    if (!isUsers(text.sources, name.getLocation()))
       return;
-    if (const clang::Token &value = macro.tokens()[0]; value.is(tok::numeric_constant))
-      numericMacros[&macro] = {name.getIdentifierInfo()->getName(),
-                               {value.getLiteralData(), value.getLength()},
-                               0,
-                               static_cast<unsigned>(text.tokens.size()),
-                               value.getLocation()};
+    const MacroInfo &macro = *directive->getMacroInfo();
+    text.macroNames.insert(name.getIdentifierInfo()->getName());
+    if (branchDepth > 0 && macro.isObjectLike() && macro.getNumTokens() == 1 &&
+        macro.tokens()[0].is(tok::numeric_constant))
+      text.numericMacros[macro.tokens()[0].getLocation()] = name.getIdentifierInfo()->getName();
+  }
+
+  void MacroUndefined(const clang::Token &name, const MacroDefinition &,
+                      const MacroDirective *) override {
+    noteChange(name);
   }
 
   void If(SourceLocation, SourceRange, ConditionValueKind) override { ++branchDepth; }
@@ -85,11 +109,36 @@ public:
   void Endif(SourceLocation, SourceLocation) override { --branchDepth; }
 
 private:
+  std::string spellArguments(const MacroInfo &macro, const MacroArgs &arguments) const {
+    SmallVector<std::string> parts;
+    for (unsigned index = 0; index < macro.getNumParams(); ++index) {
+      const clang::Token *first = arguments.getUnexpArgument(index);
+      parts.push_back(spellTokens(preprocessor, {first, MacroArgs::getArgLength(first)}));
+    }
+    return "(" + llvm::join(parts, ", ") + ")";
+  }
+
+  /// A use that gave no token has no place of its own before the directive that changes its macro.
+  void noteChange(const clang::Token &name) {
+    ++epoch;
+    std::vector<MacroUse> &uses = text.macroUses;
+    const auto pending = llvm::partition_point(
+        uses, [&](const MacroUse &use) { return use.token < text.tokens.size(); });
+    const StringRef changed = name.getIdentifierInfo()->getName();
+    uses.erase(std::remove_if(pending, uses.end(), [&](auto &use) { return use.name == changed; }),
+               uses.end());
+  }
+
+  Preprocessor &preprocessor;
+  Reporter &reporter;
   Preprocessed &result;
   SourceText &text;
   SourceLocation lastHash;
-  unsigned branchDepth = 0;
-  llvm::DenseMap<const MacroInfo *, NumericMacro> numericMacros;
+  unsigned branchDepth = 0, epoch = 0, expansionCount = 0;
+  SourceLocation outerMacro; ///< The latest that is named in a file.
+  bool isInUsersMacro = false;
+  llvm::UniqueStringSaver strings;
+  llvm::DenseSet<std::pair<const MacroInfo *, const char *>> recorded; ///< Since `outerMacro`.
 };
 
 /// Gathers the comments between two tokens.
@@ -105,8 +154,9 @@ public:
     const StringRef buffer = sources.getBufferData(file);
     const unsigned end = sources.getFileOffset(range.getEnd());
     const StringRef comment = buffer.slice(begin, end), rest = buffer.drop_front(end);
-    const StringRef line = buffer.take_front(begin);
-    const StringRef before = line.drop_front(line.rfind('\n') + 1).trim();
+    const unsigned lineStart = sources.getFileOffset(
+        sources.translateLineCol(file, sources.getLineNumber(file, begin), 1));
+    const StringRef before = buffer.slice(lineStart, begin).trim();
     if (before.starts_with("#"))
       return false;
 
@@ -150,6 +200,16 @@ unsigned operandsOf(const clang::Token &annotation) {
 
 } // namespace
 
+std::string spellTokens(const Preprocessor &preprocessor, ArrayRef<clang::Token> tokens) {
+  std::string text;
+  for (const clang::Token &token : tokens) {
+    if (!text.empty() && (token.hasLeadingSpace() || token.isAtStartOfLine()))
+      text += ' ';
+    text += preprocessor.getSpelling(token);
+  }
+  return text;
+}
+
 Token::Kind kindOf(const clang::Token &token) {
   if (token.is(tok::raw_identifier) || token.getIdentifierInfo())
     return Token::Identifier;
@@ -165,7 +225,9 @@ Token::Kind kindOf(const clang::Token &token) {
 Preprocessed preprocess(Preprocessor &preprocessor, Reporter &reporter, SourceText &text) {
   Preprocessed result;
   CommentCollector comments(text.tokens);
-  preprocessor.addPPCallbacks(std::make_unique<Recorder>(result, text));
+  auto callbacks = std::make_unique<Recorder>(preprocessor, reporter, result, text);
+  const Recorder &recorder = *callbacks;
+  preprocessor.addPPCallbacks(std::move(callbacks));
   preprocessor.addCommentHandler(&comments);
   // Nested arguments can grow without bound before the first token of an expansion comes out.
   preprocessor.setPreprocessToken(true);
@@ -190,7 +252,7 @@ Preprocessed preprocess(Preprocessor &preprocessor, Reporter &reporter, SourceTe
       pragmaOperands = operandsOf(token);
     } else if (pragmaOperands > 0) {
       --pragmaOperands;
-    } else if (isUsers(text.sources, token.getLocation())) {
+    } else if (recorder.isFromUser(token)) {
       const Token::Kind kind = kindOf(token);
       // Digraphs get their usual spelling.
       const StringRef spelling = kind == Token::Punctuator

@@ -12,6 +12,7 @@ namespace brookc::frontend {
 class Reporter;
 
 constexpr unsigned maxExpandedTokens = 20'000'000;
+constexpr unsigned maxExpansions = 5'000'000;
 
 struct Preprocessed {
   /// Everything up to the end-of-file token: system headers and pragmas too.
@@ -37,6 +38,10 @@ Preprocessed preprocess(clang::Preprocessor &preprocessor, Reporter &reporter, S
 /// Lexes the user's files again, with nothing skipped or expanded. Completes the files of `text`,
 /// and returns the names that never reached the token stream.
 std::vector<HiddenName> scanRawText(const Preprocessed &preprocessed, SourceText &text);
+
+/// The tokens on one line, with a space wherever they had any.
+std::string spellTokens(const clang::Preprocessor &preprocessor,
+                        llvm::ArrayRef<clang::Token> tokens);
 
 Token::Kind kindOf(const clang::Token &token);
 

@@ -50,10 +50,17 @@ struct HiddenName {
   clang::SourceLocation location; ///< A file location.
 };
 
-/// What kernels took from host code, and the C++ compiler must see alike.
+/// A host type or constant that a kernel names.
+struct ImportedName {
+  const clang::NamedDecl *decl = nullptr;
+  ir::Type type;                 ///< For a type.
+  std::optional<ir::Expr> value; ///< For a constant: a literal, or a reference to a global.
+};
+
+/// What a kernel took from host code, and the C++ compiler must see alike.
 struct Imports {
-  std::vector<const ir::Record *> records;
-  std::vector<std::pair<const clang::NamedDecl *, std::int64_t>> integers;
+  std::vector<ImportedName> names;
+  std::vector<const ir::Record *> newRecords; ///< Those that no earlier kernel has.
 };
 
 /// One definition or prototype of a kernel.
@@ -65,7 +72,7 @@ struct KernelDeclaration {
   bool sharesName = false;
   /// Its tokens in the SourceText, as a half-open range.
   unsigned begin = 0, end = 0;
-  Imports newImports; ///< Those that no earlier kernel has.
+  Imports imports;
 };
 
 /// Text to add to the host code. It holds no line break. Those at one place keep their order.

@@ -1,5 +1,6 @@
 #include "Frontend/SourceFileSystem.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -25,13 +26,25 @@ private:
 };
 
 std::string keyOf(const Twine &path) {
-  SmallString<256> key(sys::path::convert_to_slash(path.str(), sys::path::Style::windows));
+  SmallString<256> key(withSlashes(path.str()));
   if (!sys::fs::make_absolute(key))
     sys::path::remove_dots(key);
   return std::string(key);
 }
 
 } // namespace
+
+std::string withSlashes(StringRef path) {
+  std::string result;
+  for (StringRef part : split(path, '/')) {
+    const bool isWindows = part.contains('\\') && !sys::fs::exists(result + part);
+    result +=
+        (isWindows ? sys::path::convert_to_slash(part, sys::path::Style::windows) : part.str()) +
+        "/";
+  }
+  result.pop_back();
+  return result;
+}
 
 Expected<DecodedSource> readSource(StringRef path) {
   auto buffer = MemoryBuffer::getFileOrSTDIN(path);

@@ -8,6 +8,9 @@
 
 namespace brookc::frontend {
 
+/// Turns each backslash into a slash, except within the name of a file or folder that exists.
+std::string withSlashes(llvm::StringRef path);
+
 class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   SourceFileSystem() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}

@@ -8,6 +8,10 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 
+namespace clang {
+class MacroInfo;
+}
+
 namespace brookc::frontend {
 
 struct Directive {
@@ -33,12 +37,15 @@ struct SourceFile {
   bool needsInlining = false;
 };
 
-/// A use of a macro that stands for a number, and that is defined under a condition.
-struct NumericMacro {
-  llvm::StringRef name, value;
-  /// How many tokens come before the use, and before the definition.
-  unsigned token = 0, definedAt = 0;
-  clang::SourceLocation spelling; ///< Of the value.
+/// An expansion of a macro in the user's code, at any depth.
+struct MacroUse {
+  llvm::StringRef name;
+  llvm::StringRef arguments; ///< With their parentheses.
+  const clang::MacroInfo *definition = nullptr;
+  clang::SourceLocation location; ///< In a file: of the name, or of a macro that led to it.
+  unsigned token = 0;             ///< How many tokens come before it.
+  /// Uses with one epoch have no directive between them that could change a macro.
+  unsigned epoch = 0;
 };
 
 class SourceText {
@@ -51,7 +58,9 @@ public:
   std::vector<Token> tokens;
   BrookSyntax syntax;
   llvm::MapVector<clang::FileID, SourceFile> files;
-  std::vector<NumericMacro> numericMacros; ///< In order.
+  std::vector<MacroUse> macroUses; ///< In order, without repeats within one expansion.
+  /// The macros that stand for a number and are defined under a condition, by where it is spelled.
+  llvm::DenseMap<clang::SourceLocation, llvm::StringRef> numericMacros;
   /// Every macro that the user's files or the command line define, at any point.
   llvm::StringSet<> macroNames;
   /// The macros with a definition that was skipped, and whether any such is object-like.

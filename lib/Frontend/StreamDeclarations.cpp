@@ -134,7 +134,9 @@ bool DeclarationFilter::parseSpecifiers(unsigned at) {
 
 std::optional<Declarator> DeclarationFilter::parseDeclarator(unsigned at) {
   Declarator d;
-  for (; tokens.is(at, {"*", "&", "&&", "const", "volatile", "__restrict"}); ++at)
+  for (; tokens.is(at, {"*", "&", "&&", "const", "volatile", "__restrict"}) ||
+         (d.isPointer && tokens[at] == "restrict" && tokens.isWord(at + 1));
+       ++at)
     d.isPointer = true;
   if (tokens[at] == "(" && tokens.is(at + 1, {"*", "&"})) {
     d.parenthesis = at;
@@ -377,8 +379,10 @@ void DeclarationFilter::run(unsigned begin) {
   }
   auto streams = llvm::make_filter_range(declarators, [](auto &d) { return d.open != none; });
   const unsigned end = declarators.back().end;
-  if (streams.empty() ||
-      !(context == DeclarationContext::Parameter ? tokens.is(end, {",", ")"}) : tokens[end] == ";"))
+  const bool isEnded = context == DeclarationContext::Parameter ? tokens.is(end, {",", ")"})
+                       : context == DeclarationContext::Header  ? tokens.is(end, {";", ")"})
+                                                                : tokens[end] == ";";
+  if (streams.empty() || !isEnded)
     return;
   syntax.constructs.push_back(begin);
   if (llvm::count_if(streams, [&](const Declarator &d) { return !check(d); }) > 0)
@@ -387,9 +391,14 @@ void DeclarationFilter::run(unsigned begin) {
   if (tokens[specifiers.brookWord] == "out")
     complain(specifiers.brookWord, diag::warn_host_output, declarators.front());
   editSpecifiers(formOf(declarators.front()));
-  for (auto [previous, next] : llvm::zip(declarators, llvm::drop_begin(declarators)))
-    if (formOf(previous) != formOf(next))
+  for (auto [previous, next] : llvm::zip(declarators, llvm::drop_begin(declarators))) {
+    if (formOf(previous) == formOf(next))
+      continue;
+    if (context == DeclarationContext::Header)
+      complain(previous.end, diag::err_stream_shares_header, *streams.begin());
+    else
       syntax.edits[previous.end].replacement = "; " + spellSpecifiers(formOf(next));
+  }
   for (const Declarator &stream : streams)
     editDeclarator(stream);
 }

@@ -10,7 +10,12 @@
 
 namespace brookc::frontend {
 
-enum class DeclarationContext { Statement, Member, Parameter };
+enum class DeclarationContext {
+  Statement,
+  Header, ///< In the parentheses of `if`, `for`, `switch` or `while`.
+  Member,
+  Parameter,
+};
 
 /// Does nothing unless the tokens at `begin` are such a declaration.
 void filterStreamDeclaration(const TokenView &tokens, unsigned begin, DeclarationContext context,

@@ -30,6 +30,7 @@ private:
   Scope scopeOfBrace(unsigned at) const;
 
   TokenView tokens;
+  const bool isRestrictAName = usesRestrictAsName(tokens);
   BrookSyntax syntax;
   llvm::SmallVector<Scope> scopes{Scope::Namespace};
   unsigned statement = 0; ///< The token after the last semicolon or brace.
@@ -111,14 +112,15 @@ void TokenFilter::trackScope(unsigned at) {
 void TokenFilter::filterDeclaration(unsigned at) {
   const Scope scope = scopes.back();
   if (scope == Scope::Parentheses) {
-    if (tokens[at - 1] == "(" && tokens[at - 2] == "for")
-      filterStreamDeclaration(tokens, at, DeclarationContext::Statement, syntax);
+    if (tokens[at - 1] == ";" ||
+        (tokens[at - 1] == "(" && tokens.is(at - 2, {"for", "if", "constexpr", "switch", "while"})))
+      filterStreamDeclaration(tokens, at, DeclarationContext::Header, syntax);
     else if (tokens.is(at - 1, {"(", ","}))
       filterStreamDeclaration(tokens, at, DeclarationContext::Parameter, syntax);
     return;
   }
   // A label, an attribute, a linkage or the use of an unknown macro may come first.
-  const bool followsPrefix = tokens.is(at - 1, {":", ")", "]"}) ||
+  const bool followsPrefix = tokens.is(at - 1, {":", ")", "]", "else", "do"}) ||
                              (tokens.isKind(at - 1, Token::String) && tokens[at - 2] == "extern");
   if (at == statement && scope != Scope::Record)
     filterOldDeclaration(tokens, at, scopes.size() == 1, syntax);
@@ -155,6 +157,8 @@ void TokenFilter::filterToken(unsigned at) {
     syntax.edits[at + 1].replacement = "";
   } else if (tokens[at].contains("fixed")) {
     noteFixedType(at);
+  } else if (!syntax.edits.contains(at) || !syntax.edits[at].replacement) {
+    filterCKeyword(tokens, at, isRestrictAName, syntax);
   }
 }
 

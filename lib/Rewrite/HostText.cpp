@@ -19,6 +19,10 @@ constexpr StringRef untranslatedError =
     "\n#error \"brookc skipped this Brook code, but the C++ compiler does not: give both the same "
     "-D and -U flags\"\n";
 
+constexpr StringRef missedBranchError = "\n#else\n#error \"brookc translated this part of a "
+                                        "kernel, but the C++ compiler skips it: give "
+                                        "both the same -D and -U flags\"";
+
 struct TextEdit {
   /// Orders the edits at one offset.
   enum Kind { AfterToken, Insertion, Replacement, Inclusion, OpenBranch, NextBranch, LastBranch };
@@ -51,6 +55,11 @@ private:
   llvm::DenseMap<FileID, std::vector<TextEdit>> edits;
   llvm::DenseSet<FileID> inlined;
   llvm::DenseSet<const clang::FileEntry *> inlinedEntries;
+  /// An #if that is open within the kernel that is being cut out.
+  struct Conditional {
+    bool hasCode = false, hasElse = false;
+  };
+  std::vector<Conditional> conditionals;
   unsigned resumeCount = 0;
   std::string out;
 };
@@ -61,10 +70,22 @@ void HostText::cutGap(FileID file, unsigned begin, unsigned end) {
   std::vector<TextEdit> &list = edits[file];
   auto directive = llvm::partition_point(directives, [&](auto &d) { return d.begin < begin; });
   StringRef lead;
+  for (Conditional &open : conditionals)
+    open.hasCode = true;
   for (; directive != directives.end() && directive->begin < end; ++directive) {
     if (directive->name == "pragma")
       continue;
-    list.push_back({begin, directive->begin, TextEdit::Replacement, lead.str() + "\n"});
+    std::string between = lead.str();
+    if (directive->name.starts_with("if")) {
+      conditionals.emplace_back();
+    } else if (directive->name == "else" && !conditionals.empty()) {
+      conditionals.back().hasElse = true;
+    } else if (directive->name == "endif" && !conditionals.empty()) {
+      if (conditionals.back().hasCode && !conditionals.back().hasElse)
+        between += missedBranchError;
+      conditionals.pop_back();
+    }
+    list.push_back({begin, directive->begin, TextEdit::Replacement, between + "\n"});
     begin = directive->end;
     lead = directive->skipsBranch ? untranslatedError : "\n";
   }
@@ -80,19 +101,17 @@ void HostText::addTokenEdits(frontend::TokenEdits tokenEdits) {
     }
   }
 
-  llvm::DenseMap<clang::SourceLocation, StringRef> macroNames;
-  for (const frontend::NumericMacro &macro : text.numericMacros)
-    macroNames[macro.spelling] = macro.name;
-
   llvm::DenseMap<FileID, unsigned> cutEnds; // Where the current kernel's text has got to.
   for (auto edit = tokenEdits.begin(); edit != tokenEdits.end();) {
     const auto [first, last] = text.expansionOf(edit->first);
     SourceText::Extent extent = text.extentOf(first);
     extent.end = std::max(extent.end, text.extentOf(last - 1).end);
-    if (!isCut[first])
+    if (!isCut[first]) {
       cutEnds.clear();
-    else if (cutEnds.contains(extent.file))
+      conditionals.clear();
+    } else if (cutEnds.contains(extent.file)) {
       cutGap(extent.file, cutEnds[extent.file], extent.begin);
+    }
     cutEnds[extent.file] = extent.end;
 
     std::string before, after;
@@ -108,8 +127,9 @@ void HostText::addTokenEdits(frontend::TokenEdits tokenEdits) {
     if (isInside) {
       // The C++ compiler may give these macros other values, as it does in the text around.
       for (unsigned token = first; token < last; ++token)
-        if (auto name = macroNames.find(text.sources.getSpellingLoc(text.locationOf(token)));
-            name != macroNames.end() && !tokenEdits[token].replacement)
+        if (auto name =
+                text.numericMacros.find(text.sources.getSpellingLoc(text.locationOf(token)));
+            name != text.numericMacros.end() && !tokenEdits[token].replacement)
           tokenEdits[token].replacement = name->second.str();
       list.push_back({extent.begin, extent.end, TextEdit::Replacement,
                       spell(text.tokens, tokenEdits, first, last)});
@@ -273,6 +293,9 @@ std::string editHostText(const SourceText &text, frontend::TokenEdits edits,
 std::string quoted(StringRef text) {
   std::string result;
   llvm::raw_string_ostream(result).write_escaped(text);
+  // Some standards still have trigraphs.
+  for (size_t at = 0; (at = result.find("??", at)) != std::string::npos; at += 2)
+    result.insert(at + 1, "\\");
   return '"' + result + '"';
 }
 

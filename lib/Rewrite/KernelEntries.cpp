@@ -12,7 +12,6 @@ using llvm::formatv;
 using llvm::StringRef;
 
 namespace brookc::rewrite {
-namespace {
 
 std::string hostType(const ir::Type &type) {
   if (type.record)
@@ -24,6 +23,8 @@ std::string hostType(const ir::Type &type) {
   std::string name = type.str();
   return name.front() == 'u' ? "unsigned " + name.substr(1) : name;
 }
+
+namespace {
 
 bool isSizedGather(const ir::Variable &parameter) {
   return parameter.role == ir::Role::Gather && !llvm::is_contained(parameter.type.extents, 0U);

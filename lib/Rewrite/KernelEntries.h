@@ -22,6 +22,9 @@ enum class Naming {
 /// The directives that Naming::ByIncluder needs, ahead of any #include.
 llvm::StringRef chooseNaming();
 
+/// The C++ for a type that is not an array. Empty for a struct that has no name.
+std::string hostType(const ir::Type &type);
+
 /// Whether other files cannot call the kernel.
 bool isLocal(const frontend::KernelDeclaration &kernel);
 

@@ -2,12 +2,13 @@
 
 #include "Frontend/OwnVectors.h"
 #include "Rewrite/HostText.h"
+#include "Rewrite/ImportChecks.h"
 #include "Rewrite/Includes.h"
 #include "Rewrite/KernelEntries.h"
+#include "Rewrite/MacroChecks.h"
 #include "Rewrite/MacroShield.h"
 #include "Rewrite/SharedDeclarations.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -52,42 +53,12 @@ BrookEnum operator--(BrookEnum &brook_0, int) { return BrookEnum(--brook_0 + 1);
 #endif
 )";
 
+constexpr char includeChecks[] = "#include <brook/abi/agreement.h>\n";
+
 std::string firstLine(const Program &program) {
   const SourceManager &sources = program.text.sources;
   const StringRef input = sources.getFileEntryRefForID(sources.getMainFileID())->getName();
   return formatv("{0} from {1}. Do not edit.\n", banner, quoted(llvm::sys::path::filename(input)));
-}
-
-/// A kernel keeps the values that brookc saw. Were the C++ compiler to get others from -D, host
-/// code and kernel would disagree in silence.
-std::string assertMacros(const frontend::SourceText &text, const KernelDeclaration &kernel) {
-  std::string checks;
-  llvm::StringSet<> seen;
-  auto macro = llvm::partition_point(text.numericMacros,
-                                     [&](auto &use) { return use.token < kernel.begin; });
-  for (; macro != text.numericMacros.end() && macro->token < kernel.end; ++macro)
-    if (macro->definedAt <= kernel.begin && seen.insert(macro->name).second)
-      checks += formatv("static_assert(!({0} < {1} || {0} > {1}), \"kernel {2} was translated with "
-                        "{0} as {1}; give brookc the same -D flags\");\n",
-                        macro->name, macro->value, kernel.function->name);
-  return checks;
-}
-
-/// The same for integer constants and enumerators, whose values a macro may decide.
-std::string assertConstants(const KernelDeclaration &kernel) {
-  std::string checks;
-  for (auto [constant, value] : kernel.newImports.integers) {
-    PrintingPolicy policy = constant->getASTContext().getPrintingPolicy();
-    policy.SuppressUnwrittenScope = true;
-    std::string name;
-    llvm::raw_string_ostream out(name);
-    constant->printQualifiedName(out, policy);
-    checks +=
-        formatv("static_assert(static_cast<unsigned long long>(::{0}) == {1}ULL, \"kernels were "
-                "translated with {0} as {2}; give brookc the same -D flags\");\n",
-                name, static_cast<std::uint64_t>(value), value);
-  }
-  return checks;
 }
 
 void guardSharedDeclarations(const Program &program, const Options &options,
@@ -138,10 +109,10 @@ std::string writeHostText(const Program &program, Naming naming, const Additions
     edits[token].before += objectNamespace(*kernel) + "::";
   if (!options.headerPath.empty())
     guardSharedDeclarations(program, options, edits);
+  ImportChecks importChecks(program);
   for (const KernelDeclaration &kernel : program.kernels) {
-    std::string code = assertMacros(text, kernel) + assertConstants(kernel);
-    for (const ir::Record *record : kernel.newImports.records)
-      code += assertLayout(*record);
+    checkMacros(program, kernel, edits);
+    std::string code = importChecks.before(kernel);
     if (kernel.function->hasHostEntry)
       code +=
           "extern \"C++\" {\n" +
@@ -150,10 +121,11 @@ std::string writeHostText(const Program &program, Naming naming, const Additions
           (text.syntax.pointedKernels.contains(kernel.function->name) ? writePointerTargets(kernel)
                                                                       : "") +
           "}\n";
-    edits[kernel.begin].before = "\n" + code;
+    edits[kernel.begin].before += code;
   }
 
-  return editHostText(text, std::move(edits), additions.insertions, options);
+  return editHostText(text, std::move(edits), additions.insertions, options) +
+         shieldFromMacros(text, importChecks.atEnd());
 }
 
 std::string startHeader(const Program &program, HeaderStyle style) {
@@ -170,7 +142,7 @@ Naming namingOf(HeaderStyle style) {
 } // namespace
 
 std::string writeInterface(const Program &program, HeaderStyle style, const Options &options) {
-  return startHeader(program, style) + declareFixedTypes(program.text.syntax) +
+  return startHeader(program, style) + includeChecks + declareFixedTypes(program.text.syntax) +
          writeHostText(program, namingOf(style), {}, options);
 }
 
@@ -179,6 +151,7 @@ std::string writeSource(const Program &program, const Additions &additions,
   return firstLine(program) + chooseNaming().str() +
          frontend::withMacros(options.macros, displaceVectors(program.text.syntax,
                                                               "#include <brook/abi/host_api.h>\n") +
+                                                  includeChecks +
                                                   packed(0, additions.declarations) + "\n" +
                                                   declareFixedTypes(program.text.syntax)) +
          allowOldC.str() + (program.text.syntax.stepsEnums ? enumSteps.str() : "") +
@@ -200,7 +173,7 @@ std::string writeHeader(const Program &program, HeaderStyle style, const Options
 
   llvm::DenseSet<const ir::Function *> declared;
   for (const KernelDeclaration &kernel : program.kernels) {
-    for (const ir::Record *record : kernel.newImports.records)
+    for (const ir::Record *record : kernel.imports.newRecords)
       code += assertLayout(*record);
     if (kernel.function->hasHostEntry && !isLocal(kernel) &&
         declared.insert(kernel.function).second)
