@@ -102,10 +102,15 @@ Listing listingOf(const FunctionDecl &function, const frontend::Program &program
   return listing;
 }
 
-void insertCall(Plan &plan, const Point &point, StringRef function, StringRef argument) {
-  plan.insertions.push_back(
-      {SourceLocation::getFromRawEncoding(point.location),
-       ("::brook::abi::" + function + "(" + argument + (point.hasNoBraces ? "), " : "); ")).str()});
+/// Adds a call that is made only if the streams `tested` have elements.
+void insertCall(Plan &plan, const Flow &flow, unsigned at, StringRef function, StringRef argument,
+                const std::set<StreamId> &tested) {
+  std::string call = ("::brook::abi::" + function + "(" + argument + ")").str();
+  for (StreamId stream : tested)
+    call = "::brook::abi::hasElements(" + flow.streams[stream].name + ") ? " + call + " : void()";
+  const Point &point = flow.points[at];
+  plan.insertions.push_back({SourceLocation::getFromRawEncoding(point.location),
+                             call + (point.hasNoBraces ? ", " : "; ")});
 }
 
 } // namespace
@@ -132,16 +137,16 @@ Plan analyse(const frontend::Program &program, StringRef unit, const Options &op
         options.earlyRelease ? planReleases(flow, liveness, clusters) : std::vector<Release>();
 
     for (const Release &release : releases)
-      insertCall(plan, flow.points[release.point],
+      insertCall(plan, flow, release.point,
                  release.kind == Release::Contents ? "discard" : "release",
-                 flow.streams[release.stream].name);
+                 flow.streams[release.stream].name, release.assumedNonEmpty);
     for (const Cluster &cluster : clusters) {
       const std::size_t index = llvm::find(chains, cluster.chain) - chains.begin();
       if (index == chains.size())
         plan.fusions.push_back(
             transforms::fuse(chains.emplace_back(cluster.chain), program.module));
-      insertCall(plan, flow.points[*flow.calls[cluster.first].point], "beginFusion",
-                 fusionTableName(unit, index));
+      insertCall(plan, flow, *flow.calls[cluster.first].point, "beginFusion",
+                 fusionTableName(unit, index), cluster.assumedNonEmpty);
     }
     if (options.drawCharts && !flow.streams.empty())
       plan.charts += drawChart(flow, liveness, clusters, releases, listingOf(decl, program));

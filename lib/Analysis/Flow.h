@@ -8,6 +8,8 @@
 
 #include "IR/Module.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace brookc::analysis {
 
 using StreamId = unsigned;
@@ -40,7 +42,8 @@ struct Stream {
   /// How code that the events don't show could reach it. Completes "it ...".
   std::string escape;
   bool hasUnseenUses = false; ///< Not even the place of the escape is known.
-  bool isRebound = false;     ///< The variable may be made to stand for other storage.
+  bool isConst = false;
+  bool isRebound = false; ///< The variable may be made to stand for other storage.
 
   // Streams that exchange or share storage form a family, and propagate() gives these to all of it.
   StreamId family = 0;
@@ -95,6 +98,8 @@ struct Point {
   Location location = 0;
   bool hasNoBraces = false; ///< The statement is the whole body of a branch or loop.
   std::vector<StreamId> nameable;
+
+  bool canName(StreamId stream) const { return llvm::is_contained(nameable, stream); }
 };
 
 /// A variable or member that can hold the address of a stream.

@@ -3,6 +3,7 @@
 #include "IR/Effects.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace brookc::analysis {
@@ -11,6 +12,10 @@ namespace {
 using ir::Role;
 
 std::string quoted(llvm::StringRef name) { return ("'" + name + "'").str(); }
+
+bool isPlainName(llvm::StringRef text) {
+  return llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
 
 /// One stream argument of one call.
 struct Use {
@@ -167,7 +172,7 @@ private:
   }
 
   /// Why a stream that the cluster writes and reads again must be stored. Empty if it need not be.
-  std::string reasonToStore(const Operand &operand, unsigned last) const {
+  std::string reasonToStore(const Operand &operand, unsigned first, unsigned last) const {
     const StreamId id = operand.streams[0];
     const Stream &stream = flow.streams[id];
     if (!operand.isWhole())
@@ -179,7 +184,23 @@ private:
     if (!stream.isSoleOwner())
       return "shares its storage with another handle";
     const Facts *after = liveness.after(last);
-    return after && !after->live[id] ? "" : "may be read later";
+    if (!after || after->live[id])
+      return "may be read later";
+    for (StreamId other : streamsToTest(id, first, last))
+      if (!flow.points[*flow.calls[first].point].canName(other))
+        return "keeps its contents if " + quoted(flow.streams[other].name) + " is empty";
+    return "";
+  }
+
+  /// Those that must not be empty if `dead` is to be dead, and that the runtime will not test.
+  std::set<StreamId> streamsToTest(StreamId dead, unsigned first, unsigned last) const {
+    std::set<StreamId> streams = liveness.assumedNonEmpty(dead, *liveness.after(last));
+    for (unsigned call = first; call <= last; ++call)
+      for (const Use &use : uses[call])
+        // Text such as `s[i]` may give another stream next time.
+        if (use.operand->isWhole() && isPlainName(use.operand->text))
+          streams.erase(use.operand->streams[0]);
+    return streams;
   }
 
   Cluster makeCluster(unsigned first, unsigned last) {
@@ -217,9 +238,11 @@ private:
         cluster.chain.zeroed.insert(number);
       if (isWrittenBy(last))
         continue;
-      const std::string reason = reasonToStore(*operand, last);
-      if (reason.empty())
+      const std::string reason = reasonToStore(*operand, first, last);
+      if (reason.empty()) {
         cluster.chain.dead.insert(number);
+        llvm::set_union(cluster.assumedNonEmpty, streamsToTest(id, first, last));
+      }
       fates += "; " + quoted(operand->text) +
                (reason.empty() ? " is never stored" : " is stored, as it " + reason);
     }

@@ -12,6 +12,7 @@ namespace brookc::analysis {
 struct Cluster {
   unsigned first = 0, last = 0; ///< Calls of the Flow.
   transforms::Chain chain;
+  std::set<StreamId> assumedNonEmpty; ///< To be tested first. The runtime tests the arguments.
 };
 
 std::vector<Cluster> planFusion(const Flow &flow, const Liveness &liveness,

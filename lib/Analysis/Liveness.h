@@ -6,6 +6,8 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 
+#include <set>
+
 namespace brookc::analysis {
 
 /// Each set has a bit for each stream, and errs towards setting it.
@@ -24,7 +26,12 @@ public:
   const Facts *before(unsigned call) const { return callStarts.lookup(call); }
   const Facts *after(unsigned call) const { return callEnds.lookup(call); }
 
+  /// A call with an empty argument overwrites nothing. So a stream that is not live in `known` is
+  /// dead only if none of these is empty there.
+  std::set<StreamId> assumedNonEmpty(StreamId stream, const Facts &known) const;
+
 private:
+  std::vector<std::set<StreamId>> possiblyEmpty;
   llvm::DenseMap<const Event *, Facts> facts;
   llvm::DenseMap<unsigned, const Facts *> callStarts, callEnds;
 };

@@ -47,7 +47,8 @@ bool anyNode(const Stmt &stmt, llvm::function_ref<bool(const Stmt &)> test) {
 class PointWalk {
 public:
   explicit PointWalk(Draft &draft)
-      : draft(draft), flow(draft.flow), program(draft.builder.program) {}
+      : draft(draft), flow(draft.flow), program(draft.builder.program),
+        names(draft.function.param_begin(), draft.function.param_end()) {}
 
   void visit(const Stmt &stmt, bool isInBraces, bool acceptsCode = true) {
     if (isa<SwitchCase, LabelStmt>(stmt)) {
@@ -97,14 +98,14 @@ private:
       llvm::append_range(names, decomposition->bindings());
   }
 
-  /// The streams that code at `location` can pass by name to a function that changes them.
+  /// The locals and parameters that code at `location` can name.
   std::vector<StreamId> nameableAt(SourceLocation location) const {
     std::vector<StreamId> streams;
     llvm::DenseSet<const IdentifierInfo *> taken;
     for (const NamedDecl *decl : llvm::reverse(names)) {
       const auto stream = draft.variables.find(dyn_cast<VarDecl>(decl));
       if (taken.insert(decl->getIdentifier()).second && stream != draft.variables.end() &&
-          !stream->first->getType().isConstQualified() &&
+          flow.streams[stream->second].home != Stream::Elsewhere &&
           draft.variability.accompanies(decl->getLocation(), location))
         streams.push_back(stream->second);
     }

@@ -55,10 +55,15 @@ std::vector<std::vector<Release>> findCandidates(const Flow &flow, const Livenes
       continue;
     for (StreamId id : flow.points[point].nameable) {
       const Stream &stream = flow.streams[id];
-      if (stream.isPrivate && !facts.needed[id])
+      if (stream.isConst)
+        continue;
+      if (stream.isPrivate && !facts.needed[id]) {
         candidates[point].push_back({Release::Variable, id, point});
-      else if (stream.isSoleOwner() && !facts.live[id] && idleAt[point][id])
-        candidates[point].push_back({Release::Contents, id, point});
+      } else if (stream.isSoleOwner() && !facts.live[id] && idleAt[point][id]) {
+        const std::set<StreamId> assumed = liveness.assumedNonEmpty(id, facts);
+        if (llvm::all_of(assumed, std::bind_front(&Point::canName, &flow.points[point])))
+          candidates[point].push_back({Release::Contents, id, point, assumed});
+      }
     }
   }
   return candidates;

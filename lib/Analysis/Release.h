@@ -14,6 +14,7 @@ struct Release {
   Kind kind;
   StreamId stream;
   unsigned point;
+  std::set<StreamId> assumedNonEmpty{}; ///< To be tested first.
 };
 
 /// In source order. None stands inside a cluster, whose calls the runtime is still holding back.

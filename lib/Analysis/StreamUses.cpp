@@ -89,6 +89,7 @@ private:
     const QualType type = variable.getType();
     Stream stream{variable.getNameAsString(), variable.getLocation().getRawEncoding()};
     stream.elementSize = elementSizeOf(type);
+    stream.isConst = type.isConstQualified();
     if (variable.getDeclContext() == &draft.function && isa<ParmVarDecl>(variable))
       stream.home = Stream::Parameter;
     else if (variable.getDeclContext() == &draft.function && endsWithItsScope(variable) &&

@@ -15,6 +15,8 @@ void KernelBase::domainSize(const uint4 &size) const {
 
 void KernelBase::call(const Argument *arguments) const { rt::submit(*description, arguments); }
 
+bool hasElements(const stream &s) { return !Handle::of(s).isEmpty(); }
+
 void beginFusion(const Fusion &fusion) { rt::expectFusion(fusion); }
 
 void discard(stream &dead) {

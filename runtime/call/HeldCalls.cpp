@@ -150,7 +150,9 @@ bool HeldCalls::areAsPredicted() const {
 bool HeldCalls::canDiscard(const Operand &operand) const {
   const auto held = std::ranges::count_if(
       operands, [&](const Operand &other) { return other.held == operand.held; });
-  return operand.handle().canDiscard(unsigned(held));
+  // The same call may be the one to overwrite it next, which it will not if it has an empty stream.
+  const auto isEmpty = [](const Operand &other) { return other.held && other.handle().isEmpty(); };
+  return operand.handle().canDiscard(unsigned(held)) && std::ranges::none_of(operands, isEmpty);
 }
 
 /// Whether the streams depend on each other in any way but the links that brookc expected.

@@ -3,8 +3,6 @@
 namespace brook::rt {
 namespace {
 
-std::atomic<std::int64_t> emptyHandles = 0;
-
 std::string describeCorner(std::span<const std::int64_t> corner) {
   std::string text;
   for (const std::int64_t coordinate : corner)
@@ -33,20 +31,15 @@ Handle::Handle(std::shared_ptr<Storage> storage, const Extents &origin, const Ex
     : shared(std::move(storage)), corner(origin), box{shared->shape.rank, extent},
       instances(instanceCount), layout(packedView(nullptr, shared->shape.extent)) {
   layout.extent = extent;
-  if (isEmpty()) {
-    ++emptyHandles;
+  if (isEmpty())
     return;
-  }
   layout.offset = corner[0];
   for (unsigned axis = 1; axis < maxRank; ++axis)
     layout.offset += corner[axis] * layout.stride[axis - 1];
   layout.offset *= shared->type().size;
 }
 
-Handle::~Handle() {
-  if (isEmpty())
-    --emptyHandles;
-}
+Handle::~Handle() = default;
 
 stream Handle::create(std::shared_ptr<Storage> storage) {
   const Extents extent = storage->shape.extent;
@@ -125,8 +118,7 @@ bool Handle::isUnshared(unsigned held) const {
 }
 
 bool Handle::canDiscard(unsigned held) const {
-  // brookc takes a later call to overwrite its outputs, which one with an empty stream does not.
-  return isUnshared(held) && isWhole() && !instances && !shared->iteration() && emptyHandles == 0;
+  return isUnshared(held) && isWhole() && !instances && !shared->iteration();
 }
 
 Handle::LegacyState &Handle::legacyState() const {

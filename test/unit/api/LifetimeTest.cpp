@@ -26,11 +26,18 @@ TEST(Discard, DoesNothingInDoubt) {
   };
   EXPECT_TRUE(survivesWith(brook::stream(s)));
   EXPECT_TRUE(survivesWith(s.domain(1, 2)));
-  EXPECT_TRUE(survivesWith(blank(0)));
   number.domainSize(uint4(1));
   EXPECT_TRUE(survivesWith(brook::stream()));
   number(9, s);
   EXPECT_THAT(contents(s), ElementsAre(9, 1, 2));
+}
+
+TEST(Discard, IgnoresUnrelatedEmptyStreams) {
+  Stream<int> s = counting(3);
+  const Stream<int> empty = blank(0);
+  discard(s);
+  EXPECT_THAT(contents(s), Each(untouched));
+  EXPECT_THAT(s, Reports(BR_ERROR_INVALID_PARAMATER, "-fno-early-release"));
 }
 
 TEST(Release, DropsOneShareAndKeepsTheShapeAndTheErrors) {

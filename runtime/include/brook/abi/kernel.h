@@ -148,6 +148,9 @@ BROOK_API void beginFusion(const Fusion &fusion);
 /// pool, and it is an error to read the stream before it is wholly overwritten.
 BROOK_API void discard(stream &dead);
 
+/// A call with an empty stream overwrites nothing, so a hint that counts on the call tests this.
+BROOK_API bool hasElements(const stream &);
+
 /// This variable's elements are never used again, and it is an error if they are. It drops its
 /// share of them, but keeps its shape and its error state.
 BROOK_API void release(stream &dead);
