@@ -1,5 +1,6 @@
 #include "Frontend/Reporter.h"
 
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnostic.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,29 +11,47 @@ using llvm::StringRef;
 namespace brookc::frontend {
 namespace {
 
-/// A -W flag, taken apart.
-struct WarningFlag {
-  bool isOn = true;
-  bool isAboutErrors = false;
-  StringRef group; ///< Empty for all.
+/// A -W or -R flag, cut before the name of its group, which may be empty.
+std::pair<StringRef, StringRef> splitFlag(StringRef flag) {
+  StringRef group = flag.drop_front(2);
+  group.consume_front("no-");
+  if (flag.starts_with("-W") && !group.consume_front("error=") && group == "error")
+    group = "";
+  return {flag.drop_back(group.size()), group};
+}
 
-  explicit WarningFlag(StringRef flag) : group(flag.drop_front(2)) {
-    isOn = !group.consume_front("no-");
-    isAboutErrors = group == "error" || group.consume_front("error=");
-    if (group == "error" || group == "all" || group == "extra" || group == "everything")
-      group = "";
-  }
-  bool covers(StringRef name) const { return group.empty() || group == name; }
-};
+/// As in Clang, what follows a remark's `=` is a regular expression.
+bool applies(StringRef flag, const diag::Description &description) {
+  const StringRef group = splitFlag(flag).second;
+  if (flag.starts_with("-W"))
+    return description.severity == diag::Severity::Warning &&
+           llvm::is_contained({description.group, StringRef(), StringRef("all"), StringRef("extra"),
+                               StringRef("everything")},
+                              group);
+  const auto [family, pattern] = group.split('=');
+  const auto [ownFamily, pass] = description.group.split('=');
+  return description.severity == diag::Severity::Remark && family == ownFamily &&
+         (pattern.empty() || llvm::Regex(pattern).match(pass));
+}
 
-/// Whether -Rpattern or -Rno-pattern covers a group. As in Clang, what follows `=` is a regular
-/// expression.
-bool coversRemark(StringRef flag, StringRef group) {
-  flag = flag.drop_front(2);
-  flag.consume_front("no-");
-  auto [family, pattern] = flag.split('=');
-  return family == group.split('=').first &&
-         (pattern.empty() || llvm::Regex(pattern).match(group.split('=').second));
+/// Clang cannot be given new groups. So its engine gets the flags that apply to a diagnostic,
+/// renamed to the group of one of its own, and decides for that one.
+clang::DiagnosticsEngine::Level levelUnderFlags(const diag::Description &description,
+                                                const DiagnosticOptions &options) {
+  const bool isWarning = description.severity == diag::Severity::Warning;
+  const unsigned standIn =
+      isWarning ? clang::diag::pp_hash_warning : clang::diag::remark_pp_search_path_usage;
+  const StringRef standInGroup = clang::DiagnosticIDs::getWarningOptionForDiag(standIn);
+
+  const auto renamed = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
+  renamed->IgnoreWarnings = options.muteWarnings;
+  for (const StringRef flag : options.flags)
+    if (const auto [prefix, group] = splitFlag(flag); applies(flag, description))
+      (isWarning ? renamed->Warnings : renamed->Remarks)
+          .push_back((prefix.drop_front(2) + (group.empty() ? "" : standInGroup)).str());
+  clang::DiagnosticsEngine engine(new clang::DiagnosticIDs, renamed);
+  clang::ProcessWarningOptions(engine, *renamed, /*ReportDiags=*/false);
+  return engine.getDiagnosticLevel(standIn, {});
 }
 
 std::string substitute(StringRef text, llvm::ArrayRef<std::string> arguments) {
@@ -51,13 +70,7 @@ std::string substitute(StringRef text, llvm::ArrayRef<std::string> arguments) {
 } // namespace
 
 bool isKnownDiagnosticFlag(const std::string &flag) {
-  return llvm::any_of(diag::descriptions(), [&](const diag::Description &description) {
-    if (StringRef(flag).starts_with("-R"))
-      return description.severity == diag::Severity::Remark &&
-             coversRemark(flag, description.group);
-    return description.severity == diag::Severity::Warning &&
-           WarningFlag(flag).covers(description.group);
-  });
+  return llvm::any_of(diag::descriptions(), std::bind_front(applies, flag));
 }
 
 Reporter::Reporter(const DiagnosticOptions &options) : options(options) {
@@ -74,41 +87,15 @@ void Reporter::attach(const clang::SourceManager &manager, const clang::LangOpti
   renderer = std::make_unique<clang::TextDiagnostic>(llvm::errs(), language, style);
 }
 
-Reporter::Level Reporter::levelOf(const diag::Description &description) const {
-  switch (description.severity) {
-  case diag::Severity::Error:
+Reporter::Level Reporter::levelOf(const diag::Description &description) {
+  if (description.severity == diag::Severity::Error)
     return Level::Error;
-  case diag::Severity::Note:
+  if (description.severity == diag::Severity::Note)
     return mutesNotes ? Level::Ignored : Level::Note;
-  case diag::Severity::Remark: {
-    bool isOn = false;
-    for (StringRef flag : options.flags)
-      if (flag.starts_with("-R") && coversRemark(flag, description.group))
-        isOn = !flag.starts_with("-Rno-");
-    return isOn ? Level::Remark : Level::Ignored;
-  }
-  case diag::Severity::Warning: {
-    bool isOn = true, allAreErrors = false;
-    std::optional<bool> isError;
-    for (StringRef text : options.flags) {
-      const WarningFlag flag(text);
-      if (!text.starts_with("-W") || !flag.covers(description.group))
-        continue;
-      if (!flag.isAboutErrors) {
-        isOn = flag.isOn;
-      } else if (flag.group.empty()) {
-        allAreErrors = flag.isOn;
-      } else {
-        isError = flag.isOn;
-        isOn |= flag.isOn;
-      }
-    }
-    if (!isOn || options.muteWarnings)
-      return Level::Ignored;
-    return isError.value_or(allAreErrors) ? Level::Error : Level::Warning;
-  }
-  }
-  llvm_unreachable("unknown severity");
+  const auto [level, isNew] = groupLevels.try_emplace(description.group);
+  if (isNew)
+    level->second = levelUnderFlags(description, options);
+  return level->second;
 }
 
 void Reporter::report(Location location, diag::ID id, llvm::ArrayRef<std::string> arguments) {

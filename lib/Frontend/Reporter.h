@@ -46,13 +46,14 @@ public:
 private:
   using Level = clang::DiagnosticsEngine::Level;
 
-  Level levelOf(const diag::Description &description) const;
+  Level levelOf(const diag::Description &description);
   void print(Location location, Level level, llvm::StringRef message);
 
   const DiagnosticOptions &options;
   const clang::SourceManager *sources = nullptr;
   std::unique_ptr<clang::TextDiagnostic> renderer;
   std::vector<ClangError> clangErrors;
+  llvm::StringMap<Level> groupLevels;
   llvm::StringSet<> printed;
   unsigned errorCount = 0;
   bool mutesNotes = false;
