@@ -25,6 +25,7 @@ private:
   Preprocessor &preprocessor;
   SourceText &text;
   std::vector<clang::Token> tokens;
+  llvm::DenseMap<unsigned, unsigned> kernelCounts; ///< By KernelSpan::space.
 };
 
 /// Each new token gets a location of its own, as if a macro at the token `origin` had made it.
@@ -77,11 +78,13 @@ void HostTokenWriter::addSystemToken(clang::Token token) {
 void HostTokenWriter::addPlaceholder(const KernelSpan &kernel) {
   // A kernel with a result belongs to the device, and leaves its name to the host.
   const StringRef name = text.tokens[kernel.name].text;
-  const std::string space = (placeholderPrefix + name).str();
+  const std::string space = (placeholderPrefix + Twine(kernel.space)).str();
   std::string source =
-      llvm::formatv("extern \"C++\" {{ namespace {0} {{ extern const ::__brook_kernel {1}; } }",
-                    space, kernel.returnsVoid ? name : "__device_only");
-  if (kernel.returnsVoid)
+      llvm::formatv("extern \"C++\" {{ namespace {0} {{ extern const ::__brook_kernel {1}{2}; } }",
+                    space, kernel.returnsVoid ? "" : "__device_only_", name);
+  // Each of Clang's look-ups visits every using-directive, so there must be few. One is not enough,
+  // since the recovery from a host error may swallow it.
+  if (llvm::isPowerOf2_32(++kernelCounts[kernel.space]))
     source += " using namespace " + space + ";";
   addText(source, kernel.name);
 }

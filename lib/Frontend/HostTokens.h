@@ -6,7 +6,7 @@
 
 namespace brookc::frontend {
 
-/// Each kernel's placeholder is alone in a namespace with this prefix.
+/// The placeholders of one namespace's kernels are in an inner namespace with this prefix.
 constexpr llvm::StringLiteral placeholderPrefix = "__brook_kernel_";
 
 /// Fills the origins of `text` too.

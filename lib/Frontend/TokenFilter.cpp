@@ -28,11 +28,14 @@ private:
   void noteFixedType(unsigned at);
   void trackScope(unsigned at);
   Scope scopeOfBrace(unsigned at) const;
+  unsigned spaceOfBrace(unsigned at);
 
   TokenView tokens;
   const bool isRestrictAName = usesRestrictAsName(tokens);
   BrookSyntax syntax;
   llvm::SmallVector<Scope> scopes{Scope::Namespace};
+  llvm::SmallVector<unsigned> spaces{0}; ///< KernelSpan::space for each open Scope::Namespace.
+  std::map<std::pair<unsigned, StringRef>, unsigned> spaceNumbers; ///< By parent and name.
   unsigned statement = 0; ///< The token after the last semicolon or brace.
   std::set<std::string> userFixedNames;
 };
@@ -88,6 +91,15 @@ Scope TokenFilter::scopeOfBrace(unsigned at) const {
   return scope;
 }
 
+unsigned TokenFilter::spaceOfBrace(unsigned at) {
+  unsigned space = spaces.back();
+  for (unsigned word = statement; word < at; word = tokens.skip(word))
+    if (tokens.is(word, {"namespace", "::"}))
+      space = spaceNumbers.try_emplace({space, tokens[word + 1]}, spaceNumbers.size() + 1)
+                  .first->second;
+  return space;
+}
+
 void TokenFilter::trackScope(unsigned at) {
   auto isBraced = [](Scope scope) { return scope < Scope::Parentheses; };
   const StringRef text = tokens[at];
@@ -95,12 +107,16 @@ void TokenFilter::trackScope(unsigned at) {
     scopes.push_back(text == "(" ? Scope::Parentheses : Scope::Subscript);
   } else if (text == "{") {
     scopes.push_back(scopeOfBrace(at));
+    if (scopes.back() == Scope::Namespace)
+      spaces.push_back(spaceOfBrace(at));
   } else if (text == ")" || text == "]") {
     if (!isBraced(scopes.back()))
       scopes.pop_back();
   } else if (text == "}") {
     while (!isBraced(scopes.back()))
       scopes.pop_back();
+    if (scopes.size() > 1 && scopes.back() == Scope::Namespace)
+      spaces.pop_back();
     // Declarators may follow the body of a struct.
     if (scopes.size() > 1 && scopes.pop_back_val() == Scope::Record)
       return;
@@ -172,6 +188,7 @@ BrookSyntax TokenFilter::run() {
         syntax.complaints.push_back({kernel->name, diag::err_kernel_template});
       // A malformed declaration before it may have reached into it.
       syntax.edits.erase(syntax.edits.lower_bound(at), syntax.edits.lower_bound(kernel->end));
+      kernel->space = spaces.back();
       syntax.kernels.push_back(*kernel);
       syntax.constructs.push_back(at);
       statement = at = kernel->end;

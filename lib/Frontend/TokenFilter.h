@@ -28,6 +28,7 @@ struct KernelSpan {
   unsigned signature = 0; ///< Follows any `extern "C"`.
   unsigned name = 0;
   bool returnsVoid = false;
+  unsigned space = 0; ///< A number for the namespace that it is in.
 };
 
 struct StreamSpan {

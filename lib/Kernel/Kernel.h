@@ -3,6 +3,8 @@
 
 #include "IR/Module.h"
 
+#include "llvm/ADT/StringMap.h"
+
 namespace brookc::kernel {
 
 struct Token {
@@ -35,6 +37,9 @@ public:
   virtual HostName lookup(llvm::StringRef name) = 0;
   /// The name after `struct` or `enum`.
   virtual HostName lookupTag(llvm::StringRef name) = 0;
+
+  /// The kernels declared so far. parseKernel adds to it.
+  llvm::StringMap<ir::Function *> kernels;
 };
 
 /// Parses one definition or prototype, from its `Attribute[...]` or first specifier to its closing

@@ -72,12 +72,7 @@ HostName Names::lookupTag(llvm::StringRef name) const {
   return host.lookupTag(name);
 }
 
-ir::Function *Names::findKernel(llvm::StringRef name) const {
-  for (ir::Function &function : llvm::reverse(module.functions))
-    if (function.name == name)
-      return &function;
-  return nullptr;
-}
+ir::Function *Names::findKernel(llvm::StringRef name) const { return host.kernels.lookup(name); }
 
 std::vector<std::string> Names::localNames(HostName::Kind kind) const {
   std::vector<std::string> names;

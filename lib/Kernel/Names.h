@@ -29,6 +29,7 @@ public:
   void declareEnumerator(llvm::StringRef name, ir::Expr literal);
   void declareType(const Token &name, const ir::Type &type);
   void declareTag(const Token &name, const ir::Type &type);
+  void declareKernel(ir::Function &kernel) { host.kernels[kernel.name] = &kernel; }
 
   /// A variable is a HostName::Constant whose value refers to it.
   HostName lookup(llvm::StringRef name) const;

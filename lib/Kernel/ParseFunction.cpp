@@ -203,8 +203,12 @@ void Parser::parseGatherExtents(Variable &parameter) {
 
 Function &Parser::declareKernel(Function signature) {
   Function *earlier = names.findKernel(signature.name);
-  if (!earlier || isDryRun)
-    return storage.functions.emplace_back(std::move(signature));
+  if (!earlier || isDryRun) {
+    Function &added = storage.functions.emplace_back(std::move(signature));
+    if (!isDryRun)
+      names.declareKernel(added);
+    return added;
+  }
   checkRedeclaration(signature, *earlier, *this);
   if (signature.isDefined) {
     signature.isStatic |= earlier->isStatic;
