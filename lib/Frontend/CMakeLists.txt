@@ -3,9 +3,9 @@ brookc_library(Filter SOURCES OldC.cpp OwnVectors.cpp SourceDecoding.cpp StreamD
                               TokenFilter.cpp TokenView.cpp LINK brookcIR)
 
 brookc_library(Frontend
-  SOURCES Frontend.cpp HostChecks.cpp HostImports.cpp HostTokens.cpp ImplicitCasts.cpp
-          Invocation.cpp KernelBinding.cpp KernelPointers.cpp ObjectUses.cpp OldDeclarations.cpp
-          Preprocessing.cpp Program.cpp RawText.cpp Reporter.cpp SourceFileSystem.cpp
-          SourceText.cpp StructVariables.cpp
+  SOURCES DepthGuard.cpp Frontend.cpp HostChecks.cpp HostImports.cpp HostTokens.cpp
+          ImplicitCasts.cpp Invocation.cpp KernelBinding.cpp KernelPointers.cpp ObjectUses.cpp
+          OldDeclarations.cpp Preprocessing.cpp Program.cpp RawText.cpp Reporter.cpp
+          SourceFileSystem.cpp SourceText.cpp StructVariables.cpp
   LINK brookcFilter brookcKernel clang-cpp)
 target_precompile_headers(brookcFrontend PRIVATE ClangHeaders.h)

@@ -1,6 +1,7 @@
 // The one file that includes Clang's Parser and Sema.
 #include "Frontend/Frontend.h"
 
+#include "Frontend/DepthGuard.h"
 #include "Frontend/HostCode.h"
 #include "Frontend/HostTokens.h"
 #include "Frontend/Invocation.h"
@@ -35,9 +36,10 @@ class SkipSystemBodies : public ASTConsumer {
   }
 };
 
-void parseTokens(Parser &parser, Sema &sema, ArrayRef<clang::Token> tokens) {
+void parseTokens(Parser &parser, Sema &sema, ArrayRef<clang::Token> tokens, Reporter &reporter) {
+  sema.getPreprocessor().setTokenWatcher(DepthGuard(reporter));
   sema.getPreprocessor().EnterTokenStream(tokens, /*DisableMacroExpansion=*/true,
-                                          /*IsReinject=*/true);
+                                          /*IsReinject=*/false);
   parser.Initialize();
   EnterExpressionEvaluationContext evaluated(
       sema, Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
@@ -152,7 +154,7 @@ void BrookAction::ExecuteAction() {
     return;
 
   const std::vector<clang::Token> hostTokens = makeHostTokens(preprocessor, preprocessed, text);
-  parseTokens(parser, compiler.getSema(), hostTokens);
+  parseTokens(parser, compiler.getSema(), hostTokens, job.reporter);
   const std::vector<ClangError> hostErrors = job.reporter.takeClangErrors();
   if (isTrial && !hostErrors.empty())
     return;

@@ -14,6 +14,10 @@ namespace brookc::frontend {
 
 struct Program;
 
+/// The stack that `parse` needs. Clang and brookc both recurse over expressions, and generated
+/// programs have very long ones.
+constexpr unsigned stackBytes = 512U << 20;
+
 struct DiagnosticOptions {
   /// The -W and -R flags as typed, in order.
   std::vector<std::string> flags;

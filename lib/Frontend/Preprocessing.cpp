@@ -1,5 +1,6 @@
 #include "Frontend/Preprocessing.h"
 
+#include "Frontend/DepthGuard.h"
 #include "Frontend/Reporter.h"
 
 #include "clang/Lex/MacroArgs.h"
@@ -231,11 +232,13 @@ Preprocessed preprocess(Preprocessor &preprocessor, Reporter &reporter, SourceTe
   preprocessor.addCommentHandler(&comments);
   // Nested arguments can grow without bound before the first token of an expansion comes out.
   preprocessor.setPreprocessToken(true);
-  preprocessor.setTokenWatcher([&, count = 0U](const clang::Token &token) mutable {
-    if (++count > maxExpandedTokens)
-      reporter.giveUp(text.sources.getExpansionLoc(token.getLocation()).getRawEncoding(),
-                      diag::err_expansion_too_large, {llvm::utostr(maxExpandedTokens)});
-  });
+  preprocessor.setTokenWatcher(
+      [&, count = 0U, checkDepth = DepthGuard(reporter)](const clang::Token &token) mutable {
+        checkDepth(token);
+        if (++count > maxExpandedTokens)
+          reporter.giveUp(text.sources.getExpansionLoc(token.getLocation()).getRawEncoding(),
+                          diag::err_expansion_too_large, {llvm::utostr(maxExpandedTokens)});
+      });
   preprocessor.EnterMainSourceFile();
 
   auto keep = [&](StringRef string) {

@@ -12,9 +12,6 @@ using namespace brookc;
 
 namespace {
 
-/// Clang and brookc both recurse over expressions, and generated programs have very long ones.
-constexpr unsigned stackBytes = 512U << 20;
-
 int perform(tool::Command command, bool isBrcc, const driver::Installation &installation) {
   switch (command.action) {
   case tool::Command::Help:
@@ -38,7 +35,7 @@ int perform(tool::Command command, bool isBrcc, const driver::Installation &inst
     throw tool::UsageError("Clang's headers are not in '" + input.resourceDir +
                            "'; install libclang-common-19-dev, or pass -resource-dir");
   int status = 1;
-  llvm::thread(std::optional(stackBytes), [&] {
+  llvm::thread(std::optional(frontend::stackBytes), [&] {
     status = command.action == tool::Command::Run
                  ? driver::translateAndRun(command.options, command.programArguments, installation)
                  : !driver::translate(command.options);

@@ -26,7 +26,9 @@ def check(name: str, cxx: list[str]) -> None:
     header.write_text("#define K 3\n")
     source.write_text(SOURCE)
     inside = Path(name, "a.cpp")
-    subprocess.run(["brookc", source, "-o", inside, "--header", inside.with_suffix(".h")], check=True)
+    subprocess.run(
+        ["brookc", source, "-o", inside, "--header", inside.with_suffix(".h")], check=True
+    )
     assert inside.exists()
 
     # Make takes an argument with `=` for a variable, so such a path is no target here.
