@@ -15,15 +15,17 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from hostgen.program import Program
+from hostgen.indirect import Construct, IndirectProgram
 
 PRELUDE = Path(__file__).parent / "hostgen" / "prelude.br"
 MODES = {"on": [], "off": ["-fno-fuse", "-fno-early-release"]}
 ADDED_CALLS = ("beginFusion", "discard", "release")
 
 
-def source_for(seeds: range) -> str:
-    programs = "\n".join(Program(seed).text() for seed in seeds)
+def source_for(seeds: range, totals: Counter[str]) -> str:
+    writers = [IndirectProgram(seed) for seed in seeds]
+    programs = "\n".join(writer.write() for writer in writers)
+    totals.update(kind.value for writer in writers for kind in writer.written)
     runs = "".join(f"  run({seed}, program{seed});\n" for seed in seeds)
     return f"{PRELUDE.read_text()}\n{programs}\nint main() {{\n{runs}}}\n"
 
@@ -32,7 +34,8 @@ def run(source: Path, mode: str, cxx: list[str], totals: Counter[str]) -> tuple[
     """Builds and runs the source in one mode. Gives its output and the runtime's messages."""
     translated, program = source.with_suffix(f".{mode}.cpp"), source.with_suffix(f".{mode}")
     subprocess.run(["brookc", "-w", *MODES[mode], source, "-o", translated], check=True)
-    subprocess.run([*cxx, "-w", "-DLATE", translated, "-lbrook", "-o", program], check=True)
+    flags = ["-w", "-DLATE", "-pthread"]
+    subprocess.run([*cxx, *flags, translated, "-lbrook", "-o", program], check=True)
     result = subprocess.run(
         [program],
         env={**os.environ, "BRT_PROFILE": "1"},
@@ -48,7 +51,7 @@ def run(source: Path, mode: str, cxx: list[str], totals: Counter[str]) -> tuple[
 
 def differences(seeds: range, folder: Path, cxx: list[str], totals: Counter[str]) -> list[str]:
     source = folder / f"hosts{seeds[0]}.br"
-    source.write_text(source_for(seeds))
+    source.write_text(source_for(seeds, totals))
     (on, on_messages), (off, off_messages) = (run(source, mode, cxx, totals) for mode in MODES)
     outputs = zip(seeds, on.split("program ")[1:], off.split("program ")[1:], strict=True)
     found = [f"{source}: program {seed} differs" for seed, a, b in outputs if a != b]
@@ -72,6 +75,7 @@ def main() -> int:
         batch = seeds[start : start + options.batch]
         found += differences(batch, options.folder.resolve(), options.cxx, totals)
     print(*found, f"{len(seeds)} programs, {len(found)} differences", sep="\n")
+    print("programs with:", ", ".join(f"{totals[kind.value]} {kind.value}" for kind in Construct))
     print("added:", ", ".join(f"{totals[f'{call} on']} {call}" for call in ADDED_CALLS))
     print(f"launches: {totals['launches on']} with, {totals['launches off']} without")
     return 1 if found else 0

@@ -1,4 +1,4 @@
-"""Writes one random host function over the kernels of prelude.br."""
+"""Writes one random host function over the kernels of prelude.br, with C's statements."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 MAX_DEPTH = 3
 
+Weights = dict[Callable[[], object], float]
+
 
 @dataclass(frozen=True)
 class Stream:
@@ -14,8 +16,11 @@ class Stream:
     size: int
 
 
+GLOBAL = Stream("g0", 8)
+
+
 class Program:
-    """A function `program<seed>(int n)`, in which n is 8."""
+    """A function `program<seed>(int n, int none<>)`, in which n is 8 and none is empty."""
 
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
@@ -26,8 +31,10 @@ class Program:
         self.recent: list[Stream] = []
         self.names = 0
         self.in_late_text = False
+        self.seed = seed
 
-        self.lines.append(f"static void program{seed}(int n) {{")
+    def write(self) -> str:
+        self.lines.append(f"static void program{self.seed}(int n, int none<>) {{")
         self.emit("int sum = 0;")
         for _ in range(self.random.randint(3, 5)):
             self.declare()
@@ -38,8 +45,6 @@ class Program:
         self.download()
         self.emit('printf("%d %d\\n", sum, n);')
         self.lines.append("}")
-
-    def text(self) -> str:
         return "\n".join(self.lines) + "\n"
 
     def emit(self, line: str) -> None:
@@ -78,11 +83,16 @@ class Program:
             return f"*{self.random.choice(pointers)}"
         return stream.name
 
-    def source(self) -> str:
+    def source_stream(self) -> Stream:
         """Usually a recent result, so that calls form chains."""
         recent = [s for s in self.recent[-2:] if s in self.visible()]
-        stream = self.random.choice(recent) if recent and self.chance(0.8) else self.stream()
-        return self.operand(stream)
+        return self.random.choice(recent) if recent and self.chance(0.8) else self.stream()
+
+    def source(self) -> str:
+        return self.operand(self.source_stream())
+
+    def constant(self) -> str:
+        return self.random.choice(["sum % 5", "draw(9)", "sum++ % 3"])
 
     def target(self, stream: Stream | None = None) -> str:
         self.recent.append(stream or self.stream())
@@ -91,7 +101,7 @@ class Program:
     # Simple statements.
 
     def declare(self, prefix: str = "s") -> Stream:
-        own = {s.name for s in self.scopes[-1]}
+        own = {s.name for s in self.scopes[-1]} | {GLOBAL.name}
         shadowed = [s.name for s in self.visible() if s.name not in own]
         name = self.random.choice(shadowed) if shadowed and self.chance(0.15) else self.name(prefix)
         size = 8 if self.chance(0.9) else 4
@@ -146,7 +156,7 @@ class Program:
         )[0]
         arguments = [self.source()]
         if kernel == "scale":
-            arguments.append(self.random.choice(["sum % 5", "draw(9)", "sum++ % 3"]))
+            arguments.append(self.constant())
         elif kernel in ("mix", "rotate"):
             arguments.append(self.source())
         elif kernel == "split":
@@ -181,7 +191,7 @@ class Program:
             self.emit(f"total({value}, sum);")
             self.emit('printf("%d\\n", sum %= 1000);')
         else:
-            self.emit(f"scale({value}, 1, {self.target()});")
+            self.emit(f"scale({value}, {self.constant()}, {self.target()});")
             self.download()
 
     def leave(self) -> None:
@@ -254,8 +264,8 @@ class Program:
         self.in_late_text = outer
         self.lines.append("#endif")
 
-    def statements(self, count: int) -> None:
-        weights: dict[Callable[[], object], float] = {
+    def simple_statements(self) -> Weights:
+        return {
             self.chain: 6,
             self.pipeline: 5,
             self.upload: 3,
@@ -267,9 +277,20 @@ class Program:
             self.inspect: 0.8,
             self.leave: 1.5 if len(self.exits) > 1 else 0.2,
         }
-        if len(self.scopes) <= MAX_DEPTH:
-            nested = {self.block: 1.0, self.branch: 2.5, self.loop: 3.0, self.switch: 0.6}
-            nested |= {self.jump: 0.8, self.conditional: 0.9}
-            weights |= {write: weight / len(self.scopes) for write, weight in nested.items()}
+
+    def compound_statements(self) -> Weights:
+        return {
+            self.block: 1.0,
+            self.branch: 2.5,
+            self.loop: 3.0,
+            self.switch: 0.6,
+            self.jump: 0.8,
+            self.conditional: 0.9,
+        }
+
+    def statements(self, count: int) -> None:
+        weights = self.simple_statements()
+        if (depth := len(self.scopes)) <= MAX_DEPTH:
+            weights |= {write: w / depth for write, w in self.compound_statements().items()}
         for write in self.random.choices(list(weights), list(weights.values()), k=count):
             write()
