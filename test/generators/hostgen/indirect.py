@@ -140,8 +140,10 @@ class IndirectProgram(Program):
     def define_lambda(self) -> None:
         self.written.add(Construct.LAMBDA)
         name, stream = self.name("f"), self.stream().name
-        capture = self.random.choice(["&", "&", "=, &sum", f"&, {stream} = {stream}"])
-        with self.function(f"auto {name} = [{capture}]() mutable {{", "};"):
+        # A local class in the body could not name a captured copy of the global.
+        copy = "&" if stream == GLOBAL.name else f"&, {stream} = {stream}"
+        capture = self.random.choice(["&", "&", "=, &sum", copy])
+        with self.function(f"auto {name} = [{capture}]() mutable {{ {{", "} };"):
             self.statements(self.random.randint(1, 3))
         self.lambdas[-1].append(name)
         self.statements(self.random.randint(0, 2))
@@ -158,12 +160,14 @@ class IndirectProgram(Program):
         outer = self.scopes, self.pointers, self.lambdas
         self.scopes = [[GLOBAL, static, Stream("s0", argument.size)], *([] for _ in outer[0][1:])]
         self.pointers, self.lambdas = [], []
-        opening = f"struct {name} {{ int sum; void run(int n, int none<>, {parameter}) {{ {{"
+        opening = (
+            f"struct {name} {{ void run(int n, int sum, brook::stream none, {parameter}) {{ {{"
+        )
         with self.function(opening, "} } };"):
             self.statements(self.random.randint(1, 3))
         self.scopes, self.pointers, self.lambdas = outer
         self.chain()
-        self.emit(f"{name}{{sum}}.run(n, none, {argument.name});")
+        self.emit(f"{name}().run(n, sum, none, {argument.name});")
 
     def attempt(self) -> None:
         self.written.add(Construct.EXCEPTION)
