@@ -7,6 +7,7 @@
 #include "Frontend/HostCode.h"
 
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -107,7 +108,8 @@ void insertCall(Plan &plan, const Flow &flow, unsigned at, StringRef function, S
                 const std::set<StreamId> &tested) {
   std::string call = ("::brook::abi::" + function + "(" + argument + ")").str();
   for (StreamId stream : tested)
-    call = "::brook::abi::hasElements(" + flow.streams[stream].name + ") ? " + call + " : void()";
+    call = llvm::formatv("::brook::abi::hasElements({0}) ? {1} : void()", flow.streams[stream].name,
+                         call);
   const Point &point = flow.points[at];
   plan.insertions.push_back({SourceLocation::getFromRawEncoding(point.location),
                              call + (point.hasNoBraces ? ", " : "; ")});

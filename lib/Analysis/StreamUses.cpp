@@ -16,13 +16,13 @@ using frontend::streamKindOf;
 
 bool isStream(QualType type) { return streamKindOf(type) != StreamKind::None; }
 
-StringRef nameOf(const FunctionDecl *function) {
+StringRef functionName(const FunctionDecl *function) {
   return function && function->getIdentifier() ? function->getName() : "";
 }
 
 const CXXMemberCallExpr *asView(const Expr &expr) {
   const auto *call = dyn_cast<CXXMemberCallExpr>(&expr);
-  const StringRef name = call ? nameOf(call->getMethodDecl()) : "";
+  const StringRef name = call ? functionName(call->getMethodDecl()) : "";
   return (name == "domain" || name == "execDomain") && isRuntimeFunction(*call->getMethodDecl())
              ? call
              : nullptr;
@@ -397,13 +397,13 @@ private:
       rebind(streams[0]);
       bind(&call, streams[0], streams[1]);
     } else if (!streams.empty()) {
-      applyOperation(call, nameOf(call.getDirectCallee()), streams, others);
+      applyOperation(call, functionName(call.getDirectCallee()), streams, others);
     }
   }
 
   void visitCall(const CallExpr &call) {
     const FunctionDecl *callee = call.getDirectCallee();
-    const bool isSwap = nameOf(callee) == "swap" && callee->isInStdNamespace();
+    const bool isSwap = functionName(callee) == "swap" && callee->isInStdNamespace();
     if (callee && (isSwap || isRuntimeFunction(*callee)))
       return visitRuntimeCall(call);
     visit(call.getCallee());

@@ -31,7 +31,7 @@ std::string qualifiedName(const NamedDecl &decl) {
 }
 
 std::string advice(const Twine &assumption) {
-  return quoted(
+  return rewrite::quoted(
       ("kernels were translated with " + assumption + "; give brookc the same -D flags").str());
 }
 

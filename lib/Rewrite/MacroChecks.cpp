@@ -26,9 +26,11 @@ bool namesAny(ArrayRef<clang::Token> tokens, llvm::function_ref<bool(StringRef)>
 
 bool isBalanced(ArrayRef<clang::Token> tokens) {
   int depth = 0;
-  for (const clang::Token &token : tokens)
-    if ((depth += token.is(tok::l_paren) - token.is(tok::r_paren)) < 0)
+  for (const clang::Token &token : tokens) {
+    depth += token.is(tok::l_paren) - token.is(tok::r_paren);
+    if (depth < 0)
       return false;
+  }
   return depth == 0;
 }
 
@@ -99,10 +101,10 @@ std::string checkMacro(const Program &program, const KernelDeclaration &kernel, 
   const MacroInfo &macro = *use.definition;
   const std::string head = use.name.str() + spellParameters(macro);
   const std::string body = frontend::spellTokens(program.preprocessor, macro.tokens());
-  const std::string message =
-      quoted(formatv("kernel {0} was translated with {1} as {2}; give brookc the same -D flags",
-                     kernel.function->name, head, body.empty() ? "nothing" : body)
-                 .str());
+  const std::string message = rewrite::quoted(
+      formatv("kernel {0} was translated with {1} as {2}; give brookc the same -D flags",
+              kernel.function->name, head, body.empty() ? "nothing" : body)
+          .str());
   if (macro.isObjectLike() && isLiteral(body))
     return formatv("static_assert(::brook::abi::sameLiteral(({0}), 0 * {0}, {1}), {2});\n",
                    use.name, body, message);
