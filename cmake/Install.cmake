@@ -15,7 +15,7 @@ function(brook_install_link link target)
 endfunction()
 
 function(brook_install_plugins destination component)
-  foreach(plugin brookCuda brookOpenCL)
+  foreach(plugin brookCuda brookOpenCL brookGenerator)
     if(TARGET ${plugin})
       install(TARGETS ${plugin} LIBRARY DESTINATION ${destination}/${BROOK_PLUGIN_DIR}
               COMPONENT ${component})

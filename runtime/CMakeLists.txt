@@ -7,7 +7,7 @@ set_target_properties(brookObjects PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_include_directories(brookObjects PUBLIC . include)
 target_compile_definitions(brookObjects PRIVATE BROOK_VERSION="${PROJECT_VERSION}"
                                                 BROOK_PLUGIN_DIR="${BROOK_PLUGIN_DIR}")
-target_link_libraries(brookObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(brookObjects PUBLIC brookcSchedule Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(brook SHARED)
 add_library(Brook::runtime ALIAS brook)
@@ -18,7 +18,7 @@ target_include_directories(brook INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DI
 # Worker threads and driver callbacks may outlive a dlclose.
 target_link_options(brook PRIVATE LINKER:-z,nodelete)
 
-# Defines the back end lib/${BROOK_PLUGIN_DIR}/<name>.so, which libbrook loads on demand.
+# Defines the plug-in lib/${BROOK_PLUGIN_DIR}/<name>.so, which libbrook loads on demand.
 function(brook_add_plugin target name)
   add_library(${target} MODULE ${ARGN})
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
@@ -40,3 +40,4 @@ add_subdirectory(api)
 add_subdirectory(call)
 add_subdirectory(stream)
 add_subdirectory(launch)
+add_subdirectory(generator)

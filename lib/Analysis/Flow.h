@@ -7,6 +7,7 @@
 #pragma once
 
 #include "IR/Module.h"
+#include "Support/Diagnostics.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -3,6 +3,7 @@
 
 #include "Transforms/Fuse.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace brookc::analysis {

@@ -1,8 +1,8 @@
 // Applies the runtime's rules for shapes to those that are known at translation time.
 #include "Analysis/Warnings.h"
+#include "Support/ShapeRules.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace brookc::analysis {
@@ -12,28 +12,16 @@ bool isEmpty(const Shape &shape) {
   return llvm::any_of(shape.extents, [](auto extent) { return extent && *extent <= 0; });
 }
 
-bool surelyHasSeveral(llvm::ArrayRef<std::optional<std::int64_t>> extents) {
-  return llvm::any_of(extents, [](auto extent) { return extent && *extent > 1; });
-}
+/// An extent that is not known is 1, which pairs with the most.
+struct LenientShape {
+  explicit LenientShape(const Shape &shape) : rank(std::min<std::size_t>(shape.extents.size(), 4)) {
+    for (unsigned axis = 0; axis < rank; ++axis)
+      extent[axis] = shape.extents[shape.extents.size() - 1 - axis].value_or(1);
+  }
 
-/// Whether `wide` has more axes than `narrow`, other than axes of extent 1 at one end.
-bool hasMoreAxes(const Shape &wide, const Shape &narrow) {
-  const llvm::ArrayRef extents(wide.extents);
-  const std::size_t rank = narrow.extents.size();
-  return rank != 0 && rank < extents.size() && surelyHasSeveral(extents.drop_back(rank)) &&
-         surelyHasSeveral(extents.drop_front(rank));
-}
-
-/// A target of lower rank lines up with the input's fastest axes, or failing that its slowest.
-bool divides(const Shape &target, const Shape &input) {
-  const auto fits = [&](unsigned skipped) {
-    return llvm::all_of(llvm::seq<unsigned>(target.extents.size()), [&](unsigned axis) {
-      return input.along(axis + skipped) % target.along(axis) == 0;
-    });
-  };
-  const std::size_t rank = target.extents.size();
-  return fits(0) || (rank < input.extents.size() && fits(input.extents.size() - rank));
-}
+  unsigned rank;
+  std::array<std::int64_t, 4> extent{1, 1, 1, 1};
+};
 
 std::vector<StreamId> streamsOf(const Operand &a, const Operand &b) {
   if (a.streams == b.streams)
@@ -50,14 +38,15 @@ void checkCall(const Flow &flow, const Call &call, Findings &findings) {
     const Shape &other = flow.shapeOf(argument);
     if (!argument.isCertain || isEmpty(shape) || isEmpty(other))
       continue;
+    const LenientShape launched(shape), given(other);
     if (parameter->role == ir::Role::Reduce) {
-      if (shape.isConstant() && other.isConstant() && !divides(other, shape))
+      if (shape.isConstant() && other.isConstant() && !shapes::targetShift(given, launched))
         findings.push_back({argument.location,
                             diag::warn_reduction_does_not_divide,
                             {launch->text, shape.str(), argument.text, other.str()},
                             streamsOf(*launch, argument)});
-    } else if (parameter->role == ir::Role::Input && surelyHasSeveral(other.extents) &&
-               (hasMoreAxes(shape, other) || hasMoreAxes(other, shape))) {
+    } else if (parameter->role == ir::Role::Input && launched.rank != 0 &&
+               !shapes::inputShift(given, launched)) {
       findings.push_back({argument.location,
                           diag::warn_rank_mismatch,
                           {argument.text, std::to_string(other.extents.size()), launch->text,

@@ -3,9 +3,7 @@
 #include "CodeGen/KernelPrinter.h"
 
 #include "IR/Places.h"
-
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "Support/InternalError.h"
 
 namespace brookc::codegen {
 
@@ -13,18 +11,15 @@ using namespace ir;
 
 namespace {
 
-std::vector<std::string> textsOf(llvm::ArrayRef<Code> codes) {
-  std::vector<std::string> texts;
-  for (const Code &code : codes)
-    texts.push_back(code.text);
-  return texts;
-}
-
-/// Whether `expr` is an object of its own in a stream, which several components are not.
+/// Whether `expr` is an object of its own that has the host's layout, which several components of a
+/// vector are not.
 bool isStoredObject(const Expr &expr) {
   if (expr.op == Op::Swizzle)
     return expr.type.isScalar() && expr[0].op != Op::Swizzle && isStoredObject(expr[0]);
-  return isInStream(expr) && (expr.op != Op::Index || expr[0].type.isArray());
+  const Variable *root = rootOf(expr);
+  const bool isStored = root && (root->isStored || root->role == Role::Buffer);
+  return (isInStream(expr) || (isStored && !expr.type.isArray())) &&
+         (expr.op != Op::Index || expr[0].type.isArray());
 }
 
 bool isClamp(const Expr &subscript) { return subscript.builtin == findBuiltin("__clamp_index"); }
@@ -37,22 +32,20 @@ const Expr &unrounded(const Expr &subscript) {
 }
 
 /// Elements from the start of `view`, an `array`, to where the operands of an Index lead.
-std::string offsetIn(const std::string &view, llvm::ArrayRef<Code> operands, const Type &array) {
+std::string offsetIn(const std::string &view, std::span<const Code> operands, const Type &array) {
   std::vector<std::string> terms;
   std::size_t axis = array.extents.size();
-  for (const Code &subscript : operands.drop_front())
+  for (const Code &subscript : operands.subspan(1))
     terms.push_back(--axis
                         ? format("{0} * {1}.stride[{2}]", subscript.at(Code::Unary), view, axis - 1)
                         : subscript.at(Code::Product));
-  return llvm::join(terms, " + ");
+  return join(terms, " + ");
 }
 
 } // namespace
 
-/// OpenCL C has no references, and shared memory is handed out as a block.
 bool KernelPrinter::isPointer(const Variable &variable) const {
-  return !variable.type.isArray() &&
-         (variable.role == Role::Shared || (unit.isOpenCL() && variable.isByReference()));
+  return references.contains(&variable) && dialect.isC;
 }
 
 std::string KernelPrinter::globalName(const Variable &variable) {
@@ -60,16 +53,15 @@ std::string KernelPrinter::globalName(const Variable &variable) {
     return names[&variable];
   const std::string value = initializer(*variable.initializer);
   const std::string name = unit.nameGlobal(variable.name);
-  unit.append(format("{0}{1}{2} = {3};\n", unit.target == Target::CUDA ? "__device__ " : "",
-                     unit.spell.constant, types.declare(variable.type, name), value));
+  unit.append(format("{}{} = {};\n", dialect.table, types.declare(variable.type, name), value));
   return names[&variable] = name;
 }
 
 Code KernelPrinter::variable(const Variable &variable) {
   if (variable.role == Role::Global)
     return {globalName(variable)};
-  const std::string name = names.lookup(&variable);
-  return isPointer(variable) ? Code{"*" + name, Code::Unary} : Code{name};
+  const std::string name = names.at(&variable);
+  return isPointer(variable) ? Code::dereference(name) : Code{name};
 }
 
 /// What may follow `=` in a declaration. Given literals, it is a constant on every target.
@@ -77,24 +69,28 @@ std::string KernelPrinter::initializer(const Expr &expr) {
   if (expr.op == Op::Zero)
     return types.zeroInitializer(expr.type);
   const auto isLiteral = [](const Expr &part) { return part.op == Op::Literal; };
-  const bool isList = expr.op == Op::Aggregate || (expr.op == Op::Construct && !unit.isOpenCL() &&
-                                                   llvm::all_of(expr.operands, isLiteral));
-  if (!isList)
-    return print(expr).text;
-  if (expr.operands.empty())
-    return types.zeroInitializer(expr.type);
+  const bool isList = expr.op == Op::Aggregate || (expr.op == Op::Construct && !dialect.isC &&
+                                                   std::ranges::all_of(expr.operands, isLiteral));
+  return isList ? "{" + items(expr) + "}" : print(expr).text;
+}
+
+/// What goes between the braces of a list.
+std::string KernelPrinter::items(const Expr &expr) {
+  if (expr.operands.empty() && dialect.isC)
+    return types.zeroInitializer(expr.type.isArray() ? expr.type.subscripted(1)
+                                                     : expr.type.record->fields.front().type);
   std::vector<std::string> items;
   for (const Expr &item : expr.operands) {
     items.push_back(initializer(item));
-    // A call keeps the list from becoming constant data, in which NVIDIA misplaces such vectors.
-    if (unit.isOpenCL() && item.type.isVector() && item.type.width == 3) {
+    // A call keeps the list from becoming constant data.
+    if (dialect.misplacesTables && item.type.isVector() && item.type.width == 3) {
       const std::string type = types.name(item.type);
       items.back() =
           unit.defineHelper("brk_computed_" + type, type, type + " a", [] { return "return a;"; }) +
           "(" + items.back() + ")";
     }
   }
-  return "{" + llvm::join(items, ", ") + "}";
+  return join(items);
 }
 
 std::vector<Code> KernelPrinter::printOperands(const Expr &expr) {
@@ -115,11 +111,11 @@ std::vector<Code> KernelPrinter::printComponents(const Expr &expr) {
 
 /// The element of a gather or scatter. Where every subscript is clamped, that and their rounding go
 /// into a helper, and the access reads much as it was written.
-std::string KernelPrinter::elementOf(const Expr &index) {
+Code KernelPrinter::elementOf(const Expr &index) {
   const std::string view = print(index[0]).text;
-  const auto subscripts = llvm::drop_begin(index.operands);
-  if (index[0].op != Op::Variable || !llvm::all_of(subscripts, isClamp))
-    return format("{0}.data[{1}]", view, offsetIn(view, printOperands(index), index[0].type));
+  const auto subscripts = dropFirst(index.operands);
+  if (index[0].op != Op::Variable || !std::ranges::all_of(subscripts, isClamp))
+    return {format("{0}.data[{1}]", view, offsetIn(view, printOperands(index), index[0].type))};
 
   const Variable &stream = *index[0].variable;
   std::string name = format("brk_{0}_{1}_", stream.role == Role::Gather ? "at" : "at_scatter",
@@ -129,23 +125,23 @@ std::string KernelPrinter::elementOf(const Expr &index) {
   std::vector<Code> clamped(1);
   for (const Expr &clamp : subscripts) {
     const Expr &written = unrounded(clamp[0]);
-    const std::string axis{"xyzw"[clamp[1].integer]};
+    const std::string axis{"xyzw"[clamp[1].axis]};
     name += written.type.str().front();
     parameters += ", " + types.declare(written.type, axis);
     arguments += ", " + print(written).text;
     Code value{axis};
     if (written.type.isReal())
       value = operations.convert(written.type, Scalar::Int,
-                                 operations.builtin(*clamp[0][0].builtin, written.type, value));
-    clamped.push_back(operations.builtin(*clamp.builtin, Scalar::Int,
-                                         {value, {format("view.extent[{0}]", clamp[1].integer)}}));
+                                 builtin(*clamp[0][0].builtin, written.type, {&value, 1}));
+    clamped.push_back(builtin(*clamp.builtin, Scalar::Int,
+                              std::array{value, Code{format("view.extent[{0}]", clamp[1].axis)}}));
   }
   const std::string result =
-      format("{0}const {1} *", unit.spell.global, types.stored(stream.type.element()));
+      format("{0}const {1} *", unit.dialect.global, types.stored(stream.type.element()));
   unit.defineHelper(name, result, parameters, [&] {
     return "return &view.data[" + offsetIn("view", clamped, index[0].type) + "];";
   });
-  return format("*{0}({1})", name, arguments);
+  return Code::dereference(format("{0}({1})", name, arguments));
 }
 
 /// Some of a gather's or scatter's rows, as a view of lower rank.
@@ -164,67 +160,68 @@ Code KernelPrinter::rows(const Expr &index) {
 }
 
 KernelPrinter::StoredPlace KernelPrinter::storedPlace(const Expr &expr) {
+  if (expr.op == Op::Variable)
+    return {variable(*expr.variable), expr.variable->type};
   if (isStreamView(expr[0]))
     return {elementOf(expr), rootOf(expr)->type.element()};
   StoredPlace whole = storedPlace(expr[0]);
-  if (whole.text[0] == '*')
-    whole.text = "(" + whole.text + ")";
   if (expr.op == Op::Member) {
-    const Field &field = whole.type.record->fields[expr.integer];
-    return {whole.text + "." + unit.safeName(field.name), field.type, Types::InStruct};
+    const Field &field = whole.type.record->fields[expr.field];
+    return {whole.code.member(unit.safeName(field.name)), field.type, Types::InStruct};
   }
   if (expr.op == Op::Swizzle) {
-    whole.text += {'.', "xyzw"[expr.components[0]]};
+    whole.code = whole.code.member({"xyzw"[expr.components[0]]});
     whole.type.width = 1;
     return whole;
   }
-  for (const Expr &subscript : llvm::drop_begin(expr.operands))
-    whole.text += "[" + print(subscript).text + "]";
+  for (const Expr &subscript : dropFirst(expr.operands))
+    whole.code = {whole.code.text + "[" + print(subscript).text + "]"};
   whole.type = whole.type.subscripted(expr.operands.size() - 1);
   return whole;
 }
 
+/// A variable, or a part of a value.
 Code KernelPrinter::part(const Expr &expr) {
-  if (isStreamView(expr))
-    return rows(expr);
   if (isStoredObject(expr)) {
     const StoredPlace stored = storedPlace(expr);
-    const std::string value = types.load(stored.type, stored.place, stored.text);
-    return {value, value[0] == '*' ? Code::Unary : Code::Primary};
+    if (types.isStoredAsIs(stored.type, stored.place))
+      return stored.code;
+    return {types.load(stored.type, stored.place, stored.code.text)};
   }
+  if (expr.op == Op::Variable)
+    return expr.variable->role == Role::Vout ? variable(*expr.variable).member("value")
+                                             : variable(*expr.variable);
+  if (isStreamView(expr))
+    return rows(expr);
   const Type &whole = expr[0].type;
   const Code base = print(expr[0]);
   if (expr.op == Op::Swizzle)
     return operations.swizzle(whole, expr.components, base);
-  if (expr.op == Op::Member) {
-    const std::string field = unit.safeName(whole.record->fields[expr.integer].name);
-    const bool isDereference = expr[0].op == Op::Variable && base.text[0] == '*';
-    return {isDereference ? base.text.substr(1) + "->" + field
-                          : base.at(Code::Primary) + "." + field};
-  }
+  if (expr.op == Op::Member)
+    return base.member(unit.safeName(whole.record->fields[expr.field].name));
   if (!whole.isArray())
     return whole.isScalar() ? base : operations.component(whole, base, print(expr[1]));
   std::string text = base.at(Code::Primary);
-  for (const Expr &subscript : llvm::drop_begin(expr.operands))
+  for (const Expr &subscript : dropFirst(expr.operands))
     text += "[" + print(subscript).text + "]";
   return {text};
 }
 
 Code KernelPrinter::assignment(const Expr &expr) {
   const Expr &value = expr[1];
-  if (isInStream(expr[0])) {
+  if (isStoredObject(expr[0])) {
     const StoredPlace target = storedPlace(expr[0]);
-    return {target.text + " = " + types.store(target.type, target.place, print(value).text),
+    return {target.code.text + " = " + types.store(target.type, target.place, print(value).text),
             Code::Loose};
   }
   const Code target = print(expr[0]);
-  const bool updates = value.op >= Op::Add && value.op <= Op::ShiftRight &&
+  const bool updates = isNumericOperator(value.op) && value.operands.size() == 2 &&
                        areEqual(value[0], expr[0]) && operations.isNative(value) &&
-                       (value.type.isScalar() || unit.isOpenCL());
+                       (value.type.isScalar() || dialect.vectors == Dialect::Vectors::All);
   if (!updates)
     return {target.text + " = " + print(value).text, Code::Loose};
-  const bool steps =
-      value.op <= Op::Subtract && value[1].op == Op::Literal && value[1].integer == 1;
+  const bool steps = isOneOf(value.op, {Op::Add, Op::Subtract}) && value[1].op == Op::Literal &&
+                     value[1].integer == 1;
   if (steps)
     return {(value.op == Op::Add ? "++" : "--") + target.text, Code::Unary};
   return {format("{0} {1}= {2}", target.text, spellingOf(value.op), print(value[1]).text),
@@ -232,11 +229,16 @@ Code KernelPrinter::assignment(const Expr &expr) {
 }
 
 Code KernelPrinter::call(const Expr &expr) {
-  std::vector<std::string> arguments;
-  for (auto [parameter, argument] : llvm::zip(expr.callee->parameters, expr.operands))
-    arguments.push_back(
-        (parameter->role == Role::Vout ? variable(*argument.variable) : print(argument)).text);
-  return {call(*expr.callee, arguments)};
+  const Definition &callee = definitions.at(expr.callee);
+  std::vector<Code> arguments;
+  if (callee.takesContext)
+    arguments.push_back({"brk"});
+  for (auto [parameter, argument] : zip(expr.callee->parameters, expr.operands)) {
+    const Code code =
+        parameter->role == Role::Vout ? variable(*argument.variable) : print(argument);
+    arguments.push_back(isPointer(*parameter) ? Code{code.address()} : code);
+  }
+  return callOf(callee.name, arguments);
 }
 
 /// vout[n] keeps the first n pushes, but vout[1] keeps the last.
@@ -245,22 +247,44 @@ Code KernelPrinter::push(const Variable &vout) {
       "brk_push_" + types.tag(vout.type), "void", types.vout(vout.type) + " *vout", [&] {
         return format("if (vout->limit == 1)\n    vout->count = 0;\n"
                       "  else if (vout->limit && vout->count == vout->limit)\n    return;\n"
-                      "  vout->last = {0};\n"
-                      "  if (vout->data)\n    vout->data[vout->count] = vout->last;\n"
+                      "  vout->last = vout->value;\n"
+                      "  if (vout->data)\n    vout->data[vout->count] = {0};\n"
                       "  ++vout->count;",
                       types.store(vout.type, Types::InStream, "vout->value"));
       });
-  return {format("{0}({1}{2})", name, isPointer(vout) ? "" : "&", names.lookup(&vout))};
+  return {format("{}({})", name, variable(vout).address())};
+}
+
+/// The target's own printf. Its format has `ll` for 64 bits, which not every dialect has.
+Code KernelPrinter::printFormatted(const Expr &expr) {
+  std::string pattern;
+  bool isInConversion = false;
+  for (std::string_view rest = expr.text; !rest.empty(); rest.remove_prefix(1)) {
+    if (isInConversion && rest.starts_with("ll")) {
+      pattern += dialect.longSuffix;
+      rest.remove_prefix(1);
+      continue;
+    }
+    pattern += rest.front();
+    isInConversion = isInConversion ? contains(std::string_view("-+ #0123456789.*hl"), rest.front())
+                                    : rest.front() == '%';
+  }
+  std::vector<Code> arguments = printComponents(expr);
+  arguments.insert(arguments.begin(), {quote(pattern)});
+  return callOf("printf", arguments);
+}
+
+Code KernelPrinter::alongAxis(const char *pattern, unsigned axis) const {
+  return {format(pattern, axis, "xyzw"[axis]), Code::Unary};
 }
 
 /// A Comma or a When where no statement can stand.
 Code KernelPrinter::effects(const Expr &expr) {
   const std::vector<std::string> operands = textsOf(printOperands(expr));
   if (expr.op == Op::Comma)
-    return {llvm::join(operands, ", "), Code::Loose};
-  return {format("({0}) ? (void)({1}) : (void)0", operands[0],
-                 llvm::join(llvm::drop_begin(operands), ", ")),
-          Code::Loose};
+    return {join(operands), Code::Conditional};
+  return {format("({0}) ? (void)({1}) : (void)0", operands[0], join(dropFirst(operands))),
+          Code::Conditional};
 }
 
 Code KernelPrinter::print(const Expr &expr) {
@@ -270,31 +294,39 @@ Code KernelPrinter::print(const Expr &expr) {
   case Op::Zero:
     return {types.zero(expr.type), Code::Unary};
   case Op::Variable:
-    if (expr.variable->role == Role::Vout)
-      return {variable(*expr.variable).at(Code::Primary) + ".value"};
-    return variable(*expr.variable);
-  case Op::InstanceInGroup:
-    return operations.construct(expr.type, {!unit.isExport()  ? "brk->inGroup"
-                                            : unit.isOpenCL() ? "(int)get_local_id(0)"
-                                                              : "(int)threadIdx.x",
-                                            "0", "0", "0"});
-  case Op::Extent:
-    return {format("{0}.extent[{1}]", variable(*expr.variable).text, expr.integer)};
   case Op::Member:
   case Op::Swizzle:
   case Op::Index:
     return part(expr);
+  case Op::InstanceInGroup:
+    return {types.construct(expr.type, std::array<std::string, 4>{
+                                           alongAxis(dialect.threadIndex, 0).text, "0", "0", "0"})};
+  case Op::ThreadIndex:
+    return alongAxis(dialect.threadIndex, expr.axis);
+  case Op::GroupIndex:
+    return alongAxis(dialect.groupIndex, expr.axis);
+  case Op::GroupExtent:
+    return alongAxis(dialect.groupExtent, expr.axis);
+  case Op::Extent:
+    return {format("{0}.extent[{1}]", variable(*expr.variable).text, expr.axis)};
+  case Op::PushCount:
+    return variable(*expr.variable).member("count");
+  case Op::LastPush:
+    return variable(*expr.variable).member("last");
   case Op::Construct:
-    return operations.construct(
-        expr.type, textsOf(unit.isOpenCL() ? printOperands(expr) : printComponents(expr)));
-  case Op::Aggregate: {
-    const std::string list = initializer(expr);
-    return {types.compound(types.name(expr.type), llvm::StringRef(list).drop_front().drop_back())};
-  }
+    return {types.construct(expr.type, textsOf(dialect.vectors == Dialect::Vectors::All
+                                                   ? printOperands(expr)
+                                                   : printComponents(expr)))};
+  case Op::Aggregate:
+    return {types.compound(types.name(expr.type), items(expr))};
+  case Op::Bitcast:
+    return {types.bitcast(expr[0].type, expr.type, print(expr[0]).text)};
+  case Op::Address:
+    return {format("({})(size_t){}", types.name(expr.type), print(expr[0]).text), Code::Unary};
   case Op::Convert:
     return operations.convert(expr[0].type, expr.type, print(expr[0]));
   case Op::CallBuiltin:
-    return operations.builtin(*expr.builtin, expr[0].type, printOperands(expr));
+    return builtin(expr);
   case Op::Assign:
     return assignment(expr);
   case Op::Call:
@@ -303,21 +335,25 @@ Code KernelPrinter::print(const Expr &expr) {
   case Op::When:
     return effects(expr);
   case Op::Printf:
-  case Op::Fault:
-    return {log.record(expr, printComponents(expr))};
+    return printFormatted(expr);
   case Op::Push:
     return push(*expr.variable);
   case Op::Barrier:
-    return {unit.spell.barrier.str()};
-  case Op::Instance:
-  case Op::IndexOf:
-  case Op::OldValue:
-  case Op::Assert:
-  case Op::InRange:
-    llvm_unreachable("lowering removes these");
+    return {dialect.barrier};
+  case Op::SharedBarrier:
+    return {dialect.sharedBarrier};
+  case Op::AtomicAdd:
+  case Op::AtomicMin:
+    return callOf(expr.op == Op::AtomicAdd ? dialect.atomicAdd : dialect.atomicMin,
+                  std::array{Code{print(expr[0]).address()}, print(expr[1])});
   default:
-    return operations.apply(expr, printOperands(expr));
+    break;
   }
+  if (expr.op == Op::Remainder && expr.type.isReal())
+    return builtin(*findBuiltin("fmod"), expr.type, printOperands(expr));
+  if (spellingOf(expr.op).empty() && expr.op != Op::Select)
+    throw InternalError(format("internal error: '{}' cannot be printed", infoOf(expr.op).name));
+  return operations.apply(expr, printOperands(expr));
 }
 
 } // namespace brookc::codegen

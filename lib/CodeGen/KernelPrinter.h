@@ -1,62 +1,57 @@
-// The one printer of lowered functions, for OpenCL C, CUDA and C++ alike.
+// The one printer of finished functions, for every dialect.
 #pragma once
 
-#include "CodeGen/Log.h"
-
-#include "llvm/ADT/DenseSet.h"
+#include "CodeGen/Operations.h"
 
 namespace brookc::codegen {
 
 class KernelPrinter {
 public:
-  KernelPrinter(Target target, Audience audience, bool contract, const Diagnostics &diagnostics)
-      : unit(target, audience), types(unit), operations(types, contract), log(types, diagnostics) {}
-
-  Unit unit;
-  Types types;
-  Operations operations;
-  Log log;
-
-  /// Prints `function` and all that it needs, once, and gives its name.
-  std::string define(const ir::Function &function);
-  /// The call of a function, given the text of each argument. One that is passed by reference is
-  /// given as the name of a variable.
-  std::string call(const ir::Function &function, llvm::ArrayRef<std::string> arguments);
-  /// The type of a parameter's value, which for a gather, scatter or vout is a struct.
-  std::string typeOf(const ir::Variable &parameter);
-  /// The whole text, with what the target needs before it.
-  std::string text() const;
-
-  /// Bytes of shared memory that a defined function and its callees need.
-  unsigned sharedSize(const ir::Function &function) const {
-    return definitions.lookup(&function).sharedSize;
+  /// Offsets in streams have the type `index`. With `contract`, built-ins fuse their multiply-adds.
+  KernelPrinter(const Dialect &dialect, ir::Scalar index, bool contract)
+      : dialect(dialect), unit(dialect), types(unit, index), operations(types), contract(contract) {
   }
 
-private:
+  const Dialect &dialect;
+  Unit unit;
+  Types types;
+
   struct Definition {
     std::string name;
-    bool takesContext = false; ///< The hidden parameter `brk`, for the log and for groups.
+    std::vector<std::string> parameters; ///< Their declarations.
+    bool takesContext = false;
     std::size_t inlinedSize = 0;
-    unsigned sharedSize = 0;
   };
 
-  /// Part of a gather's or scatter's element, as the stored object that holds it.
+  /// Prints `function` and all that it needs, once.
+  const Definition &define(const ir::Function &function);
+  /// Of a parameter of a function that is defined.
+  const std::string &nameOf(const ir::Variable &parameter) const { return names.at(&parameter); }
+  /// The whole text, with what the dialect needs before it.
+  std::string text() const;
+
+private:
+  /// An object that has the host's layout.
   struct StoredPlace {
-    std::string text;
+    Code code;
     ir::Type type;
     Types::Place place = Types::InStream;
   };
 
   // Statements.cpp
+  std::string specifiersOf(const ir::Function &function, std::size_t inlinedSize) const;
+  std::string typeOf(const ir::Variable &variable);
   std::string declareParameter(const ir::Variable &parameter);
   std::string bind(const ir::Variable &variable);
+  void closeScope(std::size_t outer);
   std::string declaration(const ir::Stmt &stmt);
-  std::string sharedDeclaration(const ir::Variable &variable);
+  std::string streamInitializer(const ir::Variable &variable, const ir::Expr &value);
   void line(const std::string &text);
-  void printComment(llvm::StringRef comment);
+  void printComment(std::string_view comment);
   void printBody(const ir::Stmt &parent);
   void printEffect(const ir::Expr &expr);
   void printIf(const ir::Stmt &stmt, const std::string &lead);
+  void printUnrolling(const ir::Stmt &loop);
   void printLoop(const ir::Stmt &loop, const std::string &start);
   void print(const ir::Stmt &stmt);
 
@@ -65,25 +60,38 @@ private:
   std::vector<Code> printOperands(const ir::Expr &expr);
   std::vector<Code> printComponents(const ir::Expr &expr);
   std::string initializer(const ir::Expr &expr);
+  std::string items(const ir::Expr &expr);
   Code variable(const ir::Variable &variable);
   std::string globalName(const ir::Variable &variable);
   Code part(const ir::Expr &expr);
-  std::string elementOf(const ir::Expr &index);
+  Code elementOf(const ir::Expr &index);
   Code rows(const ir::Expr &index);
   StoredPlace storedPlace(const ir::Expr &expr);
   Code assignment(const ir::Expr &expr);
   Code call(const ir::Expr &expr);
   Code push(const ir::Variable &vout);
+  Code printFormatted(const ir::Expr &expr);
   Code effects(const ir::Expr &expr);
+  Code alongAxis(const char *pattern, unsigned axis) const;
   bool isPointer(const ir::Variable &variable) const;
 
-  llvm::DenseMap<const ir::Function *, Definition> definitions;
-  llvm::DenseMap<const ir::Variable *, std::string> names;
-  std::vector<std::string> visible; ///< The names of the variables in scope, innermost last.
+  // BuiltinCalls.cpp
+  Code builtin(const ir::Expr &call);
+  Code builtin(const ir::Builtin &builtin, const ir::Type &type, std::span<const Code> operands);
+  Code libraryCall(const ir::Builtin &builtin, const ir::Type &type,
+                   std::span<const Code> operands);
+  Code hide(const ir::Type &type, const Code &value);
+
+  Operations operations;
+  const bool contract;
+  std::unordered_map<const ir::Function *, Definition> definitions;
+  std::unordered_map<const ir::Variable *, std::string> names;
+  std::unordered_set<const ir::Variable *> references; ///< Parameters that are not arrays or views.
+  std::deque<ir::Variable> helperParameters;
+  std::vector<std::string> scope;          ///< The names of the variables in scope, innermost last,
+  std::unordered_set<std::string> visible; ///< and as a set.
   std::string body;
-  unsigned depth = 0;
-  llvm::DenseMap<const ir::Variable *, unsigned> sharedOffsets;
-  unsigned sharedBytes = 0; ///< Where the next shared array goes.
+  std::size_t depth = 0;
 };
 
 } // namespace brookc::codegen

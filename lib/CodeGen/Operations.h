@@ -1,4 +1,4 @@
-// Spells Brook's operators, conversions and built-ins. Where the target's own operator means the
+// Spells Brook's operators and conversions. Where the target's own operator means the
 // same it is used; otherwise a helper is, written once for all targets.
 #pragma once
 
@@ -8,55 +8,55 @@ namespace brookc::codegen {
 
 /// The text of an expression, and how tightly it binds.
 struct Code {
-  enum Binding { Primary, Unary, Product, Sum, Loose };
+  enum Binding { Primary, Unary, Product, Sum, Loose, Conditional };
 
   std::string text;
   Binding binding = Primary;
+  std::string pointer; ///< Its address, if it is a dereference.
+
+  static Code dereference(const std::string &pointer) { return {"*" + pointer, Unary, pointer}; }
 
   /// The text, in parentheses if it binds less tightly than `needed`.
   std::string at(Binding needed) const { return binding <= needed ? text : "(" + text + ")"; }
+  std::string address() const { return pointer.empty() ? "&" + at(Unary) : pointer; }
+  Code member(const std::string &name) const {
+    return {pointer.empty() ? at(Primary) + "." + name : pointer + "->" + name};
+  }
 };
+
+std::vector<std::string> textsOf(std::span<const Code> codes);
+Code callOf(const std::string &name, std::span<const Code> operands);
 
 class Operations {
 public:
-  Operations(Types &types, bool contract) : types(types), unit(types.unit), contract(contract) {}
+  explicit Operations(Types &types) : types(types), dialect(types.unit.dialect) {}
 
   Code literal(const ir::Expr &literal);
-  Code construct(const ir::Type &type, llvm::ArrayRef<std::string> parts);
   Code convert(const ir::Type &from, const ir::Type &to, const Code &value);
-  Code swizzle(const ir::Type &from, llvm::ArrayRef<unsigned char> components, const Code &value);
+  Code swizzle(const ir::Type &from, std::span<const unsigned char> components, const Code &value);
   /// `vector[index]`, clamped.
   Code component(const ir::Type &type, const Code &vector, const Code &index);
-  /// An Expr from Negate to Select.
-  Code apply(const ir::Expr &expr, llvm::ArrayRef<Code> operands);
+  /// An operator or a Select, but not the remainder of reals.
+  Code apply(const ir::Expr &expr, std::span<const Code> operands);
   /// Whether `apply` uses the operator as it is spelled in C.
   bool isNative(const ir::Expr &expr) const;
-  Code builtin(const ir::Builtin &builtin, const ir::Type &type, llvm::ArrayRef<Code> operands);
 
-private:
-  using ScalarForm = llvm::function_ref<Code(llvm::ArrayRef<Code>)>;
-
+  using ScalarForm = std::function<Code(std::span<const Code>)>;
   /// Defines `name`, whose parameters are a, b and c, and gives its name back.
   std::string helper(const std::string &name, const ir::Type &result,
-                     llvm::ArrayRef<ir::Type> parameters, llvm::function_ref<std::string()> value);
+                     const std::vector<ir::Type> &parameters, const Unit::Writer &value);
   /// Defines a helper that applies `form` to each component of its vector operands.
   std::string perComponent(const std::string &name, const ir::Type &result,
-                           llvm::ArrayRef<ir::Type> parameters, ScalarForm form);
-  Code call(const std::string &name, llvm::ArrayRef<Code> operands) const;
-  Code saturate(const ir::Type &from, const ir::Type &to, const Code &value);
-  Code integerOperation(ir::Op op, const ir::Type &type, llvm::ArrayRef<Code> operands);
-  Code vectorOperation(const ir::Expr &expr, llvm::ArrayRef<Code> operands);
+                           const std::vector<ir::Type> &parameters, const ScalarForm &form);
 
-  std::string builtinHelper(const ir::Builtin &builtin, const ir::Type &type);
-  std::string expandBody(llvm::StringRef body, const ir::Type &type);
-  std::string expandCallee(llvm::StringRef name, const ir::Type &type);
-  std::string libraryFunction(llvm::StringRef name, const ir::Type &type) const;
-  std::string widthDependentBody(llvm::StringRef name, const ir::Type &type);
-  Code apply(ir::Op op, const ir::Type &type, llvm::ArrayRef<Code> operands);
+private:
+  Code saturate(const ir::Type &from, const ir::Type &to, const Code &value);
+  Code integerOperation(ir::Op op, const ir::Type &type, std::span<const Code> operands);
+  Code vectorOperation(const ir::Expr &expr, std::span<const Code> operands);
+  bool hasVectorOperators() const { return dialect.vectors == Dialect::Vectors::All; }
 
   Types &types;
-  Unit &unit;
-  bool contract;
+  const Dialect &dialect;
 };
 
 } // namespace brookc::codegen

@@ -3,9 +3,7 @@
 #include "CodeGen/KernelPrinter.h"
 
 #include "IR/PrivateMemory.h"
-
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "Support/InternalError.h"
 
 namespace brookc::codegen {
 
@@ -15,129 +13,126 @@ namespace {
 
 /// In expression nodes. Past this, forcing inlining could grow a program exponentially.
 constexpr std::size_t largestInlinedFunction = 5000;
-
-/// Bytes that a value can take on any target, where a vector is aligned to its size and a vector of
-/// three is as large as one of four.
-std::uint64_t roomFor(const Type &type) {
-  std::uint64_t bytes = type.record ? 0 : type.plain().alignment() * llvm::PowerOf2Ceil(type.width);
-  if (type.record) {
-    std::uint64_t alignment = 1;
-    for (const Field &field : type.record->fields) {
-      const std::uint64_t own =
-          std::min<std::uint64_t>(llvm::PowerOf2Ceil(roomFor(field.type.element())), 32);
-      alignment = std::max(alignment, own);
-      bytes = llvm::alignTo(bytes, own) + roomFor(field.type);
-    }
-    bytes = llvm::alignTo(bytes, alignment);
-  }
-  for (unsigned extent : type.extents)
-    bytes *= extent;
-  return bytes;
-}
+/// In characters. A longer one gets a line for each parameter.
+constexpr std::size_t longestParameterList = 120;
 
 /// Whether `block` is a `for`: one simple statement, then the loop.
 bool isForLoop(const Stmt &block) {
   if (block.body.size() != 2 || block.body[1].kind != StmtKind::Loop)
     return false;
   const Stmt &start = block.body[0];
-  if (start.kind == StmtKind::Declare)
-    return start.variable->role != Role::Shared;
-  return start.kind == StmtKind::Evaluate && start.value->op == Op::Assign;
+  return start.kind == StmtKind::Declare ||
+         (start.kind == StmtKind::Evaluate && start.value->op == Op::Assign);
 }
 
 } // namespace
 
 std::string KernelPrinter::text() const {
-  std::string head;
-  if (unit.isOpenCL() && types.usesDouble())
-    head = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n\n";
-  // Unused variables, unreachable code and comparisons with a known result are the user's own.
-  if (unit.isOpenCL())
-    head += "#ifdef __clang__\n"
-            "#pragma clang diagnostic ignored \"-Wtautological-compare\"\n"
-            "#pragma clang diagnostic ignored \"-Wconstant-conversion\"\n"
-            "#pragma clang diagnostic ignored \"-Wconstant-logical-operand\"\n"
-            "#pragma clang diagnostic ignored \"-Wswitch\"\n"
-            "#pragma clang diagnostic ignored \"-Wunused-value\"\n"
-            "#endif\n\n";
-  if (unit.target == Target::CUDA)
-    head = "#pragma nv_diag_suppress 68, 69, 111, 128, 177, 186, 514, 550\n\n";
-  return head + unit.text();
+  return format("{}{}{}{}", types.usesDouble() ? dialect.doublePreamble : "", dialect.preamble,
+                dialect.pragmas, unit.text());
 }
 
 std::string KernelPrinter::bind(const Variable &variable) {
-  visible.push_back(unit.nameLocal(
-      variable.name, [&](llvm::StringRef name) { return llvm::is_contained(visible, name); }));
-  return names[&variable] = visible.back();
+  visible.insert(scope.emplace_back(unit.nameLocal(variable.name, visible)));
+  return names[&variable] = scope.back();
 }
 
-std::string KernelPrinter::typeOf(const Variable &parameter) {
-  if (parameter.isStreamArray())
-    return types.view(parameter.type, parameter.role);
-  return parameter.role == Role::Vout ? types.vout(parameter.type) : types.name(parameter.type);
+void KernelPrinter::closeScope(std::size_t outer) {
+  for (; scope.size() > outer; scope.pop_back())
+    visible.erase(scope.back());
+}
+
+/// Of an element, for an array. A gather, a scatter and a vout are structs.
+std::string KernelPrinter::typeOf(const Variable &variable) {
+  if (variable.isStreamArray())
+    return types.view(variable.type, variable.role);
+  if (variable.role == Role::Buffer)
+    return format("{}{}{} *", dialect.global, variable.isConst ? "const " : "",
+                  types.stored(variable.type.element()));
+  if (variable.isStored)
+    return types.stored(variable.type.element());
+  return variable.role == Role::Vout ? types.vout(variable.type) : types.name(variable.type);
 }
 
 std::string KernelPrinter::declareParameter(const Variable &parameter) {
   const std::string type = typeOf(parameter);
   const std::string name = bind(parameter);
+  if (parameter.role == Role::Buffer)
+    return type + (parameter.isRestricted ? dialect.restricted : "") + name;
   if (parameter.role == Role::Array) {
-    const llvm::StringRef space = parameter.home == Role::Shared   ? unit.spell.local
-                                  : parameter.home == Role::Global ? unit.spell.constant
-                                                                   : "";
-    return space.str() + types.declare(parameter.type, name);
+    const char *space = parameter.home == Role::Shared   ? dialect.local
+                        : parameter.home == Role::Global ? dialect.constant
+                                                         : "";
+    return space + types.declare(parameter.type, name);
   }
-  if (parameter.isByReference() && !parameter.isStreamArray())
-    return type + (unit.isOpenCL() ? " *" : " &") + name;
-  return type + " " + name;
+  if (!parameter.isByReference() || parameter.isStreamArray())
+    return (parameter.isStored && parameter.isConst ? "const " : "") + type + " " + name;
+  references.insert(&parameter);
+  return type + (dialect.isC ? " *" : " &") + name;
 }
 
-std::string KernelPrinter::sharedDeclaration(const Variable &variable) {
-  const Type &type = variable.type;
-  const std::string target = unit.spell.local.str() + types.name(type);
-  const std::string rows = type.isArray() ? extentsOf(type.subscripted(1)) : "";
-  const char *pointer = rows.empty() ? "{0} *{1}" : "{0} (*{1}){2}";
-  const unsigned offset = sharedOffsets.lookup(&variable);
-  const auto declarator = [&](const std::string &name) {
-    return rows.empty() ? format(pointer, target, name) : format(pointer, target, name, rows);
-  };
-  return format("{0} = ({1})({2} + {3})", declarator(bind(variable)), declarator(""),
-                unit.isExport() ? "brk" : "brk->shared", offset);
+/// Of a Buffer, a view or a vout.
+std::string KernelPrinter::streamInitializer(const Variable &variable, const Expr &value) {
+  const std::vector<Code> codes = printOperands(value);
+  const std::vector<std::string> texts = textsOf(codes);
+  if (value.op == Op::Rebase) {
+    const bool isMoved = value[1].op != Op::Literal || value[1].integer != 0;
+    const Code start =
+        isMoved ? Code{texts[0] + " + " + codes[1].at(Code::Product), Code::Sum} : codes[0];
+    return value[0].variable->type == variable.type
+               ? start.text
+               : "(" + typeOf(variable) + ")" + start.at(Code::Unary);
+  }
+  if (value.op == Op::OpenVout)
+    return format("{{{0}, {0}, {1} ? {2} : 0, 0, {3}}}", types.zeroInitializer(variable.type),
+                  codes[1].at(Code::Loose), texts[0], variable.pushLimit);
+  const std::size_t rank = variable.type.extents.size();
+  return format(rank > 1 ? "{{{0}, {{{1}}}, {{{2}}}}}" : "{{{0}, {{{1}}}}}", texts[0],
+                join(std::span(texts).subspan(1, rank)), join(dropFirst(texts, 1 + rank)));
 }
 
 std::string KernelPrinter::declaration(const Stmt &stmt) {
   const Variable &variable = *stmt.variable;
-  if (variable.role == Role::Shared)
-    return sharedDeclaration(variable);
-  types.name(variable.type);
+  const std::string type = typeOf(variable);
   const std::string name = bind(variable);
-  const std::string head = types.declare(variable.type, name) + " = ";
+  if (variable.role == Role::Shared)
+    return format("{}{} {}{}", dialect.shared, type, name, extentsOf(variable.type));
   if (!stmt.value)
-    return head + types.zeroInitializer(variable.type);
+    return types.declare(variable.type, name) + " = " + types.zeroInitializer(variable.type);
+  if (isOneOf(stmt.value->op, {Op::Rebase, Op::View, Op::OpenVout}))
+    return format("{}{}{} = {}", type, variable.role == Role::Buffer ? "" : " ", name,
+                  streamInitializer(variable, *stmt.value));
+  if (variable.isStored)
+    return format("{} {} = {}", type, name,
+                  types.store(variable.type, Types::InStream, print(*stmt.value).text));
   const bool isConst = variable.isConst && variable.type.isNumeric();
-  return (isConst ? "const " : "") + head + initializer(*stmt.value);
+  return (isConst ? "const " : "") + types.declare(variable.type, name) + " = " +
+         initializer(*stmt.value);
 }
 
 void KernelPrinter::line(const std::string &text) {
   body.append(2 * depth, ' ').append(text) += '\n';
 }
 
-void KernelPrinter::printComment(llvm::StringRef comment) {
-  if (!unit.isExport() || comment.empty())
+void KernelPrinter::printComment(std::string_view comment) {
+  if (!dialect.keepsComments)
     return;
-  for (llvm::StringRef text : llvm::split(comment.rtrim(), '\n')) {
+  for (const auto part : std::views::split(comment, '\n')) {
+    std::string text(part.begin(), part.end());
     // A backslash at the end would take the next line into the comment.
-    text = text.trim().rtrim('\\');
-    line((text.starts_with("*") ? " " : "") + text.str());
+    text.erase(text.find_last_not_of(" \t\r\v\f\\") + 1).erase(0, text.find_first_not_of(" \t"));
+    if (!text.empty())
+      line((text.starts_with('*') ? " " : "") + text);
   }
 }
 
 void KernelPrinter::printBody(const Stmt &parent) {
-  const std::size_t outer = visible.size();
+  const std::size_t outer = scope.size();
   ++depth;
   for (const Stmt &stmt : parent.body)
     print(stmt);
   --depth;
-  visible.resize(outer);
+  closeScope(outer);
 }
 
 void KernelPrinter::printEffect(const Expr &expr) {
@@ -147,7 +142,7 @@ void KernelPrinter::printEffect(const Expr &expr) {
   } else if (expr.op == Op::When) {
     line("if (" + print(expr[0]).text + ") {");
     ++depth;
-    for (const Expr &operand : llvm::drop_begin(expr.operands))
+    for (const Expr &operand : dropFirst(expr.operands))
       printEffect(operand);
     --depth;
     line("}");
@@ -169,10 +164,18 @@ void KernelPrinter::printIf(const Stmt &stmt, const std::string &lead) {
   line("}");
 }
 
+void KernelPrinter::printUnrolling(const Stmt &loop) {
+  const unsigned rounds = loop.unroll == Unroll::Never ? 1 : loop.unrolledRounds;
+  const std::string pragma = loop.unroll == Unroll::Whole ? dialect.unrolled
+                             : rounds                     ? format(dialect.partlyUnrolled, rounds)
+                                                          : "";
+  if (!pragma.empty())
+    line(pragma);
+}
+
 void KernelPrinter::printLoop(const Stmt &loop, const std::string &start) {
   const std::string condition = loop.value ? print(*loop.value).text : "";
-  if (loop.unroll)
-    line("BRK_UNROLL");
+  printUnrolling(loop);
   if (start.empty() && !loop.step && loop.value)
     line("while (" + condition + ") {");
   else
@@ -188,11 +191,11 @@ void KernelPrinter::print(const Stmt &stmt) {
   case StmtKind::Block:
     if (isForLoop(stmt)) {
       const Stmt &start = stmt.body[0];
-      const std::size_t outer = visible.size();
+      const std::size_t outer = scope.size();
       printComment(start.comment);
       printComment(stmt.body[1].comment);
       printLoop(stmt.body[1], start.variable ? declaration(start) : print(*start.value).text);
-      visible.resize(outer);
+      closeScope(outer);
     } else if (!stmt.body.empty()) {
       line("{");
       printBody(stmt);
@@ -208,6 +211,7 @@ void KernelPrinter::print(const Stmt &stmt) {
   case StmtKind::Loop:
     return printLoop(stmt, "");
   case StmtKind::DoWhile:
+    printUnrolling(stmt);
     line("do {");
     printBody(stmt.body[0]);
     return line("} while (" + print(*stmt.value).text + ");");
@@ -230,54 +234,52 @@ void KernelPrinter::print(const Stmt &stmt) {
   case StmtKind::Return:
     return line(stmt.value ? "return " + print(*stmt.value).text + ";" : "return;");
   case StmtKind::Discard:
-    llvm_unreachable("discard is lowered to a return");
+    throw InternalError("internal error: discard cannot be printed");
   }
 }
 
-std::string KernelPrinter::define(const Function &function) {
+std::string KernelPrinter::specifiersOf(const Function &function, std::size_t inlinedSize) const {
+  if (function.isEntry && function.groupRows)
+    return dialect.entry +
+           format(function.residentGroups ? dialect.residentGroups : dialect.fixedGroup,
+                  function.groupSize, function.groupSize / function.groupRows, function.groupRows,
+                  function.residentGroups);
+  if (function.isEntry)
+    return dialect.entry +
+           (function.groupSize ? format(dialect.boundedGroup, function.groupSize) : "");
+  if (privateBytes(function) > largestInlinedFrame)
+    return dialect.neverInlined;
+  return function.isOutlined || inlinedSize > largestInlinedFunction ? dialect.outlined
+                                                                     : dialect.inlined;
+}
+
+const KernelPrinter::Definition &KernelPrinter::define(const Function &function) {
   if (definitions.contains(&function))
-    return definitions[&function].name;
+    return definitions[&function];
 
   Definition definition;
   forEachExpr(function.body, [&](const Expr &expr) {
     ++definition.inlinedSize;
     definition.takesContext |=
-        !unit.isExport() &&
-        llvm::is_contained({Op::Printf, Op::Fault, Op::Barrier, Op::InstanceInGroup}, expr.op);
+        dialect.hasContext && isOneOf(expr.op, {Op::Barrier, Op::InstanceInGroup});
     if (expr.op != Op::Call)
       return;
-    define(*expr.callee);
-    definition.takesContext |= definitions[expr.callee].takesContext;
-    definition.sharedSize = std::max(definition.sharedSize, sharedSize(*expr.callee));
-    definition.inlinedSize +=
-        std::min(definitions[expr.callee].inlinedSize, largestInlinedFunction);
-  });
-  forEachStmt(function.body, [&](const Stmt &stmt) {
-    if (!stmt.variable || stmt.variable->role != Role::Shared)
-      return;
-    const unsigned offset =
-        sharedOffsets.try_emplace(stmt.variable, llvm::alignTo(sharedBytes, 32)).first->second;
-    const unsigned end = offset + roomFor(stmt.variable->type);
-    sharedBytes = std::max(sharedBytes, end);
-    definition.sharedSize = std::max(definition.sharedSize, end);
-    definition.takesContext = true;
+    const Definition &callee = define(*expr.callee);
+    definition.takesContext |= callee.takesContext;
+    definition.inlinedSize += std::min(callee.inlinedSize, largestInlinedFunction);
   });
   definition.name = unit.nameGlobal(function.name);
-  const bool isOutlined = function.isOutlined || definition.inlinedSize > largestInlinedFunction;
-  std::string specifiers = (isOutlined ? unit.spell.outlined : unit.spell.inlined).str();
-  if (privateBytes(function) > largestInlinedFrame && unit.target != Target::CUDA)
-    specifiers = "static __attribute__((noinline, unused)) ";
-
-  std::vector<std::string> parameters;
   if (definition.takesContext)
-    parameters.push_back(unit.isExport() ? unit.spell.local.str() + "char *brk"
-                                         : "brk_context *brk");
+    definition.parameters.emplace_back("brk_context *brk");
   for (const Variable *parameter : function.parameters)
-    parameters.push_back(declareParameter(*parameter));
+    definition.parameters.push_back(declareParameter(*parameter));
 
   printComment(function.comment);
-  line(format("{0}{1} {2}({3}) {{", specifiers, types.name(function.result), definition.name,
-              parameters.empty() ? "void" : llvm::join(parameters, ", ")));
+  std::string parameters = definition.parameters.empty() ? "void" : join(definition.parameters);
+  if (parameters.size() > longestParameterList)
+    parameters = "\n    " + join(definition.parameters, ",\n    ");
+  line(format("{}{} {}({}) {{", specifiersOf(function, definition.inlinedSize),
+              types.name(function.result), definition.name, parameters));
   printBody(function.body);
   const std::vector<Stmt> &statements = function.body.body;
   if (!function.result.isVoid() &&
@@ -285,23 +287,8 @@ std::string KernelPrinter::define(const Function &function) {
     line("  return " + types.zero(function.result) + ";");
   line("}");
   unit.append(std::exchange(body, {}));
-  visible.clear();
-  definitions[&function] = definition;
-  return definition.name;
-}
-
-std::string KernelPrinter::call(const Function &function, llvm::ArrayRef<std::string> arguments) {
-  const std::string name = define(function);
-  std::vector<std::string> list;
-  if (definitions[&function].takesContext)
-    list.emplace_back("brk");
-  for (auto [parameter, argument] : llvm::zip(function.parameters, arguments)) {
-    const bool takesAddress = unit.isOpenCL() && isPointer(*parameter);
-    list.push_back(!takesAddress        ? argument
-                   : argument[0] == '*' ? argument.substr(1)
-                                        : "&" + argument);
-  }
-  return name + "(" + llvm::join(list, ", ") + ")";
+  closeScope(0);
+  return definitions[&function] = std::move(definition);
 }
 
 } // namespace brookc::codegen

@@ -2,8 +2,6 @@
 
 #include "CodeGen/Types.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace brookc::codegen {
 
 using namespace ir;
@@ -25,7 +23,7 @@ Type componentOf(Type type) {
 
 /// Whether the host packs `record` more tightly than its members' own alignment.
 bool isPacked(const Record &record) {
-  return llvm::any_of(record.fields, [&](const Field &field) {
+  return std::ranges::any_of(record.fields, [&](const Field &field) {
     return field.offset % field.type.alignment() || record.size % field.type.alignment() ||
            record.alignment < field.type.alignment();
   });
@@ -39,9 +37,11 @@ bool Types::isStoredAsIs(const Type &type, Place place) const {
   if (type.width == 1 || !isTargetVector(type))
     return true;
   // A target's vectors are aligned to their size, but CUDA's of three components are like ours.
-  return type.width == 3 ? !unit.isOpenCL() : place == InStream && type.size() <= 16;
+  return type.width == 3 ? unit.dialect.vectors != Dialect::Vectors::All
+                         : place == InStream && type.size() <= 16;
 }
 
+/// With all of the padding spelled out.
 std::string Types::storedMembers(const Record &record) {
   std::string members;
   std::uint64_t end = 0;
@@ -49,7 +49,9 @@ std::string Types::storedMembers(const Record &record) {
     if (offset > end)
       members += format("  unsigned char brk_padding{0}[{1}];\n", end, offset - end);
   };
-  for (const Field &field : record.fields) {
+  std::vector<Field> fields = record.fields;
+  std::ranges::sort(fields, {}, &Field::offset);
+  for (const Field &field : fields) {
     padTo(field.offset);
     members += format("  {0} {1}{2};\n", stored(field.type.element(), InStruct),
                       unit.safeName(field.name), extentsOf(field.type));
@@ -61,7 +63,7 @@ std::string Types::storedMembers(const Record &record) {
 
 /// The members cover every byte, so if the size is right then so is each offset.
 std::string Types::storedRecord(const Record &record) {
-  const std::string name = "brk_stored_" + recordName(record);
+  const std::string name = "brk_stored_" + tag(Type(&record));
   return unit.define(name, [&] {
     return defineStruct(name, storedMembers(record),
                         isPacked(record) ? "__attribute__((packed)) " : "") +
@@ -80,8 +82,7 @@ std::string Types::stored(const Type &type, Place place) {
     return scalar;
   const std::string structName = "brk_stored_" + type.str();
   return unit.define(structName, [&] {
-    const llvm::StringRef members = llvm::StringRef("x, y, z, w").take_front(3 * type.width - 2);
-    return defineStruct(structName, format("  {0} {1};\n", scalar, members));
+    return defineStruct(structName, format("  {0} {1};\n", scalar, componentsOf(type)));
   });
 }
 
@@ -90,7 +91,7 @@ std::string Types::convertParts(const Type &type, Conversion convert) {
   std::string text;
   const auto convertPart = [&](const Type &part, std::string path) {
     text += "  ";
-    for (auto [axis, extent] : llvm::enumerate(part.extents)) {
+    for (auto [axis, extent] : enumerate(part.extents)) {
       text += format("for (int i{0} = 0; i{0} < {1}; ++i{0}) ", axis, extent);
       path += format("[i{0}]", axis);
     }
@@ -128,7 +129,7 @@ std::string Types::store(const Type &type, Place place, const std::string &value
   const auto body = [&]() -> std::string {
     // Padding is zeroed, so that a stream's bytes are the same on every device.
     if (type.record)
-      return result + (unit.isOpenCL() ? " to = {0};\n" : " to = {};\n") +
+      return result + (unit.dialect.isC ? " to = {0};\n" : " to = {};\n") +
              convertParts(type, &Types::store);
     if (type.isVector())
       return result + " to;\n" + convertParts(type, &Types::store);
@@ -139,6 +140,20 @@ std::string Types::store(const Type &type, Place place, const std::string &value
   };
   return unit.defineHelper("brk_store_" + tag(type), result, name(type) + " from", body) + "(" +
          value + ")";
+}
+
+std::string Types::bitcast(const Type &from, const Type &to, const std::string &value) {
+  const auto body = [&] {
+    const std::string first = stored(from), second = stored(to);
+    const std::string given = store(from, InStream, "a");
+    return format("union {{ {} from; {} to; }} both;\n  both.from = {};\n  return {};", first,
+                  second, given, load(to, InStream, "both.to"));
+  };
+  const std::string parameter = declare(from, "a"), result = name(to);
+  return format(
+      "{}({})",
+      unit.defineHelper(format("brk_{}_as_{}", tag(from), tag(to)), result, parameter, body),
+      value);
 }
 
 } // namespace brookc::codegen

@@ -2,9 +2,9 @@
 
 #include "Analysis/Analysis.h"
 #include "Analysis/FusionTables.h"
-#include "CodeGen/CodeGen.h"
 #include "Driver/Layout.h"
 #include "Driver/OutputFiles.h"
+#include "Emit/Emit.h"
 #include "Frontend/SourceFileSystem.h"
 #include "Frontend/SourceText.h"
 #include "Kernel/MaskedProducts.h"
@@ -56,8 +56,8 @@ rewrite::Additions compileKernels(Program &program, const Options &options) {
     kernels.push_back(fusion.fused);
 
   const std::string unit = unitName(program, options);
-  codegen::EmittedKernels emitted =
-      codegen::emitKernels(program.module, kernels, unit, options.transforms, program.diagnostics);
+  emit::EmittedKernels emitted =
+      emit::emitKernels(program.module, kernels, unit, options.transforms, program.diagnostics);
   rewrite::Additions additions;
   additions.insertions = std::move(plan.insertions);
   additions.declarations = std::move(emitted.text);
@@ -67,11 +67,11 @@ rewrite::Additions compileKernels(Program &program, const Options &options) {
   return additions;
 }
 
-std::string emit(Program &program, const Options &options, rewrite::Options rewriting) {
-  auto exportAs = [&](codegen::ExportFormat format) {
+std::string render(Program &program, const Options &options, rewrite::Options rewriting) {
+  auto exportAs = [&](emit::ExportFormat format) {
     const std::string text =
-        codegen::exportKernels(program.module, format, options.transforms, program.diagnostics);
-    return format == codegen::ExportFormat::IR ? text : layOutForReading(text);
+        emit::exportKernels(program.module, format, options.transforms, program.diagnostics);
+    return format == emit::ExportFormat::IR ? text : layOutForReading(text);
   };
   switch (options.emit) {
   case Emit::Source:
@@ -85,11 +85,11 @@ std::string emit(Program &program, const Options &options, rewrite::Options rewr
                                        : rewrite::HeaderStyle::Functions,
                                    rewriting);
   case Emit::IR:
-    return exportAs(codegen::ExportFormat::IR);
+    return exportAs(emit::ExportFormat::IR);
   case Emit::OpenCL:
-    return exportAs(codegen::ExportFormat::OpenCL);
+    return exportAs(emit::ExportFormat::OpenCL);
   case Emit::CUDA:
-    return exportAs(codegen::ExportFormat::CUDA);
+    return exportAs(emit::ExportFormat::CUDA);
   case Emit::Lifetimes:
   case Emit::Nothing:
     return analyse(program, options).charts;
@@ -116,7 +116,7 @@ void writeOutputs(Program &program, const Options &options) {
                                    options.output == "-" ? "" : options.output, options.header,
                                    options.lineDirectives, options.exportsHostFunctions};
   std::vector<OutputFile> files;
-  std::string text = emit(program, options, rewriting);
+  std::string text = render(program, options, rewriting);
   if (!options.header.empty())
     files.push_back(
         {options.header, rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, rewriting)});

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "IR/Module.h"
+#include "Support/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

@@ -1,11 +1,13 @@
 // The built-in functions of kernels. Builtins.def has one row for each, which gives the checker
-// its signature and every back end its body.
+// its signature and every back end its definition.
 #pragma once
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include <span>
+#include <string_view>
 
 namespace brookc::ir {
+
+struct Expr;
 
 /// Every operand of a built-in has one type, T.
 struct Builtin {
@@ -21,17 +23,31 @@ struct Builtin {
     Whole,        ///< Takes whole vectors and gives T.
     Whole3,       ///< As Whole, and T has three components.
   };
+  /// What a function of the C library is like.
+  enum Accuracy {
+    Instruction, ///< Exact, and as cheap as a sum.
+    Exact,       ///< Every implementation gives the same bits.
+    Approximate, ///< A compiler that folds it may get other bits than the device would.
+  };
 
-  llvm::StringRef name;
+  std::string_view name;
   unsigned arity;
   Domain domain;
   Shape shape;
-  llvm::StringRef body;
+  std::string_view libraryName; ///< The C function that it is, or empty if it has a definition.
+  Accuracy accuracy = Instruction;
+  Expr (*define)(const Expr &a, const Expr &b, const Expr &c) = nullptr;
+
+  bool takesWholeVectors() const { return shape == ToScalar || shape == Whole || shape == Whole3; }
 };
 
-llvm::ArrayRef<Builtin> builtins();
+std::span<const Builtin> builtins();
 
 /// Null if there is none of that name.
-const Builtin *findBuiltin(llvm::StringRef name);
+const Builtin *findBuiltin(std::string_view name);
+
+/// What a built-in that is not the library's computes from `operands`, which may be repeated. They
+/// are scalars unless it takes whole vectors. With `contract`, its multiply-adds are fused.
+Expr expandBuiltin(const Builtin &builtin, std::span<const Expr> operands, bool contract);
 
 } // namespace brookc::ir

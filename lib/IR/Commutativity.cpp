@@ -1,7 +1,5 @@
 #include "IR/Commutativity.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace brookc::ir {
 namespace {
 
@@ -28,19 +26,18 @@ public:
     const Expr &expr = withoutPromotion(value);
     switch (expr.op) {
     case Op::CallBuiltin:
-      return llvm::is_contained({"min", "max", "fmin", "fmax"}, expr.builtin->name) &&
+      return isOneOf(expr.builtin->name, {"min", "max", "fmin", "fmax"}) &&
              areBoth(expr[0], expr[1]);
     case Op::Select:
       return isOrdering(expr[0]) && areBoth(expr[1], expr[2]);
     default:
-      return llvm::is_contained({Op::Add, Op::Multiply, Op::BitAnd, Op::BitOr, Op::BitXor},
-                                expr.op) &&
+      return isOneOf(expr.op, {Op::Add, Op::Multiply, Op::BitAnd, Op::BitOr, Op::BitXor}) &&
              areBoth(expr[0], expr[1]);
     }
   }
 
   bool isOrdering(const Expr &test) const {
-    return test.op >= Op::Less && test.op <= Op::GreaterEqual && areBoth(test[0], test[1]);
+    return kindOf(test.op) == OpKind::Ordering && areBoth(test[0], test[1]);
   }
 
 private:
@@ -73,9 +70,9 @@ bool appendScalars(const Expr &place, std::vector<Expr> &scalars) {
       scalars.push_back(makeComponent(place, component));
     return true;
   }
-  for (auto [number, field] : llvm::enumerate(place.type.record->fields)) {
+  for (auto [number, field] : enumerate(place.type.record->fields)) {
     Expr member = makeExpr(Op::Member, field.type.plain(), place);
-    member.integer = number;
+    member.field = number;
     if (!appendScalars(member, scalars))
       return false;
   }
@@ -86,7 +83,8 @@ bool appendScalars(const Expr &place, std::vector<Expr> &scalars) {
 
 bool isCommutative(const Function &reduction) {
   const auto parameter = [&](Role role) {
-    return *llvm::find_if(reduction.parameters, [&](auto *one) { return one->role == role; });
+    return *std::ranges::find_if(reduction.parameters,
+                                 [&](auto *one) { return one->role == role; });
   };
   Variable &input = *parameter(Role::Input);
   Variable &accumulator = *parameter(Role::Reduce);

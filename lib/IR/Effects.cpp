@@ -1,15 +1,11 @@
 #include "IR/Effects.h"
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/MathExtras.h"
-
 namespace brookc::ir {
 namespace {
 
-bool anyReachable(const Function &function, llvm::function_ref<bool(const Function &)> test) {
-  return llvm::any_of(reachableFrom(const_cast<Function &>(function)),
-                      [&](const Function *reached) { return test(*reached); });
+bool anyReachable(const Function &function, const std::function<bool(const Function &)> &test) {
+  return std::ranges::any_of(reachableFrom(const_cast<Function &>(function)),
+                             [&](const Function *reached) { return test(*reached); });
 }
 
 /// The variables that `function` and its callees may assign to.
@@ -20,7 +16,7 @@ VariableSet writtenBy(const Function &function) {
       if (expr.op == Op::Assign)
         written.insert(rootOf(expr[0]));
       else if (expr.op == Op::Call)
-        for (auto [parameter, argument] : llvm::zip(expr.callee->parameters, expr.operands))
+        for (auto [parameter, argument] : zip(expr.callee->parameters, expr.operands))
           if (parameter->isByReference() && written.contains(parameter))
             written.insert(rootOf(argument));
     });
@@ -37,7 +33,7 @@ public:
     Parts assigned = ~Parts(0); ///< At every exit.
     Parts readFirst = 0;
   };
-  using Cache = llvm::DenseMap<const Variable *, Summary>;
+  using Cache = std::unordered_map<const Variable *, Summary>;
 
   static Summary summarize(const Function &function, const Variable &variable, Cache &cache) {
     if (auto known = cache.find(&variable); known != cache.end())
@@ -50,7 +46,7 @@ public:
 
   static Parts allParts(const Type &type) {
     const std::size_t count = type.record ? type.record->fields.size() : type.width;
-    return llvm::maskTrailingOnes<Parts>(std::min<std::size_t>(count, 64));
+    return count < 64 ? (Parts(1) << count) - 1 : ~Parts(0);
   }
 
 private:
@@ -63,7 +59,7 @@ private:
     if (place[0].op != Op::Variable)
       return {partsOf(place[0]).first, false};
     if (place.op == Op::Member)
-      return {Parts(1) << std::min<std::int64_t>(place.integer, 63), place.integer < 63};
+      return {Parts(1) << std::min(place.field, 63U), place.field < 63};
     if (place.op == Op::Index)
       return {allParts(variable.type), false};
     Parts parts = 0;
@@ -78,7 +74,7 @@ private:
     if (place.op == Op::Variable)
       return;
     visitSubscripts(place[0]);
-    for (const Expr &subscript : llvm::drop_begin(place.operands))
+    for (const Expr &subscript : dropFirst(place.operands))
       visit(subscript);
   }
 
@@ -96,7 +92,7 @@ private:
 
   void visitCall(const Expr &call) {
     Parts assignedByCall = 0;
-    for (auto [parameter, argument] : llvm::zip(call.callee->parameters, call.operands)) {
+    for (auto [parameter, argument] : zip(call.callee->parameters, call.operands)) {
       if (parameter->role != Role::Output || rootOf(argument) != &variable) {
         visit(argument);
         continue;
@@ -127,7 +123,7 @@ private:
       visitCall(expr);
     } else if (expr.op == Op::And || expr.op == Op::Or || expr.op == Op::Select) {
       visit(expr[0]);
-      for (const Expr &arm : llvm::drop_begin(expr.operands))
+      for (const Expr &arm : dropFirst(expr.operands))
         visitMaybe(arm);
     } else {
       for (const Expr &operand : expr.operands)
@@ -173,7 +169,7 @@ private:
 
 } // namespace
 
-bool containsExpr(const Function &function, llvm::function_ref<bool(const Expr &)> test) {
+bool containsExpr(const Function &function, const std::function<bool(const Expr &)> &test) {
   return anyReachable(function, [&](const Function &reached) {
     bool found = false;
     forEachExpr(reached.body, [&](const Expr &expr) { found = found || test(expr); });
@@ -207,14 +203,13 @@ bool keepsOldValue(const Function &function, const Variable &output) {
 
 bool hasEffects(const Function &function) {
   const auto isVisible = [&](const Variable *variable) {
-    return variable &&
-           (variable->role == Role::Shared ||
-            (variable->isByReference() && llvm::is_contained(function.parameters, variable)));
+    return variable && (variable->role == Role::Shared ||
+                        (variable->isByReference() && contains(function.parameters, variable)));
   };
-  return llvm::any_of(writtenBy(function), isVisible) ||
+  return std::ranges::any_of(writtenBy(function), isVisible) ||
          containsStmt(function, StmtKind::Discard) || containsExpr(function, [](const Expr &expr) {
-           return llvm::is_contained({Op::Printf, Op::Assert, Op::Fault, Op::Push, Op::Barrier},
-                                     expr.op);
+           return isOneOf(
+               expr.op, {Op::Printf, Op::Assert, Op::Fault, Op::Push, Op::Barrier, Op::AtomicAdd});
          });
 }
 
@@ -223,7 +218,7 @@ void collectWrites(const Expr &expr, VariableSet &written) {
     if (node.op == Op::Assign)
       written.insert(rootOf(node[0]));
     else if (node.op == Op::Call)
-      for (auto [parameter, argument] : llvm::zip(node.callee->parameters, node.operands))
+      for (auto [parameter, argument] : zip(node.callee->parameters, node.operands))
         if (parameter->isByReference() && rootOf(argument) && mayWrite(*node.callee, *parameter))
           written.insert(rootOf(argument));
   });

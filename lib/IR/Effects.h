@@ -3,13 +3,10 @@
 
 #include "IR/Module.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/SmallPtrSet.h"
-
 namespace brookc::ir {
 
 /// Whether `function`, or anything that it calls, has a node that satisfies `test`.
-bool containsExpr(const Function &function, llvm::function_ref<bool(const Expr &)> test);
+bool containsExpr(const Function &function, const std::function<bool(const Expr &)> &test);
 bool containsOp(const Function &function, Op op);
 bool containsStmt(const Function &function, StmtKind kind);
 
@@ -24,7 +21,7 @@ bool keepsOldValue(const Function &function, const Variable &output);
 /// prints, reports, pushes, discards or waits at a barrier.
 bool hasEffects(const Function &function);
 
-using VariableSet = llvm::SmallPtrSet<const Variable *, 8>;
+using VariableSet = std::unordered_set<const Variable *>;
 
 /// Adds the variables that `expr` may assign to, directly or as arguments.
 void collectWrites(const Expr &expr, VariableSet &written);

@@ -2,8 +2,6 @@
 
 #include "IR/Module.h"
 
-#include "llvm/Support/MathExtras.h"
-
 #include <algorithm>
 #include <tuple>
 
@@ -11,13 +9,14 @@ namespace brookc::ir {
 
 Expr makeInteger(std::int64_t value, Scalar scalar) {
   Expr literal{Op::Literal, scalar};
-  const unsigned bits = literal.type.size() * 8;
+  const unsigned spare = 64 - literal.type.size() * 8;
+  const std::uint64_t shifted = static_cast<std::uint64_t>(value) << spare;
   if (scalar == Scalar::Bool)
     literal.integer = value != 0;
   else if (literal.type.isSigned())
-    literal.integer = llvm::SignExtend64(value, bits);
+    literal.integer = static_cast<std::int64_t>(shifted) >> spare;
   else
-    literal.integer = value & llvm::maskTrailingOnes<std::uint64_t>(bits);
+    literal.integer = static_cast<std::int64_t>(shifted >> spare);
   return literal;
 }
 
@@ -38,6 +37,13 @@ Expr makeAssign(Expr target, Expr value) {
   return makeExpr(Op::Assign, type, std::move(target), std::move(value));
 }
 
+Expr makeMember(Expr record, unsigned field) {
+  const Type type = record.type.record->fields[field].type.plain();
+  Expr member = makeExpr(Op::Member, type, std::move(record));
+  member.field = field;
+  return member;
+}
+
 Expr makeComponent(Expr value, unsigned component) {
   if (value.type.isScalar())
     return value;
@@ -53,7 +59,7 @@ Expr makeConvert(Expr value, const Type &type) {
   return value.type == type ? value : makeExpr(Op::Convert, type, std::move(value));
 }
 
-Expr makeBuiltin(llvm::StringRef name, std::vector<Expr> operands) {
+Expr makeBuiltin(std::string_view name, std::vector<Expr> operands) {
   const Builtin *builtin = findBuiltin(name);
   const Type &type = operands.front().type;
   Expr call{Op::CallBuiltin, builtin->shape == Builtin::ToScalar ? type.component() : type};
@@ -63,19 +69,20 @@ Expr makeBuiltin(llvm::StringRef name, std::vector<Expr> operands) {
   return call;
 }
 
-llvm::StringRef spellingOf(Op op) {
-  static const char *const spellings[] = {
-      "-",  "~", "+",  "-", "*",  "/",  "%",  "&", "|",  "^", "<<",
-      ">>", "<", "<=", ">", ">=", "==", "!=", "!", "&&", "||"};
-  if (op < Op::Negate || op > Op::Or)
-    return {};
-  return spellings[static_cast<int>(op) - static_cast<int>(Op::Negate)];
+std::span<const OpInfo> allOps() {
+  static constexpr OpInfo table[] = {
+#define OP(enumerator, name, spelling, kind, attribute)                                            \
+  {Op::enumerator, name, spelling, OpKind::kind, OpAttribute::attribute},
+#include "IR/Ops.def"
+  };
+  return table;
 }
 
 bool areEqual(const Expr &left, const Expr &right) {
   auto payload = [](const Expr &expr) {
-    return std::tie(expr.op, expr.type, expr.integer, expr.real, expr.components, expr.variable,
-                    expr.callee, expr.builtin, expr.text, expr.yieldsOld);
+    return std::tie(expr.op, expr.type, expr.integer, expr.real, expr.field, expr.axis, expr.fault,
+                    expr.components, expr.variable, expr.callee, expr.builtin, expr.text,
+                    expr.yieldsOld);
   };
   return payload(left) == payload(right) &&
          std::ranges::equal(left.operands, right.operands, areEqual);

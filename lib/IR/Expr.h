@@ -6,7 +6,7 @@
 
 #include "IR/Builtins.h"
 #include "IR/Type.h"
-#include "Support/Diagnostics.h"
+#include "Support/Location.h"
 
 namespace brookc::ir {
 
@@ -14,75 +14,48 @@ struct Function;
 struct Variable;
 
 enum class Op {
-  // Leaves.
-  Literal,         ///< A scalar: `integer`, or `real` already rounded to its type.
-  Zero,            ///< All zeros, of any type.
-  Variable,        ///< Reads `variable`, or names it as a place.
-  Instance,        ///< int4.
-  InstanceInGroup, ///< int4.
-  IndexOf,         ///< float4: the position in the stream parameter `variable`.
-  OldValue,        ///< What the target of the nearest enclosing Assign holds: the `a` of `a += b`.
-
-  // Parts of a value. Each is a place if its base is.
-  Member,  ///< Field number `integer` of a struct.
-  Swizzle, ///< The `components` of a vector. A scalar base is splatted with Convert instead.
-  /// (base, subscripts...). A vector takes one subscript. An array takes up to one scalar for each
-  /// axis, slowest first, or one vector, x first, as wide as its rank. Subscripts keep their type.
-  Index,
-
-  // Values.
-  Construct, ///< A vector from scalars and vectors of its scalar type, whose widths add up.
-  Aggregate, ///< A struct or array from its leading members or rows; the rest are zero.
-  Convert,   ///< Between any numeric types: splats, drops the tail or pads with 0. To Bool is != 0.
-  Negate,
-  Complement,
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  Remainder,
-  BitAnd,
-  BitOr,
-  BitXor,
-  ShiftLeft,
-  ShiftRight,
-  // Two operands of one type. Scalars give Bool; vectors give 1 or 0 in their own type.
-  Less,
-  LessEqual,
-  Greater,
-  GreaterEqual,
-  Equal,
-  NotEqual,
-  // On Bool these short-circuit; on vectors of the node's type they work per component.
-  Not,
-  And,
-  Or,
-  /// (condition, then, else). A Bool condition evaluates one arm. Otherwise it is a vector of any
-  /// scalar type, as wide as the arms, and both are evaluated.
-  Select,
-  CallBuiltin,
-
-  // Effects.
-  /// (target, value), both of the node's type. Yields the new value, or the old if `yieldsOld`.
-  Assign,
-  Comma, ///< Evaluates any number of operands and yields the last.
-  /// Calls `callee`. The operand for an Output, Reduce or array parameter is a place of its type.
-  Call,
-  /// Prints the operands by the C format in `text`, which has one conversion for each component
-  /// and no %s. The operands are made of scalars of 32 bits or more.
-  Printf,
-  Assert,  ///< (Bool); `text` is the condition as written.
-  Push,    ///< Appends the value of the vout parameter `variable` to its stream.
-  Barrier, ///< syncGroup().
-
-  // Only lowering makes these.
-  Extent,  ///< The extent of the stream array `variable` along axis `integer`, x first.
-  InRange, ///< (subscript): known to need no clamp.
-  When,    ///< (Bool, effects...): evaluates the effects if the condition holds.
-  Fault,   ///< Reports the FaultKind `integer`, with `text` and the operands.
+#define OP(enumerator, name, spelling, kind, attribute) enumerator,
+#include "IR/Ops.def"
 };
 
+enum class OpKind {
+  Leaf,
+  Part,
+  Value,
+  Arithmetic,
+  Bitwise,
+  Ordering,
+  Equality,
+  Logical,
+  Effect,
+  Marker
+};
+
+enum class OpAttribute { None, Type, Variable, VariableAxis, Axis, Fault };
+
+struct OpInfo {
+  Op op;
+  std::string_view name;
+  std::string_view spelling; ///< In C. Empty unless it is a unary or binary operator.
+  OpKind kind;
+  OpAttribute attribute;
+};
+
+std::span<const OpInfo> allOps();
+inline const OpInfo &infoOf(Op op) { return allOps()[static_cast<int>(op)]; }
+inline std::string_view spellingOf(Op op) { return infoOf(op).spelling; }
+inline OpKind kindOf(Op op) { return infoOf(op).kind; }
+inline bool isComparison(Op op) {
+  return isOneOf(kindOf(op), {OpKind::Ordering, OpKind::Equality});
+}
+/// Whether it makes a number from numbers of its own type.
+inline bool isNumericOperator(Op op) {
+  return isOneOf(kindOf(op), {OpKind::Arithmetic, OpKind::Bitwise});
+}
+
 enum class FaultKind { Assert, OutOfRange, ZeroDivisor, NotANumber };
+constexpr FaultKind allFaults[] = {FaultKind::Assert, FaultKind::OutOfRange, FaultKind::ZeroDivisor,
+                                   FaultKind::NotANumber};
 
 struct Expr {
   Op op = Op::Zero;
@@ -92,13 +65,16 @@ struct Expr {
 
   std::int64_t integer = 0; ///< Sign- or zero-extended as its type demands.
   double real = 0;
-  llvm::SmallVector<unsigned char, 4> components;
+  unsigned field = 0;
+  unsigned axis = 0; ///< x is 0.
+  FaultKind fault = FaultKind::Assert;
+  std::vector<unsigned char> components;
   Variable *variable = nullptr;
   Function *callee = nullptr;
   const Builtin *builtin = nullptr;
   std::string text;
   bool yieldsOld = false;
-  bool cannotOverflow = false; ///< Signed arithmetic that is known to stay in range.
+  bool cannotOverflow = false; ///< Integer arithmetic that stays in range, and divides by no 0.
 
   Expr &operator[](std::size_t index) { return operands[index]; }
   const Expr &operator[](std::size_t index) const { return operands[index]; }
@@ -118,15 +94,12 @@ Expr makeInteger(std::int64_t value, Scalar scalar = Scalar::Int);
 Expr makeReal(double value, Scalar scalar = Scalar::Float);
 Expr makeReference(Variable &variable, Location location = 0);
 Expr makeAssign(Expr target, Expr value);
+Expr makeMember(Expr record, unsigned field);
 /// One component of a vector, or a scalar itself.
 Expr makeComponent(Expr value, unsigned component);
 /// Returns `value` itself if it already has the type.
 Expr makeConvert(Expr value, const Type &type);
-Expr makeBuiltin(llvm::StringRef name, std::vector<Expr> operands);
-
-/// The C spelling of a unary or binary operator, and empty for any other Op.
-llvm::StringRef spellingOf(Op op);
-inline bool isComparison(Op op) { return op >= Op::Less && op <= Op::NotEqual; }
+Expr makeBuiltin(std::string_view name, std::vector<Expr> operands);
 
 /// Whether two trees are the same but for their locations.
 bool areEqual(const Expr &left, const Expr &right);

@@ -1,12 +1,11 @@
 #include "IR/Module.h"
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include <array>
 
 namespace brookc::ir {
 namespace {
 
-void collectCallees(Function &function, llvm::SmallPtrSetImpl<Function *> &seen,
+void collectCallees(Function &function, std::unordered_set<Function *> &seen,
                     std::vector<Function *> &order) {
   if (!seen.insert(&function).second)
     return;
@@ -23,7 +22,7 @@ void collectCallees(Function &function, llvm::SmallPtrSetImpl<Function *> &seen,
 
 Function &Module::clone(const Function &function) {
   Function &copy = functions.emplace_back(function);
-  llvm::DenseMap<Variable *, Variable *> copies;
+  std::unordered_map<Variable *, Variable *> copies;
   auto rebind = [&](Variable *&variable) {
     if (!variable || variable->role == Role::Global || variable->role == Role::Shared)
       return;
@@ -35,7 +34,7 @@ Function &Module::clone(const Function &function) {
   auto rebindAll = [&](Function &target) {
     for (Variable *&parameter : target.parameters) {
       rebind(parameter);
-      rebind(parameter->positionOf);
+      rebind(parameter->standsFor);
     }
     forEachStmt(target.body, [&](Stmt &stmt) { rebind(stmt.variable); });
     forEachExpr(target.body, [&](Expr &expr) { rebind(expr.variable); });
@@ -47,6 +46,18 @@ Function &Module::clone(const Function &function) {
     rebindAll(*copy.reducer);
   }
   return copy;
+}
+
+Expr makeCall(Function &callee, std::vector<Expr> arguments) {
+  Expr call{Op::Call, callee.result, std::move(arguments)};
+  call.callee = &callee;
+  return call;
+}
+
+std::size_t countNodes(const Stmt &stmt) {
+  std::size_t count = 0;
+  forEachExpr(stmt, [&](const Expr &) { ++count; });
+  return count;
 }
 
 Stmt makeBlock(std::vector<Stmt> body) { return {.body = std::move(body)}; }
@@ -68,11 +79,16 @@ Stmt makeIf(Expr condition, std::vector<Stmt> body) {
   return stmt;
 }
 
-std::vector<Function *> reachableFrom(Function &function) {
-  llvm::SmallPtrSet<Function *, 8> seen;
+std::vector<Function *> reachableFrom(std::span<Function *const> functions) {
+  std::unordered_set<Function *> seen;
   std::vector<Function *> order;
-  collectCallees(function, seen, order);
+  for (Function *function : functions)
+    collectCallees(*function, seen, order);
   return order;
+}
+
+std::vector<Function *> reachableFrom(Function &function) {
+  return reachableFrom(std::array{&function});
 }
 
 } // namespace brookc::ir

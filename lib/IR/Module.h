@@ -1,34 +1,25 @@
 // The kernels of one source file, as structured trees that keep names, comments and locations.
 //
-// A Function is the body for one element. The loop or grid that drives it belongs to the runtime.
+// A kernel's Function is the body for one element. The generator builds the entry that drives it.
 #pragma once
 
 #include "IR/Expr.h"
 
 #include <deque>
+#include <functional>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace brookc::ir {
 
 enum class Role {
-  Local,
-  Shared,   ///< One for each group.
-  Global,   ///< A constant at file scope, with an `initializer`.
-  Constant, ///< `T c`
-  Input,    ///< `T s<>`
-  Iterator, ///< `iter T s<>`
-  Output,   ///< `out T s<>`, and `out T s` in a helper.
-  Reduce,   ///< `reduce T r<>`
-  Vout,     ///< `vout[n] T s<>`
-  Gather,   ///< `T g[]` or `T g[4]`. A helper may be given any array, and may write to it.
-  Scatter,  ///< `out T s[]`. A helper may be given any writable array.
-
-  // Only lowering makes these.
-  Temporary,
-  Array,     ///< A parameter for an array that is no stream, and lives where `home` says.
-  Position,  ///< A parameter that stands for instance(), or for indexof(`positionOf`).
-  Discarded, ///< A Bool parameter, by reference, that `discard` sets.
-  Active,    ///< A Bool parameter: false in an instance that only fills up the last group.
+#define ROLE(enumerator, name) enumerator,
+#include "IR/Roles.def"
 };
+
+/// Marks a name as brookc's own, so that it cannot be mistaken for one of the user's.
+inline std::string generated(std::string_view name) { return "%" + std::string(name); }
+inline bool isGenerated(std::string_view name) { return name.starts_with('%'); }
 
 struct Variable {
   std::string name;
@@ -39,8 +30,11 @@ struct Variable {
   unsigned pushLimit = 0; ///< The n of vout[n]. Zero is no limit.
   std::optional<Expr> initializer;
   Role home = Role::Local; ///< Local, Shared or Global.
-  Variable *positionOf = nullptr;
-  bool keepsOldValue = false; ///< Of a lowered kernel's Output: see ir::keepsOldValue.
+  Variable *standsFor = nullptr;
+  std::optional<unsigned> argument; ///< Which of a launch's arguments a lowered parameter takes.
+  bool keepsOldValue = false;       ///< Of a lowered kernel's Output: see ir::keepsOldValue.
+  bool isStored = false; ///< It has the layout, and so the precision, of an element of a stream.
+  bool isRestricted = false; ///< A Buffer that is the only way to reach its elements.
 
   bool isStreamArray() const { return role == Role::Gather || role == Role::Scatter; }
   bool isByReference() const {
@@ -48,6 +42,13 @@ struct Variable {
            role == Role::Discarded || type.isArray();
   }
 };
+
+/// With their words in the IR's text.
+constexpr std::pair<bool Variable::*, std::string_view> variableFlags[] = {
+    {&Variable::isConst, "const"},
+    {&Variable::keepsOldValue, "kept"},
+    {&Variable::isStored, "stored"},
+    {&Variable::isRestricted, "restrict"}};
 
 enum class StmtKind {
   Block,    ///< body: any number.
@@ -66,6 +67,9 @@ enum class StmtKind {
   Discard, ///< Ends the element and leaves its outputs as they were.
 };
 
+/// What the target's compiler is to do with a loop.
+enum class Unroll { Freely, Whole, Never };
+
 struct Stmt {
   StmtKind kind = StmtKind::Block;
   Location location = 0;
@@ -74,7 +78,8 @@ struct Stmt {
   std::vector<Stmt> body;
   Variable *variable = nullptr;
   std::string comment; ///< The comments that go with it, with their delimiters, one to a line.
-  bool unroll = false; ///< A Loop that must be unrolled whole.
+  Unroll unroll = Unroll::Freely;
+  unsigned unrolledRounds = 0; ///< If not zero, so many at a time, and not freely.
 };
 
 struct Function {
@@ -85,6 +90,12 @@ struct Function {
   Location location = 0;
   std::string comment;
   unsigned groupSize = 0; ///< From Attribute[GroupSize(n)]. Zero is none.
+  /// A device kernel that the host launches. Its groups have at most `groupSize` threads; exactly
+  /// that many, if `groupRows` gives their rows.
+  bool isEntry = false;
+  unsigned groupRows = 0;
+  /// If not zero, only so many groups need fit in a compute unit, which leaves more registers.
+  unsigned residentGroups = 0;
   bool isDefined = false; ///< False for a prototype.
   bool isStatic = false;
   bool isReduction = false;
@@ -114,6 +125,8 @@ struct Module {
   Function &clone(const Function &function);
 };
 
+Expr makeCall(Function &callee, std::vector<Expr> arguments);
+
 Stmt makeBlock(std::vector<Stmt> body = {});
 Stmt makeDeclare(Variable &variable, std::optional<Expr> value = std::nullopt);
 Stmt makeEvaluate(Expr value);
@@ -141,7 +154,14 @@ template <class StmtT, class Visit> void forEachExpr(StmtT &stmt, Visit &&visit)
   forEachRoot(stmt, [&](auto &root) { forEachNode(root, visit); });
 }
 
+inline bool isLoop(const Stmt &stmt) {
+  return stmt.kind == StmtKind::Loop || stmt.kind == StmtKind::DoWhile;
+}
+
+std::size_t countNodes(const Stmt &stmt);
+
 /// `function` and all that it calls, its reducer included, each after its callees.
 std::vector<Function *> reachableFrom(Function &function);
+std::vector<Function *> reachableFrom(std::span<Function *const> functions);
 
 } // namespace brookc::ir

@@ -25,7 +25,7 @@ Expr extentOf(const Expr &index, unsigned operand) {
     return makeInteger(base.isArray() ? base.extents[operand - 1] : base.width);
   Expr extent{Op::Extent, Scalar::Int};
   extent.variable = rootOf(index);
-  extent.integer = base.extents.size() - operand;
+  extent.axis = base.extents.size() - operand;
   return extent;
 }
 

@@ -1,13 +1,17 @@
-// Prints the IR as stable text: one statement to a line, with every type and conversion shown.
+// The IR's text form: one statement to a line, with every type and conversion shown. Reader.h reads
+// it back. Comments and locations are left out. Where two things share a name, or a name is a word
+// of the text form, a number follows it, as in `sum#2`.
 #pragma once
 
 #include "IR/Module.h"
 
-#include "llvm/Support/raw_ostream.h"
-
 namespace brookc::ir {
 
-void print(const Function &function, llvm::raw_ostream &out);
+/// `functions` in the order given, after the structs and constants that they use.
+std::string print(std::span<Function *const> functions);
+
+std::string_view nameOf(Role role);
+std::string_view nameOf(FaultKind fault);
 
 /// The shortest digits that read back as a finite real literal, with a point or an exponent.
 std::string digitsOf(const Expr &literal);

@@ -4,7 +4,7 @@ namespace brookc::ir {
 namespace {
 
 struct ScalarInfo {
-  llvm::StringRef name;
+  std::string_view name;
   unsigned size;
   bool isSigned;
   Scalar scalar;
@@ -36,11 +36,11 @@ const ScalarInfo &infoOf(const Type &type) {
 
 } // namespace
 
-std::optional<Type> Type::named(llvm::StringRef name) {
+std::optional<Type> Type::named(std::string_view name) {
   unsigned width = 1;
   if (!name.empty() && name.back() >= '2' && name.back() <= '4') {
     width = name.back() - '0';
-    name = name.drop_back();
+    name.remove_suffix(1);
   }
   for (const ScalarInfo &info : scalars) {
     if (info.name != name || (width > 1 && info.scalar <= Scalar::Bool))
@@ -76,7 +76,7 @@ std::uint64_t Type::size() const {
 unsigned Type::alignment() const { return record ? record->alignment : infoOf(*this).size; }
 
 std::string Type::str() const {
-  std::string text = record ? record->name : infoOf(*this).name.str();
+  std::string text = record ? record->name : std::string(infoOf(*this).name);
   if (width > 1)
     text += std::to_string(width);
   for (unsigned extent : extents)

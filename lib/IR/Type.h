@@ -1,12 +1,12 @@
 // The types of kernel values. A Type is a small value, compared and copied freely.
 #pragma once
 
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringRef.h"
+#include "Support/Ranges.h"
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace brookc::ir {
@@ -25,7 +25,7 @@ struct Type {
   Encoding encoding = Encoding::Plain;
   const Record *record = nullptr;
   /// Makes this an array, slowest axis first. Zero is an extent known only at run time.
-  llvm::SmallVector<unsigned, 2> extents;
+  std::vector<unsigned> extents;
 
   Type() = default;
   Type(Scalar scalar, unsigned width = 1) : scalar(scalar), width(width) {}
@@ -33,7 +33,7 @@ struct Type {
   bool operator==(const Type &) const = default;
 
   /// The scalar or vector type with this Brook name, such as "uchar4" or "fixed2".
-  static std::optional<Type> named(llvm::StringRef name);
+  static std::optional<Type> named(std::string_view name);
 
   bool isVoid() const { return scalar == Scalar::Void && !record; }
   bool isArray() const { return !extents.empty(); }

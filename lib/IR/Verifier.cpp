@@ -1,12 +1,12 @@
 #include "IR/Verifier.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "IR/Effects.h"
 
 namespace brookc::ir {
 namespace {
 
-bool allHaveType(llvm::ArrayRef<Expr> operands, const Type &type) {
-  return llvm::all_of(operands, [&](const Expr &operand) { return operand.type == type; });
+bool allHaveType(std::span<const Expr> operands, const Type &type) {
+  return std::ranges::all_of(operands, [&](const Expr &operand) { return operand.type == type; });
 }
 
 bool isArithmetic(const Type &type) { return type.isNumeric() && type.scalar >= Scalar::Int; }
@@ -14,7 +14,7 @@ bool isArithmetic(const Type &type) { return type.isNumeric() && type.scalar >= 
 const char *checkCall(const Expr &call) {
   if (call.operands.size() != call.callee->parameters.size())
     return "a call has the wrong number of arguments";
-  for (auto [parameter, argument] : llvm::zip(call.callee->parameters, call.operands))
+  for (auto [parameter, argument] : zip(call.callee->parameters, call.operands))
     if (!parameter->type.isArray() && parameter->type.plain() != argument.type)
       return "an argument does not have its parameter's type";
   return nullptr;
@@ -22,7 +22,7 @@ const char *checkCall(const Expr &call) {
 
 const char *check(const Expr &expr) {
   const auto require = [](bool holds, const char *broken) { return holds ? nullptr : broken; };
-  if (expr.op >= Op::Negate && expr.op <= Op::ShiftRight)
+  if (isNumericOperator(expr.op))
     return require(isArithmetic(expr.type) && allHaveType(expr.operands, expr.type),
                    "arithmetic mixes types, or has fewer than 32 bits");
   if (isComparison(expr.op))
@@ -45,7 +45,7 @@ const char *check(const Expr &expr) {
                        allHaveType(expr.operands, expr.type),
                    "a logical operator mixes types");
   case Op::Select:
-    return require(allHaveType(llvm::ArrayRef(expr.operands).drop_front(), expr.type) &&
+    return require(allHaveType(dropFirst(expr.operands), expr.type) &&
                        (expr[0].type == Scalar::Bool || expr[0].type.width == expr.type.width),
                    "a selection mixes types");
   case Op::CallBuiltin:
@@ -63,8 +63,7 @@ const char *check(const Expr &expr) {
 }
 
 const char *check(const Stmt &stmt) {
-  const bool tests =
-      llvm::is_contained({StmtKind::If, StmtKind::Loop, StmtKind::DoWhile}, stmt.kind);
+  const bool tests = isOneOf(stmt.kind, {StmtKind::If, StmtKind::Loop, StmtKind::DoWhile});
   if (tests && stmt.value && stmt.value->type != Scalar::Bool)
     return "a condition is not a bool";
   if (tests && (stmt.body.empty() || stmt.body.back().kind != StmtKind::Block))
@@ -74,9 +73,32 @@ const char *check(const Stmt &stmt) {
   return nullptr;
 }
 
+/// A Temporary needs no declaration until effects are sequenced.
+const Variable *findOutOfScope(const Stmt &stmt, VariableSet &visible) {
+  const Variable *stray = nullptr;
+  if (stmt.variable)
+    visible.insert(stmt.variable);
+  for (const std::optional<Expr> *root : {&stmt.value, &stmt.step})
+    if (*root)
+      forEachNode(**root, [&](const Expr &node) {
+        if (node.variable && !visible.contains(node.variable) &&
+            !isOneOf(node.variable->role, {Role::Global, Role::Temporary}))
+          stray = node.variable;
+      });
+  for (const Stmt &inner : stmt.body)
+    stray = stray ? stray : findOutOfScope(inner, visible);
+  for (const Stmt &inner : stmt.body)
+    visible.erase(inner.variable);
+  return stray;
+}
+
 } // namespace
 
 std::string verify(const Function &function) {
+  VariableSet visible(function.parameters.begin(), function.parameters.end());
+  visible.insert(function.reducedValue);
+  if (const Variable *stray = findOutOfScope(function.body, visible))
+    return "'" + stray->name + "' is used outside its scope";
   const char *broken = nullptr;
   const auto visit = [&](const auto &node) { broken = broken ? broken : check(node); };
   forEachExpr(function.body, visit);

@@ -48,7 +48,7 @@ std::string describe(const Expr &base) {
   if (base.type.isVector())
     return quoted(base.type.str());
   if (base.op == Op::Member)
-    return "array " + quoted(base[0].type.record->fields[base.integer].name);
+    return "array " + quoted(base[0].type.record->fields[base.field].name);
   return base.op == Op::Variable ? "array " + quoted(base.variable->name) : describe(base[0]);
 }
 

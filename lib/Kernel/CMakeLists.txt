@@ -5,4 +5,4 @@ brookc_library(Kernel
           MaskedProducts.cpp Names.cpp ParseDeclarations.cpp
           ParseExpressions.cpp ParseFunction.cpp ParseNames.cpp ParseStatements.cpp ParseTypes.cpp
           Reporter.cpp Signature.cpp TokenCursor.cpp
-  LINK brookcIR)
+  LINK brookcIR brookcSupport)

@@ -64,7 +64,7 @@ Expr Checker::member(Expr base, const Token &name) {
     for (const Field &field : base.type.record->fields) {
       if (field.name == name.text) {
         Expr access = makeExpr(Op::Member, field.type.plain(), std::move(base));
-        access.integer = candidates.size();
+        access.field = candidates.size();
         noteType(access.type);
         return access;
       }

@@ -54,8 +54,10 @@ bool Checker::isTruth(const Expr &value) {
   static constexpr llvm::StringLiteral tests[] = {"all",      "any",           "isfinite",
                                                   "isinf",    "islessgreater", "isnan",
                                                   "isnormal", "isunordered",   "signbit"};
-  return isWidenedBool(value) || (value.op >= Op::Less && value.op <= Op::Or) ||
-         (value.op == Op::CallBuiltin && llvm::is_contained(tests, value.builtin->name));
+  return isWidenedBool(value) || isComparison(value.op) ||
+         kindOf(value.op) == ir::OpKind::Logical ||
+         (value.op == Op::CallBuiltin &&
+          llvm::is_contained(tests, llvm::StringRef(value.builtin->name)));
 }
 
 Expr Checker::coerce(Expr value, const Type &type) {

@@ -12,10 +12,10 @@ using namespace ir;
 namespace {
 
 bool isShift(Op op) { return op == Op::ShiftLeft || op == Op::ShiftRight; }
-bool isBitwise(Op op) { return op >= Op::BitAnd && op <= Op::ShiftRight; }
+bool isBitwise(Op op) { return kindOf(op) == ir::OpKind::Bitwise; }
 bool isDivision(Op op) { return op == Op::Divide || op == Op::Remainder; }
 bool dependsOnSign(Op op) {
-  return isDivision(op) || op == Op::ShiftRight || (op >= Op::Less && op <= Op::GreaterEqual);
+  return isDivision(op) || op == Op::ShiftRight || kindOf(op) == ir::OpKind::Ordering;
 }
 
 bool hasEffect(const Expr &expr) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "IR/Module.h"
+#include "Support/Diagnostics.h"
 
 #include "llvm/ADT/DenseMap.h"
 

@@ -36,7 +36,7 @@ Object objectOf(const Expr &place) {
     return {place.variable, {}};
   Object object = objectOf(place[0]);
   if (place.op == Op::Member)
-    object.second.push_back(place.integer);
+    object.second.push_back(place.field);
   return object;
 }
 
@@ -261,7 +261,7 @@ private:
     }
     for (const Expr &item : source.operands) {
       Expr part = makeExpr(source.type.isArray() ? Op::Index : Op::Member, item.type, place);
-      part.integer = &item - source.operands.data();
+      part.field = &item - source.operands.data();
       assign(part, item);
     }
     return {};

@@ -104,7 +104,7 @@ std::string Names::suggestFunction(llvm::StringRef typo) const {
   for (const ir::Function &function : module.functions)
     candidates.push_back(function.name);
   for (const ir::Builtin &builtin : ir::builtins())
-    candidates.push_back(builtin.name.str());
+    candidates.emplace_back(builtin.name);
   const std::string nearest = suggestion(typo, candidates);
   return nearest.empty() ? suggestType(typo) : nearest;
 }

@@ -12,10 +12,6 @@ using namespace ir;
 
 namespace {
 
-bool isLoop(const Stmt &stmt) {
-  return stmt.kind == StmtKind::Loop || stmt.kind == StmtKind::DoWhile;
-}
-
 /// Whether a `break` or a `continue` inside `parent` belongs to it.
 bool hasJump(const Stmt &parent, StmtKind jump) {
   return llvm::any_of(parent.body, [&](const Stmt &stmt) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "IR/Module.h"
+#include "Support/Diagnostics.h"
 
 #include <concepts>
 

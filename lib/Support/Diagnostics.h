@@ -2,22 +2,16 @@
 // report to Clang's engine, which prints the source line and applies the -W flags.
 #pragma once
 
+#include "Support/Location.h"
+
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
 #include <string>
 
 namespace brookc {
-
-/// The raw encoding of a clang::SourceLocation. Zero is no location.
-using Location = std::uint32_t;
-
-/// A location as the user knows it: after #line, and at the use of any macro.
-struct SourceLine {
-  std::string file;
-  unsigned line = 0;
-};
 
 namespace diag {
 

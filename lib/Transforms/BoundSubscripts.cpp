@@ -1,8 +1,6 @@
 #include "IR/Places.h"
 #include "Transforms/Passes.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace brookc::transforms {
 namespace {
 
@@ -11,7 +9,9 @@ using namespace ir;
 void bound(Expr &expr);
 
 /// Calls `handle(subscript, extent)` for each subscript of `index` that may be out of range.
-template <class Handle> void forEachDoubtful(Expr &index, Handle handle) {
+template <class Handle> void forEachUnproven(Expr &index, Handle handle) {
+  if (index[0].variable && index[0].variable->role == Role::Buffer)
+    return;
   for (unsigned operand = 1; operand < index.operands.size(); ++operand) {
     Expr &subscript = index[operand];
     bound(subscript);
@@ -53,7 +53,7 @@ void guard(Expr &assign) {
   };
   for (Expr *part = &assign[0]; part->op != Op::Variable; part = &(*part)[0])
     if (part->op == Op::Index)
-      forEachDoubtful(*part, require);
+      forEachUnproven(*part, require);
   bound(assign[1]);
   if (inside)
     assign = makeExpr(Op::When, {}, std::move(*inside), std::move(assign));
@@ -67,7 +67,7 @@ void bound(Expr &expr) {
     guard(expr);
   } else if (expr.op == Op::Index && expr[0].type.isArray()) {
     bound(expr[0]);
-    forEachDoubtful(expr, clamp);
+    forEachUnproven(expr, clamp);
   } else {
     for (Expr &operand : expr.operands)
       bound(operand);

@@ -1,7 +1,9 @@
-brookc_library(Transforms
-  SOURCES AccessPath.cpp AffineWalk.cpp BoundSubscripts.cpp ContractMultiplies.cpp
-          ConvertSubscripts.cpp Cost.cpp EffectOrder.cpp FindInterior.cpp Fuse.cpp
-          InlineGatherCalls.cpp InsertChecks.cpp LocalizeTables.cpp Lower.cpp LowerDiscard.cpp
-          PassPositions.cpp PredicateSpares.cpp ProveRanges.cpp SequenceEffects.cpp
-          SpecializeCalls.cpp TileInterior.cpp TrackNaNs.cpp UseLegacyMultiply.cpp
-  LINK brookcIR)
+brookc_library(Transforms IN_RUNTIME
+  SOURCES AccessPath.cpp Algebra.cpp AssumeFacts.cpp BoundSubscripts.cpp Cases.cpp ContractMultiplies.cpp
+          ConvertSubscripts.cpp Cost.cpp EffectOrder.cpp Fuse.cpp Guards.cpp HoistShared.cpp
+          InlineCalls.cpp InsertChecks.cpp KeepLoopsRolled.cpp LocalizeTables.cpp Lower.cpp LowerDiscard.cpp
+          LowerLog.cpp Numbers.cpp Optimize.cpp PassPositions.cpp Pipeline.cpp Polynomial.cpp
+          PredicateSpares.cpp ProveRanges.cpp RemoveDeadCode.cpp SequenceEffects.cpp
+          SpecializeCalls.cpp Speculation.cpp TrackNaNs.cpp Uniformity.cpp UnrollAndJam.cpp UnrollLoops.cpp
+          UseLegacyMultiply.cpp WholeNumbers.cpp
+  LINK brookcIR brookcSchedule)

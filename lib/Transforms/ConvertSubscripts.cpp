@@ -1,8 +1,6 @@
 #include "IR/Places.h"
 #include "Transforms/Passes.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 #include <cmath>
 #include <limits>
 
@@ -50,7 +48,7 @@ void splitVectorSubscript(Expr &index, Module &module) {
 void convert(Expr &index, Module &module) {
   if (index[1].type.isVector())
     splitVectorSubscript(index, module);
-  for (Expr &subscript : llvm::drop_begin(index.operands))
+  for (Expr &subscript : dropFirst(index.operands))
     subscript = toInt(std::move(subscript));
 
   if (index[0].op == Op::Index && index[0].type.isArray()) {

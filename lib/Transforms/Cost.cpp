@@ -1,8 +1,6 @@
 #include "Transforms/Cost.h"
 
-#include "Transforms/AffineWalk.h"
-
-#include "llvm/ADT/STLExtras.h"
+#include "Transforms/Guards.h"
 
 namespace brookc::transforms {
 namespace {
@@ -12,28 +10,26 @@ using namespace ir;
 constexpr unsigned libraryCallCost = 12;
 
 std::uint64_t costOf(const Expr &node) {
-  if (node.op < Op::Negate || node.op > Op::CallBuiltin)
+  if (spellingOf(node.op).empty() && node.op != Op::Select && node.op != Op::CallBuiltin)
     return 0;
-  const bool callsLibrary =
-      node.builtin && node.builtin->body.starts_with("#") &&
-      !llvm::is_contained({"fma", "abs", "fabs", "floor", "__floor_index"}, node.builtin->name);
+  const bool callsLibrary = node.builtin && node.builtin->accuracy != Builtin::Instruction;
   const bool isSlow = callsLibrary || node.op == Op::Divide || node.op == Op::Remainder;
   return node.type.width * (isSlow ? libraryCallCost : 1);
 }
 
 struct Estimator {
-  llvm::DenseMap<const Function *, std::uint64_t> costs;
-  llvm::DenseMap<const Stmt *, std::uint64_t> rounds;
+  std::unordered_map<const Function *, std::uint64_t> costs;
+  std::unordered_map<const Stmt *, std::uint64_t> rounds;
 
   std::uint64_t estimate(const Stmt &stmt) const {
     std::uint64_t cost = 0;
     if (stmt.value)
       forEachNode(*stmt.value,
-                  [&](const Expr &node) { cost += costOf(node) + costs.lookup(node.callee); });
+                  [&](const Expr &node) { cost += costOf(node) + lookup(costs, node.callee); });
     for (const Stmt &inner : stmt.body)
       cost += estimate(inner);
-    if (stmt.kind == StmtKind::Loop || stmt.kind == StmtKind::DoWhile)
-      cost = rounds.contains(&stmt) ? std::min(cost, unboundedCost) * rounds.lookup(&stmt)
+    if (isLoop(stmt))
+      cost = rounds.contains(&stmt) ? std::min(cost, unboundedCost) * lookup(rounds, &stmt)
                                     : unboundedCost;
     return std::min(cost, unboundedCost);
   }
@@ -44,10 +40,16 @@ struct Estimator {
 std::uint64_t estimateCost(Function &function) {
   Estimator estimator;
   for (Function *reached : reachableFrom(function)) {
-    const auto count = [&](Stmt &loop, const Affine::Term &counter) {
-      estimator.rounds[&loop] = counter.values();
-    };
-    AffineWalk(/*isInterior=*/false).walk(reached->body, {[](Expr &) {}, count});
+    WholeNumbers numbers(*reached, /*isKernel=*/false);
+    Guards guards(numbers.algebra);
+    std::vector<int> steps;
+    steps.reserve(numbers.loops.size());
+    for (const CountedLoop &loop : numbers.loops)
+      steps.push_back(guards.rangeOf(loop.trips));
+    const std::vector<schedule::Range> ranges = guards.ranges();
+    for (auto [loop, step] : zip(numbers.loops, steps))
+      if (const schedule::Range &trips = ranges[step])
+        estimator.rounds[loop.loop] = trips->high;
     const std::uint64_t cost = estimator.estimate(reached->body);
     estimator.costs[reached] = cost;
   }

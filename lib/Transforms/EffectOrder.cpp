@@ -3,8 +3,6 @@
 #include "IR/Effects.h"
 #include "IR/Places.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace brookc::transforms {
 
 using namespace ir;
@@ -23,7 +21,7 @@ bool isTemporary(const Expr &expr) {
 bool isInvariant(const Expr &expr) {
   if (expr.op == Op::Variable)
     return expr.variable->isConst ||
-           llvm::is_contained({Role::Temporary, Role::Position, Role::Global}, expr.variable->role);
+           isOneOf(expr.variable->role, {Role::Temporary, Role::Position, Role::Global});
   return expr.op == Op::Literal || expr.op == Op::Zero;
 }
 
@@ -31,7 +29,7 @@ bool isInvariant(const Expr &expr) {
 constexpr unsigned deepestExpression = 64;
 
 bool isDeeperThan(const Expr &expr, unsigned depth) {
-  return depth == 0 || llvm::any_of(expr.operands, [&](const Expr &operand) {
+  return depth == 0 || std::ranges::any_of(expr.operands, [&](const Expr &operand) {
            return isDeeperThan(operand, depth - 1);
          });
 }
@@ -64,8 +62,8 @@ bool EffectOrder::changesVariables(const Expr &expr) {
   if ((expr.op == Op::Assign && !isTemporary(expr[0])) || expr.op == Op::Barrier ||
       (expr.op == Op::Call && hasEffects(*expr.callee)))
     return true;
-  return llvm::any_of(expr.operands,
-                      [&](const Expr &operand) { return changesVariables(operand); });
+  return std::ranges::any_of(expr.operands,
+                             [&](const Expr &operand) { return changesVariables(operand); });
 }
 
 /// Evaluates `value` now, for use later.
@@ -84,7 +82,7 @@ void EffectOrder::pin(Expr &place, Steps &steps) {
       item.type.isArray() ? pin(item, steps) : void(item = spill(std::move(item), steps));
   } else if (isPart(place)) {
     pin(place[0], steps);
-    for (Expr &subscript : llvm::drop_begin(place.operands))
+    for (Expr &subscript : dropFirst(place.operands))
       subscript = spill(std::move(subscript), steps);
   }
 }
@@ -95,7 +93,7 @@ void EffectOrder::orderOperands(Expr &expr, Steps &steps, bool isPlace) {
     if (changesVariables(expr[index]))
       lastChange = index;
 
-  for (auto [index, operand] : llvm::enumerate(expr.operands)) {
+  for (auto [index, operand] : enumerate(expr.operands)) {
     const bool isByReference =
         (isPlace && index == 0) || (expr.callee && expr.callee->parameters[index]->isByReference());
     if (isByReference && isPart(operand) && rootOf(operand))
@@ -125,7 +123,7 @@ void EffectOrder::store(Expr place, Expr value, Steps &steps) {
   } else {
     // A subscript of a target is used twice: to test the range, and to store.
     for (Expr *part = &place; isPart(*part); part = &(*part)[0])
-      for (Expr &subscript : llvm::drop_begin(part->operands))
+      for (Expr &subscript : dropFirst(part->operands))
         if (subscript.op != Op::Variable)
           subscript = spill(std::move(subscript), steps);
     if (place.op == Op::Index && place[0].type.isVector()) {
@@ -157,7 +155,7 @@ Expr EffectOrder::assign(Expr expr, Steps &steps, bool isUsed) {
 Expr EffectOrder::call(Expr expr, Steps &steps, bool isUsed) {
   orderOperands(expr, steps);
   // A call that is given a gather stands alone, where it can be inlined.
-  if (!hasEffects(*expr.callee) && llvm::none_of(expr.operands, isStreamView))
+  if (!hasEffects(*expr.callee) && std::ranges::none_of(expr.operands, isStreamView))
     return expr;
 
   if (isUsed && !expr.type.isVoid())
@@ -197,13 +195,13 @@ Expr EffectOrder::value(Expr expr, Steps &steps) {
   case Op::Call:
     return call(std::move(expr), steps, /*isUsed=*/true);
   case Op::Comma:
-    for (Expr &operand : llvm::drop_end(expr.operands))
+    for (Expr &operand : dropLast(expr.operands))
       effects(std::move(operand), steps);
     return value(std::move(expr.operands.back()), steps);
   case Op::When: {
     Expr condition = value(std::move(expr[0]), steps);
     Steps guarded;
-    for (Expr &operand : llvm::drop_begin(expr.operands))
+    for (Expr &operand : dropFirst(expr.operands))
       effects(std::move(operand), guarded);
     appendWhen(std::move(condition), std::move(guarded), steps);
     return {};

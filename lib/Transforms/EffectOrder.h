@@ -3,8 +3,6 @@
 
 #include "IR/Module.h"
 
-#include "llvm/ADT/DenseMap.h"
-
 namespace brookc::transforms {
 
 class EffectOrder {
@@ -36,7 +34,7 @@ private:
   ir::Expr conditional(ir::Expr expr, Steps &steps);
 
   ir::Module &module;
-  llvm::DenseMap<const ir::Function *, bool> effectsOfCalls;
+  std::unordered_map<const ir::Function *, bool> effectsOfCalls;
 };
 
 } // namespace brookc::transforms

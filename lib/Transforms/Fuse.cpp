@@ -2,8 +2,6 @@
 
 #include "IR/Effects.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 #include <map>
 
 namespace brookc::transforms {
@@ -16,7 +14,7 @@ std::string nameOf(const Chain &chain) {
   std::string name = chain.stages.front().kernel->name;
   if (chain.stages.size() > longestListed)
     return name + "_through_" + chain.stages.back().kernel->name;
-  for (const Chain::Stage &stage : llvm::drop_begin(chain.stages))
+  for (const Chain::Stage &stage : dropFirst(chain.stages))
     name += "_then_" + stage.kernel->name;
   return name;
 }
@@ -31,7 +29,7 @@ public:
     fused.location = chain.stages.front().kernel->location;
     fused.isDefined = fused.hasHostEntry = true;
     fusion.fused = &fused;
-    for (auto [call, stage] : llvm::enumerate(chain.stages)) {
+    for (auto [call, stage] : enumerate(chain.stages)) {
       fusion.calls.push_back(stage.kernel);
       if (!stage.kernel->isReduction)
         addMap(call);
@@ -95,7 +93,7 @@ private:
     Expr invocation{Op::Call, kernel.result, {}, kernel.location};
     invocation.callee = &kernel;
     std::vector<Element> results;
-    for (auto [index, parameter] : llvm::enumerate(kernel.parameters)) {
+    for (auto [index, parameter] : enumerate(kernel.parameters)) {
       const Fusion::Argument argument{call, static_cast<unsigned>(index)};
       if (parameter->role == Role::Input) {
         invocation.operands.push_back(load(argument));
@@ -131,7 +129,7 @@ private:
     reducer.hasHostEntry = false;
     fused.reducer = &reducer;
     fused.isReduction = true;
-    for (auto [index, parameter] : llvm::enumerate(reducer.parameters)) {
+    for (auto [index, parameter] : enumerate(reducer.parameters)) {
       const Fusion::Argument argument{call, static_cast<unsigned>(index)};
       if (parameter->role != Role::Input) {
         addParameter(*parameter, argument);
@@ -152,10 +150,10 @@ private:
 
 } // namespace
 
-llvm::StringRef obstacleToFusion(const Function &kernel, const Options &options) {
+std::string_view obstacleToFusion(const Function &kernel, const Options &options) {
   const auto has = [&](Role role) {
-    return llvm::any_of(kernel.parameters,
-                        [&](const Variable *parameter) { return parameter->role == role; });
+    return std::ranges::any_of(kernel.parameters,
+                               [&](const Variable *parameter) { return parameter->role == role; });
   };
   if (!kernel.isDefined)
     return "is defined in another file";
@@ -178,7 +176,7 @@ llvm::StringRef obstacleToFusion(const Function &kernel, const Options &options)
 
 bool roundsWhenStored(const Type &type) {
   return type.encoding != Encoding::Plain ||
-         (type.record && llvm::any_of(type.record->fields, [](const Field &field) {
+         (type.record && std::ranges::any_of(type.record->fields, [](const Field &field) {
             return roundsWhenStored(field.type);
           }));
 }

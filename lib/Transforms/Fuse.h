@@ -46,7 +46,7 @@ struct Fusion {
 };
 
 /// Completes "it ...", or is empty if `kernel` can be a stage.
-llvm::StringRef obstacleToFusion(const ir::Function &kernel, const Options &options);
+std::string_view obstacleToFusion(const ir::Function &kernel, const Options &options);
 
 /// Whether a stream holds less than a variable of this type does, as with `fixed`. Such a stream
 /// cannot be an intermediate.

@@ -15,7 +15,7 @@ Expr makeAny(const Expr &value) {
 
 Expr faultIf(Expr condition, FaultKind kind, Location location, std::string text = {},
              std::vector<Expr> values = {}) {
-  Expr fault{Op::Fault, {}, std::move(values), location, static_cast<int>(kind)};
+  Expr fault{.op = Op::Fault, .operands = std::move(values), .location = location, .fault = kind};
   fault.text = std::move(text);
   return makeExpr(Op::When, {}, std::move(condition), std::move(fault));
 }

@@ -1,8 +1,4 @@
-#include "Transforms/LocalizeTables.h"
-
-#include <algorithm>
-#include <map>
-#include <set>
+#include "Transforms/Passes.h"
 
 namespace brookc::transforms {
 namespace {
@@ -16,61 +12,45 @@ bool holdsVectorOfThree(const Type &type) {
           }));
 }
 
-/// Those tables, the array parameters that are given them, and whatever else those are given, since
-/// a parameter has one address space.
-std::set<Variable *> findMoved(const std::set<Function *> &functions) {
-  std::set<Variable *> moved;
-  const auto visit = [&](const Expr &expr) {
-    if (const Variable *table = expr.variable; table && table->role == Role::Global &&
-                                               !table->type.isNumeric() &&
-                                               holdsVectorOfThree(table->type))
-      moved.insert(expr.variable);
-    for (std::size_t index = 0; expr.callee && index < expr.operands.size(); ++index) {
-      Variable *parameter = expr.callee->parameters[index];
-      Variable *argument = rootOf(expr[index]);
-      if (parameter->home == Role::Global &&
-          (moved.contains(parameter) || moved.contains(argument)))
-        moved.insert({parameter, argument});
-    }
-  };
-  for (std::size_t before = -1; before != moved.size();) {
-    before = moved.size();
-    for (const Function *function : functions)
-      forEachExpr(function->body, visit);
-  }
-  return moved;
+bool isTable(const Variable *variable) {
+  return variable && variable->role == Role::Global && !variable->type.isNumeric();
 }
 
-void declareCopies(Function &function, const std::set<Variable *> &moved, Module &module) {
-  std::map<const Variable *, Variable *> copies;
+void localize(Function &function, Module &module) {
+  for (Variable *parameter : function.parameters)
+    if (parameter->home == Role::Global)
+      parameter->home = Role::Local;
+  std::unordered_map<Variable *, Variable *> locals;
   std::vector<Stmt> declarations;
   forEachExpr(function.body, [&](Expr &expr) {
-    if (!moved.contains(expr.variable) || expr.variable->role != Role::Global)
+    if (!isTable(expr.variable))
       return;
     const Variable &table = *expr.variable;
-    Variable *&copy = copies[&table];
-    if (!copy) {
-      copy = &module.addVariable({table.name, table.type.plain(), Role::Local, table.location});
-      declarations.push_back(makeDeclare(*copy, table.initializer));
+    Variable *&local = locals[expr.variable];
+    if (!local) {
+      local = &module.addVariable({table.name, table.type.plain(), Role::Local, table.location});
+      declarations.push_back(makeDeclare(*local, table.initializer));
     }
-    expr.variable = copy;
+    expr.variable = local;
   });
-  std::vector<Stmt> &body = function.body.body;
-  body.insert(body.begin(), declarations.begin(), declarations.end());
+  function.body.body.insert(function.body.body.begin(), declarations.begin(), declarations.end());
 }
 
 } // namespace
 
-void localizeTables(const std::vector<Function *> &roots, Module &module) {
-  std::set<Function *> functions;
-  for (Function *root : roots)
-    for (Function *function : reachableFrom(*root))
-      functions.insert(function);
-  const std::set<Variable *> moved = findMoved(functions);
-  for (Variable *variable : moved)
-    variable->home = Role::Local;
-  for (Function *function : functions)
-    declareCopies(*function, moved, module);
+/// One helper may be given several tables, so all of them move if any must.
+void localizeTables(std::span<Function *> roots, const PassContext &context) {
+  if (!context.options.localizeTables)
+    return;
+  const std::vector<Function *> functions = reachableFrom(roots);
+  bool isNeeded = false;
+  for (const Function *function : functions)
+    forEachExpr(function->body, [&](const Expr &expr) {
+      isNeeded |= isTable(expr.variable) && holdsVectorOfThree(expr.variable->type);
+    });
+  if (isNeeded)
+    for (Function *function : functions)
+      localize(*function, context.module);
 }
 
 } // namespace brookc::transforms

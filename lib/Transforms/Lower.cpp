@@ -2,148 +2,94 @@
 
 #include "IR/Effects.h"
 #include "IR/Printer.h"
-#include "IR/Verifier.h"
-#include "Transforms/Passes.h"
-
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/Twine.h"
-#include "llvm/Support/ErrorHandling.h"
+#include "IR/Reader.h"
+#include "Support/InternalError.h"
+#include "Transforms/Pipeline.h"
 
 namespace brookc::transforms {
 namespace {
 
 using namespace ir;
 
-struct Pass {
-  llvm::StringRef name;
-  void (*run)(Function &, const PassContext &);
-  bool takesWholeKernel = false; ///< It is given only kernels, and rewrites their helpers too.
-};
-
-const Pass leadingPasses[] = {
-    {"pass-positions", passPositions},
-    {"convert-subscripts", convertSubscripts},
-    {"legacy-multiply", useLegacyMultiply},
-    {"track-nans", trackNaNs, /*takesWholeKernel=*/true},
-    {"insert-checks", insertChecks},
-    {"sequence-effects", sequenceEffects},
-    {"lower-discard", lowerDiscard},
-    {"contract-multiplies", contractMultiplies},
-    {"prove-ranges", proveRanges},
-    {"predicate-spares", predicateSpares, /*takesWholeKernel=*/true},
-};
-// Interiors are found between the two, while subscripts are still as the user wrote them.
-const Pass finalPass = {"bound-subscripts", boundSubscripts};
-
-using FunctionList = llvm::SetVector<Function *>;
-
-void requireValid(const Function &function, llvm::StringRef stage) {
-  if (const std::string broken = verify(function); !broken.empty())
-    llvm::report_fatal_error("internal error in kernel '" + function.name + "' after " + stage +
-                                 ": " + broken,
-                             /*gen_crash_diag=*/false);
-}
-
-void run(const Pass &pass, const FunctionList &functions, const PassContext &context) {
-  for (Function *function : functions) {
-    if (!pass.takesWholeKernel)
-      pass.run(*function, context);
-    requireValid(*function, pass.name);
-    if (context.options.printAfter == pass.name)
-      print(*function, llvm::errs());
-  }
-}
-
-/// Gives the functions that the kernels have afterwards.
-FunctionList runOnKernels(const Pass &pass, const std::vector<LoweredKernel> &kernels,
-                          const PassContext &context) {
-  FunctionList functions;
-  for (Function *root : entriesOf(kernels)) {
-    pass.run(*root, context);
-    for (Function *function : reachableFrom(*root))
-      functions.insert(function);
-  }
-  return functions;
-}
-
 /// Parts a reduction into the function that makes an operand and the one that combines two.
-LoweredKernel splitRoles(const Function &source, Function &copy) {
-  LoweredKernel kernel{.source = &source, .parameters = copy.parameters};
+LoweredKernel splitRoles(Function &copy) {
+  LoweredKernel kernel{copy.parameters};
   if (!copy.reducer) {
     (copy.isReduction ? kernel.combine : kernel.element) = &copy;
     return kernel;
   }
   kernel.element = &copy;
   kernel.combine = std::exchange(copy.reducer, nullptr);
-  llvm::erase_if(copy.parameters,
-                 [](Variable *variable) { return variable->role == Role::Reduce; });
-  copy.parameters.push_back(copy.reducedValue);
+  copy.isReduction = false;
+  std::erase_if(copy.parameters, [](Variable *variable) { return variable->role == Role::Reduce; });
+  copy.parameters.push_back(std::exchange(copy.reducedValue, nullptr));
   return kernel;
-}
-
-/// Whether the kernel's only effect is on its own element of each output.
-bool isPlainMap(const LoweredKernel &kernel) {
-  const auto isSpecial = [](const Variable *parameter) {
-    return llvm::is_contained({Role::Scatter, Role::Vout, Role::Discarded}, parameter->role);
-  };
-  return !kernel.combine && !kernel.source->groupSize &&
-         llvm::none_of(kernel.element->parameters, isSpecial) &&
-         !containsOp(*kernel.element, Op::Printf) && !containsOp(*kernel.element, Op::Fault);
 }
 
 } // namespace
 
-std::vector<LoweredKernel> lowerKernels(Module &module, llvm::ArrayRef<Function *> kernels,
-                                        const Options &options, bool findInteriors) {
+std::vector<Function *> rootsOf(std::span<const LoweredKernel> kernels) {
+  std::vector<Function *> roots;
+  for (const LoweredKernel &kernel : kernels)
+    for (Function *root : {kernel.element, kernel.combine})
+      if (root)
+        roots.push_back(root);
+  return roots;
+}
+
+std::vector<LoweredKernel> lowerKernels(Module &module, std::span<Function *const> kernels,
+                                        const Options &options) {
   const PassContext context{module, options};
+  std::vector<Function *> copies(kernels.begin(), kernels.end());
+  runStage(Stage::Specialization, copies, context);
   std::vector<LoweredKernel> lowered;
-  FunctionList functions;
-  for (auto [source, copy] : llvm::zip(kernels, specializeCalls(context, kernels))) {
-    for (Function *function : reachableFrom(*copy))
-      if (functions.insert(function))
-        requireValid(*function, "type checking");
-    for (Variable *parameter : copy->parameters)
+  for (Function *copy : copies) {
+    for (auto [argument, parameter] : enumerate(copy->parameters)) {
+      parameter->argument = argument;
       parameter->keepsOldValue =
           parameter->role == Role::Output && keepsOldValue(*copy, *parameter);
-    lowered.push_back(splitRoles(*source, *copy));
+    }
+    lowered.push_back(splitRoles(*copy));
   }
-
-  for (const Pass &pass : leadingPasses) {
-    if (pass.takesWholeKernel)
-      functions = runOnKernels(pass, lowered, context);
-    run(pass, functions, context);
-  }
-  for (LoweredKernel &kernel : lowered) {
-    if (findInteriors && isPlainMap(kernel))
-      kernel.interior = findInterior(*kernel.element, module);
-    if (!kernel.interior)
-      continue;
-    tileInterior(*kernel.interior, module);
-    functions.insert(kernel.interior->element);
-    if (kernel.interior->tile)
-      functions.insert(kernel.interior->tile);
-  }
-  run(finalPass, functions, context);
+  std::vector<Function *> roots = rootsOf(lowered);
+  runStage(Stage::Lowering, roots, context);
   return lowered;
 }
 
-std::vector<Function *> entriesOf(const std::vector<LoweredKernel> &kernels) {
-  std::vector<Function *> entries;
-  for (const LoweredKernel &kernel : kernels) {
-    entries.insert(entries.end(), {kernel.element, kernel.combine});
-    if (kernel.interior)
-      entries.insert(entries.end(), {kernel.interior->element, kernel.interior->tile});
-  }
-  std::erase(entries, nullptr);
-  return entries;
+/// The roots come last.
+std::string serialize(const LoweredKernel &kernel) {
+  const std::vector<Function *> roots = rootsOf({&kernel, 1});
+  std::vector<Function *> functions = reachableFrom(roots);
+  std::erase_if(functions, [&](Function *one) { return contains(roots, one); });
+  functions.insert(functions.end(), roots.begin(), roots.end());
+  return print(functions);
 }
 
-std::vector<llvm::StringRef> passNames() {
-  std::vector<llvm::StringRef> names;
-  for (const Pass &pass : leadingPasses)
-    names.push_back(pass.name);
-  names.push_back(finalPass.name);
-  return names;
+LoweredKernel deserialize(std::string_view text, Module &module) {
+  const std::vector<Function *> functions = read(text, module);
+  if (functions.empty())
+    throw InternalError("the IR has no kernel");
+  LoweredKernel kernel;
+  Function *last = functions.back();
+  (last->isReduction ? kernel.combine : kernel.element) = last;
+  const auto isComputed = [](const Variable *parameter) {
+    return parameter->role == Role::Input && !parameter->argument;
+  };
+  if (last->isReduction && functions.size() > 1 &&
+      std::ranges::any_of(last->parameters, isComputed))
+    kernel.element = functions.end()[-2];
+
+  for (const Function *root : rootsOf({&kernel, 1})) {
+    for (Variable *parameter : root->parameters) {
+      if (const std::optional<unsigned> argument = parameter->argument) {
+        kernel.parameters.resize(std::max<std::size_t>(kernel.parameters.size(), *argument + 1));
+        kernel.parameters[*argument] = parameter;
+      }
+    }
+  }
+  if (contains(kernel.parameters, nullptr))
+    throw InternalError("the kernel in the IR lacks an argument");
+  return kernel;
 }
 
 } // namespace brookc::transforms

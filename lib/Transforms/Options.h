@@ -11,6 +11,7 @@ struct Options {
   bool contract = true;        ///< -ffp-contract=on|off
   bool checked = false;        ///< --checked
   bool checkNaN = false;       ///< --checked=nan
+  bool localizeTables = false; ///< Set for a dialect that needs it.
   std::string printAfter;      ///< --print-after=PASS, to stderr
 };
 

@@ -1,7 +1,5 @@
 #include "Transforms/Passes.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace brookc::transforms {
 namespace {
 
@@ -23,12 +21,12 @@ public:
 private:
   Expr parameterFor(Variable *stream) {
     for (Variable *parameter : function.parameters)
-      if (parameter->role == Role::Position && parameter->positionOf == stream)
+      if (parameter->role == Role::Position && parameter->standsFor == stream)
         return makeReference(*parameter);
     Variable &parameter = module.addVariable({.name = stream ? stream->name + "_index" : "instance",
                                               .type = {stream ? Scalar::Float : Scalar::Int, 4},
                                               .role = Role::Position,
-                                              .positionOf = stream});
+                                              .standsFor = stream});
     function.parameters.push_back(&parameter);
     return makeReference(parameter);
   }
@@ -42,12 +40,13 @@ private:
 
   void completeCall(Expr &call) {
     const auto &parameters = call.callee->parameters;
-    for (const Variable *hidden : llvm::drop_begin(parameters, call.operands.size())) {
-      if (!hidden->positionOf) {
+    for (const Variable *hidden : dropFirst(parameters, call.operands.size())) {
+      if (!hidden->standsFor) {
         call.operands.push_back(parameterFor(nullptr));
         continue;
       }
-      const Expr *argument = &call[llvm::find(parameters, hidden->positionOf) - parameters.begin()];
+      const Expr *argument =
+          &call[std::ranges::find(parameters, hidden->standsFor) - parameters.begin()];
       while (argument->op == Op::Convert)
         argument = &(*argument)[0];
       call.operands.push_back(indexOf(argument->op == Op::Variable ? argument->variable : nullptr));

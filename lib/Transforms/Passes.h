@@ -1,22 +1,34 @@
-// The passes of lowering. Each is one function in a file of its name; Lower.cpp has their order.
+// The passes. Each is one function in a file of its name; Pipeline.cpp has their order.
 // A pass sees a function only after all of its callees.
 #pragma once
 
-#include "Transforms/Lower.h"
+#include "IR/Module.h"
+#include "Transforms/Options.h"
 
 namespace brookc::transforms {
+
+/// What is taken to be true of a launch, in the terms of the kernel's schedule::Traits.
+struct Assumptions {
+  std::vector<bool> facts;
+  std::vector<std::optional<std::int32_t>> steps; ///< The values of constants and extents.
+  bool hasRows = false; ///< The caller knows the row and column of the position.
+  bool hasLongLoop = false;
+};
 
 struct PassContext {
   ir::Module &module;
   const Options &options;
+  Assumptions assumptions;
+  unsigned lanes = 1; ///< Elements in a tile.
+  /// Gets each Printf and Fault, in the order of the numbers that the log knows them by.
+  std::vector<ir::Expr> *logSites = nullptr;
 };
 
 /// Copies `kernels` and all that they call, with one copy of a helper for each combination of
 /// arrays and access paths that it is given. Afterwards an array parameter has the type and home of
 /// its argument, and whatever is passed by reference has an address on every target. A kernel that
 /// a pass rewrites whole shares no function with another.
-std::vector<ir::Function *> specializeCalls(const PassContext &context,
-                                            llvm::ArrayRef<ir::Function *> kernels);
+void specializeCalls(std::span<ir::Function *> kernels, const PassContext &context);
 
 /// Turns instance() and indexof into Position parameters, which follow a stream into helpers.
 void passPositions(ir::Function &function, const PassContext &context);
@@ -55,16 +67,40 @@ void proveRanges(ir::Function &function, const PassContext &context);
 /// scatter, each printf and fault, and each loop that no barrier depends on.
 void predicateSpares(ir::Function &kernel, const PassContext &context);
 
+/// Rewrites a kernel with groups whole, so that each shared variable is an Array parameter, which
+/// it passes on to the helpers that declared it.
+void hoistShared(ir::Function &kernel, const PassContext &context);
+
+/// Turns each Printf and Fault into a call that appends a record to the log of
+/// <brook/abi/layout.h>. A function that logs gets the log as a Buffer parameter, and then an
+/// Ordinal.
+void lowerLog(std::span<ir::Function *> roots, const PassContext &context);
+
+/// Replaces the calls that are whole statements by their bodies, and early returns by branches.
+void inlineCalls(ir::Function &function, const PassContext &context);
+
+/// Where the assumed facts allow, counts loops in ints from zero, computes subscripts in ints from
+/// those counters and the position, marks them as in range, and decides boundary tests.
+void assumeFacts(ir::Function &function, const PassContext &context);
+
+/// Removes the branches that cannot run, and the local variables that nothing depends on.
+void removeDeadCode(ir::Function &function, const PassContext &context);
+
+/// Asks for several rounds at a time of each innermost loop that gathers, if a loop is long.
+void unrollLoops(ir::Function &function, const PassContext &context);
+
+/// Makes a function compute several elements, which share its uniform loops and branches.
+void unrollAndJam(ir::Function &function, const PassContext &context);
+
+/// NVIDIA's OpenCL leaves out the padding of three-component vectors in constant data, and then
+/// reads the wrong values. For that dialect, a function builds its own copy of such tables.
+void localizeTables(std::span<ir::Function *> roots, const PassContext &context);
+
+/// When NVIDIA's assembler unrolls `for (k = r; k >= -r; k--)`, it drops the bound's sign
+/// (CUDA 13.0, sm_90). This forbids it to unroll such loops.
+void keepLoopsRolled(ir::Function &function, const PassContext &context);
+
 /// Clamps the subscripts of reads, and drops the writes that are out of range.
 void boundSubscripts(ir::Function &function, const PassContext &context);
-
-/// Replaces the calls that pass a gather by their bodies, where those have a single exit.
-void inlineGatherCalls(ir::Function &function, ir::Module &module);
-
-/// The interior of a sequenced element function, if it has one that is worth having.
-std::optional<Interior> findInterior(const ir::Function &element, ir::Module &module);
-
-/// Adds a tile to `interior` if neighbouring elements load the same values.
-void tileInterior(Interior &interior, ir::Module &module);
 
 } // namespace brookc::transforms

@@ -8,10 +8,6 @@ namespace {
 
 using namespace ir;
 
-bool isLoop(const Stmt &stmt) {
-  return stmt.kind == StmtKind::Loop || stmt.kind == StmtKind::DoWhile;
-}
-
 /// Whether other instances, or the host, can see a write to `place`.
 bool isPublic(const Expr &place) {
   return homeOf(place) == Role::Shared || rootOf(place)->isStreamArray();

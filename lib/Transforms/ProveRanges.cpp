@@ -1,6 +1,5 @@
 #include "IR/Effects.h"
-#include "IR/Places.h"
-#include "Transforms/AffineWalk.h"
+#include "Transforms/Guards.h"
 #include "Transforms/Passes.h"
 
 namespace brookc::transforms {
@@ -8,42 +7,60 @@ namespace {
 
 using namespace ir;
 
-/// The `i = i + 1` of `for (; i < n; i = i + 1)` cannot wrap, unless the body changes `i`.
+/// The `i = i + 1` of `for (; i < n; i = i + 1)` cannot wrap, unless the body changes `i`. Nor can
+/// a longer step, or one after `<=`, if the bound is a literal far from the largest int.
 void markStep(Stmt &loop) {
   if (loop.kind != StmtKind::Loop || !loop.value || !loop.step || loop.step->op != Op::Assign)
     return;
   const Expr &counter = (*loop.step)[0];
   Expr &sum = (*loop.step)[1];
   const Expr &test = *loop.value;
-  const bool approaches = (sum.op == Op::Add && test.op == Op::Less) ||
-                          (sum.op == Op::Subtract && test.op == Op::Greater);
-  sum.cannotOverflow |= approaches && counter.op == Op::Variable &&
+  const bool rises = sum.op == Op::Add && (test.op == Op::Less || test.op == Op::LessEqual);
+  const bool falls =
+      sum.op == Op::Subtract && (test.op == Op::Greater || test.op == Op::GreaterEqual);
+  if ((!rises && !falls) || !sum.type.isInteger() || sum[1].op != Op::Literal)
+    return;
+  const auto isSmall = [](const Expr &number) {
+    return number.op == Op::Literal && number.integer > -(1 << 30) && number.integer < 1 << 30;
+  };
+  const bool stopsInTime =
+      (sum[1].integer == 1 && (test.op == Op::Less || test.op == Op::Greater)) ||
+      (sum[1].integer > 0 && isSmall(sum[1]) && isSmall(test[1]));
+  sum.cannotOverflow |= stopsInTime && counter.op == Op::Variable &&
                         counter.variable->role == Role::Local && areEqual(sum[0], counter) &&
-                        areEqual(test[0], counter) && sum[1].op == Op::Literal &&
-                        sum[1].integer == 1 && !writesIn(loop.body[0]).contains(counter.variable);
+                        areEqual(test[0], counter) &&
+                        !writesIn(loop.body[0]).contains(counter.variable);
+}
+
+/// The premises of a subscript that is in range cover each operation that it was made by.
+void markExact(Expr &expr) {
+  if (kindOf(expr.op) != OpKind::Arithmetic && expr.op != Op::Convert)
+    return;
+  expr.cannotOverflow = expr.op != Op::Convert && expr.type.isScalar() && expr.type.isInteger();
+  for (Expr &operand : expr.operands)
+    markExact(operand);
 }
 
 } // namespace
 
 void proveRanges(Function &function, const PassContext &) {
-  AffineWalk walk(/*isInterior=*/false);
-  const auto markSubscripts = [&](Expr &index) {
-    if (!index[0].type.isArray() || isStreamView(index[0]))
-      return;
-    for (unsigned operand = 1; operand < index.operands.size(); ++operand) {
-      Expr &subscript = index[operand];
-      const auto value = walk.evaluate(subscript);
-      if (!value || value->low() < 0 || value->high() >= extentOf(index, operand).integer)
-        continue;
-      forEachNode(subscript, [](Expr &node) { node.cannotOverflow = node.type.isScalar(); });
-      subscript = makeExpr(Op::InRange, Scalar::Int, std::move(subscript));
-    }
-  };
-  const auto markCountedStep = [](Stmt &loop, const Affine::Term &) {
-    if (loop.step)
-      (*loop.step)[1].cannotOverflow = true;
-  };
-  walk.walk(function.body, {markSubscripts, markCountedStep});
+  WholeNumbers numbers(function, /*isKernel=*/false);
+  Guards guards(numbers.algebra);
+  std::vector<std::pair<const Subscript *, int>> subscripts;
+  for (const Subscript &subscript : numbers.subscripts)
+    if (subscript.number && subscript.extent &&
+        (*subscript.index)[subscript.operand].op != Op::Literal)
+      subscripts.emplace_back(&subscript, guards.rangeOf(*subscript.number));
+
+  const std::vector<schedule::Range> ranges = guards.ranges();
+  for (const auto &[subscript, step] : subscripts) {
+    const schedule::Range &range = ranges[step];
+    if (!range || range->low < 0 || range->high >= subscript->extent.value().constant())
+      continue;
+    Expr &value = (*subscript->index)[subscript->operand];
+    markExact(value);
+    value = makeExpr(Op::InRange, Scalar::Int, std::move(value));
+  }
   forEachStmt(function.body, markStep);
 }
 

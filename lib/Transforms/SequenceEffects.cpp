@@ -2,8 +2,6 @@
 #include "Transforms/EffectOrder.h"
 #include "Transforms/Passes.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace brookc::transforms {
 namespace {
 
@@ -15,13 +13,13 @@ Stmt toStatement(Expr step) {
   if (step.op != Op::When)
     return makeEvaluate(std::move(step));
   Statements body;
-  for (Expr &guarded : llvm::drop_begin(step.operands))
+  for (Expr &guarded : dropFirst(step.operands))
     body.push_back(toStatement(std::move(guarded)));
   return makeIf(std::move(step[0]), std::move(body));
 }
 
 bool mentions(const Expr &expr, const Variable &variable) {
-  return expr.variable == &variable || llvm::any_of(expr.operands, [&](const Expr &operand) {
+  return expr.variable == &variable || std::ranges::any_of(expr.operands, [&](const Expr &operand) {
            return mentions(operand, variable);
          });
 }
@@ -99,10 +97,10 @@ private:
         splitDeclaration(std::move(stmt), out, rewritten);
       else
         rewrite(std::move(stmt), rewritten);
-      if (llvm::any_of(rewritten, [](const Stmt &inner) { return inner.variable; }))
+      if (std::ranges::any_of(rewritten, [](const Stmt &inner) { return inner.variable; }))
         cases.push_back(makeBlock(std::move(rewritten)));
       else
-        llvm::move(rewritten, std::back_inserter(cases));
+        std::ranges::move(rewritten, std::back_inserter(cases));
     }
     choice.body = std::move(cases);
   }

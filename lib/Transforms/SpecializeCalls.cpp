@@ -3,8 +3,6 @@
 #include "Transforms/AccessPath.h"
 #include "Transforms/Passes.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 #include <map>
 
 namespace brookc::transforms {
@@ -186,15 +184,12 @@ private:
 
 } // namespace
 
-std::vector<Function *> specializeCalls(const PassContext &context,
-                                        llvm::ArrayRef<Function *> kernels) {
+void specializeCalls(std::span<Function *> kernels, const PassContext &context) {
   Specializer common(context);
-  std::vector<Function *> copies;
-  for (const Function *kernel : kernels)
-    copies.push_back(kernel->groupSize || context.options.checkNaN
-                         ? Specializer(context).specializeKernel(*kernel)
-                         : common.specializeKernel(*kernel));
-  return copies;
+  for (Function *&kernel : kernels)
+    kernel = kernel->groupSize || context.options.checkNaN
+                 ? Specializer(context).specializeKernel(*kernel)
+                 : common.specializeKernel(*kernel);
 }
 
 } // namespace brookc::transforms

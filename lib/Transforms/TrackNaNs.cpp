@@ -38,12 +38,6 @@ Stmt addTo(const Expr &record, Component component, int amount) {
 }
 Stmt makeReturn(Expr value) { return {.kind = StmtKind::Return, .value = std::move(value)}; }
 
-Expr makeCall(Function &callee, std::vector<Expr> arguments) {
-  Expr call{Op::Call, callee.result, std::move(arguments)};
-  call.callee = &callee;
-  return call;
-}
-
 /// Whether the set of bits `a` has one that `b` lacks.
 Expr hasMore(Expr a, Expr b) {
   Expr absent = makeExpr(Op::Complement, Scalar::Int, std::move(b));
@@ -180,7 +174,7 @@ private:
 
   void track(Expr &operation, const Expr &record) {
     Expr &fault = sites.emplace_back(
-        Expr{Op::Fault, {}, {}, operation.location, static_cast<int>(FaultKind::NotANumber)});
+        Expr{.op = Op::Fault, .location = operation.location, .fault = FaultKind::NotANumber});
     fault.text = "'" + nameOf(operation) + "'";
     const Type type = operation[0].type;
     std::vector<Expr> arguments{record, makeInteger(static_cast<std::int64_t>(sites.size()))};
@@ -205,7 +199,7 @@ private:
     for (std::size_t index = 1; index < operation.operands.size(); ++index)
       given = makeExpr(Op::BitOr, Scalar::Int, std::move(given), findNaNs(operation[index]));
     Expr gives = findNaNs(result);
-    if (operation.builtin && operation.builtin->shape >= Builtin::ToScalar)
+    if (operation.builtin && operation.builtin->takesWholeVectors())
       for (Expr *components : {&given, &gives})
         *components = makeConvert(makeConvert(*components, Scalar::Bool), Scalar::Int);
     body.push_back(
@@ -285,8 +279,7 @@ private:
           makeTest(Op::And, makeConvert(findNaNs(value), Scalar::Bool), isSet(record, Origin)),
           {set(record, Escaped, makeInteger(1))}));
     for (std::size_t index = 0; type.record && index < type.record->fields.size(); ++index) {
-      Expr member = makeExpr(Op::Member, type.record->fields[index].type.plain(), value);
-      member.integer = static_cast<std::int64_t>(index);
+      const Expr member = makeMember(value, index);
       if (holdsReals(member.type))
         body.push_back(observeEach(member, record));
     }

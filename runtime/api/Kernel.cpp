@@ -1,5 +1,6 @@
 // Kernel objects, and the calls that brookc places around them.
 #include "call/Thread.h"
+#include "core/Tier.h"
 
 namespace brook::abi {
 
@@ -17,7 +18,10 @@ void KernelBase::call(const Argument *arguments) const { rt::submit(*description
 
 bool hasElements(const stream &s) { return !Handle::of(s).isEmpty(); }
 
-void beginFusion(const Fusion &fusion) { rt::expectFusion(fusion); }
+void beginFusion(const Fusion &fusion) {
+  if (rt::tier() != rt::Tier::Off)
+    rt::expectFusion(fusion);
+}
 
 void discard(stream &dead) {
   rt::flushHeldCalls();

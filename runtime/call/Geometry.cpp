@@ -1,5 +1,7 @@
 #include "call/Geometry.h"
 
+#include "Support/ShapeRules.h"
+
 #include <algorithm>
 
 namespace brook::rt {
@@ -7,16 +9,7 @@ namespace {
 
 using abi::Parameter;
 using abi::Role;
-
-bool areOnes(const Extents &extent, unsigned first, unsigned last) {
-  return std::all_of(extent.begin() + first, extent.begin() + last, [](int n) { return n == 1; });
-}
-
-/// Whether the one of higher rank only adds slow axes of extent 1.
-bool pairFromX(const Shape &a, const Shape &b) {
-  const Shape &higher = a.rank > b.rank ? a : b;
-  return areOnes(higher.extent, std::min(a.rank, b.rank), higher.rank);
-}
+namespace shapes = brookc::shapes;
 
 [[noreturn]] void refuseRank(const Parameter &parameter, const Shape &given, const Shape &launch) {
   throw Error(BR_ERROR_INVALID_PARAMATER,
@@ -68,13 +61,9 @@ Shape shapeAround(const Extents &end, const Shape &written, const Handle *input)
   if (input && std::ranges::equal(input->shape().extent, end, std::greater_equal()))
     return input->shape();
   Shape shape{written.rank, end};
-  while (!areOnes(end, shape.rank, maxRank))
+  while (!shapes::areOnes(shape, shape.rank, maxRank))
     ++shape.rank;
   return shape;
-}
-
-bool divides(const Extents &target, const Extents &input) {
-  return std::ranges::equal(target, input, [](int m, int n) { return n % m == 0; });
 }
 
 } // namespace
@@ -110,33 +99,25 @@ Geometry planGeometry(const Call &call) {
 }
 
 int alignInput(const Parameter &parameter, const Shape &input, const Shape &launch) {
-  if (pairFromX(input, launch) || elementCount(input.extent) == 1)
-    return 0;
-  const int shift = int(launch.rank) - int(input.rank);
-  const Shape &higher = shift > 0 ? launch : input;
-  if (parameter.role == Role::Iterator || !areOnes(higher.extent, 0, std::abs(shift)))
+  const std::optional<int> shift = shapes::inputShift(input, launch);
+  if (!shift || (shift != 0 && parameter.role == Role::Iterator))
     refuseRank(parameter, input, launch);
-  return shift;
+  return *shift;
 }
 
 void checkOutputRank(const Parameter &parameter, const Shape &output, const Shape &launch) {
-  if (!pairFromX(output, launch))
+  if (!shapes::pairFromX(output, launch))
     refuseRank(parameter, output, launch);
 }
 
 unsigned alignTarget(const Parameter &parameter, const Shape &target, const Shape &input) {
-  if (divides(target.extent, input.extent))
-    return 0;
-  const auto refuse = [&](const char *why) {
-    return concat("cannot reduce ", describe(input), " to ", describe(parameter), " ",
-                  describe(target), ": ", why);
-  };
-  if (target.rank > input.rank)
-    throw Error(BR_ERROR_INVALID_PARAMATER, refuse("the target has the higher rank"));
-  const unsigned shift = input.rank - target.rank;
-  if (!divides(shiftedToSlowerAxes(packedView(nullptr, target.extent), shift).extent, input.extent))
-    throw Error(BR_ERROR_INVALID_PARAMATER, refuse("its extents do not divide the input's"));
-  return shift;
+  if (const std::optional<unsigned> shift = shapes::targetShift(target, input))
+    return *shift;
+  throw Error(BR_ERROR_INVALID_PARAMATER,
+              concat("cannot reduce ", describe(input), " to ", describe(parameter), " ",
+                     describe(target), ": ",
+                     target.rank > input.rank ? "the target has the higher rank"
+                                              : "its extents do not divide the input's"));
 }
 
 } // namespace brook::rt

@@ -1,5 +1,6 @@
 #include "call/Log.h"
 
+#include "brook/abi/layout.h"
 #include "call/Format.h"
 #include "stream/Transfer.h"
 #include "support/Environment.h"
@@ -10,9 +11,6 @@
 
 namespace brook::rt {
 namespace {
-
-using brk_long = std::int64_t;
-#include "brook/abi/layout.h"
 
 using Word = std::uint32_t;
 constexpr Word allOnes = ~Word();

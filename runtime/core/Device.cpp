@@ -1,12 +1,15 @@
 #include "core/Device.h"
 
+#include "core/Background.h"
 #include "core/MemoryPool.h"
 #include "core/Profile.h"
 #include "core/ProgramBuilder.h"
 #include "core/Staging.h"
+#include "core/Tier.h"
 #include "support/Environment.h"
 #include "support/ForkSafety.h"
 
+#include <future>
 #include <unordered_map>
 #include <utility>
 
@@ -35,14 +38,17 @@ void Buffer::swap(Buffer &other) noexcept {
 struct Device::State {
   explicit State(Backend &backend)
       : pool(backend, environmentBytes("BRT_MEMORY_LIMIT")), staging(backend),
-        builder(backend, DiskCache::fromEnvironment(), environmentText("BRT_SAVE_SOURCES")) {}
+        builder(backend, DiskCache::fromEnvironment(), environmentText("BRT_SAVE_SOURCES")) {
+    requireValidTier();
+  }
 
   MemoryPool pool;
   Staging staging;
   ProgramBuilder builder;
 
   ForkSafeMutex programMutex;
-  std::unordered_map<std::string, std::unique_ptr<Program>> programs; ///< By source.
+  /// By source, so that a library which is loaded again finds the programs that it had.
+  std::unordered_map<std::string, std::shared_future<std::unique_ptr<Program>>> programs;
 
   ForkSafeMutex exitMutex;
   std::vector<std::function<void()>> exitActions;
@@ -79,6 +85,11 @@ void Device::recycle(const Buffer &buffer) noexcept {
     state->pool.give({buffer.address, buffer.capacity});
 }
 
+void Device::prepareTransfers() {
+  if (info().isGpu)
+    runInBackground(*this, Urgency::Speculative, [this] { state->staging.prepareLanes(); });
+}
+
 void Device::upload(const Region &to, const void *from, const Box &box, bool wait) {
   state->staging.upload(to, from, box, wait);
 }
@@ -87,20 +98,38 @@ void Device::download(void *to, const Region &from, const Box &box, bool wait) {
   state->staging.download(to, from, box, wait);
 }
 
-std::unique_ptr<Program> Device::build(const abi::KernelInfo &kernel, const std::string &source,
+std::unique_ptr<Program> Device::build(const std::string &kernel, const std::string &source,
                                        const char *entry) {
   return state->builder.build(kernel, source, entry);
 }
 
-Program &Device::programOf(const abi::KernelInfo &kernel, const std::string &source,
+Program &Device::programOf(const std::string &kernel, const std::string &source,
                            const char *entry) {
+  DriverGate::Pass(backend().gate)
+      .require(); // A forked child has lost the thread that is building.
+  const ProfilePause building;
+  std::promise<std::unique_ptr<Program>> promise;
   std::unique_lock lock(state->programMutex);
-  if (const auto known = state->programs.find(source); known != state->programs.end())
-    return *known->second;
+  const auto [place, isNew] = state->programs.try_emplace(source, promise.get_future());
+  const auto program = place->second;
   lock.unlock();
-  std::unique_ptr<Program> program = build(kernel, source, entry);
-  lock.lock();
-  return *state->programs.try_emplace(source, std::move(program)).first->second;
+  try {
+    if (isNew)
+      promise.set_value(build(kernel, source, entry));
+  } catch (...) {
+    promise.set_exception(std::current_exception());
+    lock.lock();
+    state->programs.erase(source);
+  }
+  return *program.get();
+}
+
+bool Device::hasProgram(const std::string &source) {
+  std::unique_lock lock(state->programMutex);
+  if (state->programs.contains(source))
+    return true;
+  lock.unlock();
+  return state->builder.isCached(source);
 }
 
 void Device::atExit(std::function<void()> action) {

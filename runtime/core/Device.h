@@ -6,10 +6,6 @@
 
 #include <functional>
 
-namespace brook::abi {
-struct KernelInfo;
-}
-
 namespace brook::rt {
 
 class Device;
@@ -54,17 +50,21 @@ public:
   /// The contents are undefined. Empties the pool before it gives up with OutOfMemory.
   Buffer allocate(std::size_t bytes, Use use = Use::Scratch);
 
+  /// Has a GPU get ready for large transfers, in the background.
+  void prepareTransfers();
   /// As the back end's own, but by the fastest route for the size.
   void upload(const Region &to, const void *from, const Box &box, bool wait);
   void download(void *to, const Region &from, const Box &box, bool wait);
 
   /// Loads `source` from the disk cache, or compiles it. A Failure names the device and the driver,
   /// and gives the log and the place where the source was saved.
-  std::unique_ptr<Program> build(const abi::KernelInfo &kernel, const std::string &source,
+  std::unique_ptr<Program> build(const std::string &kernel, const std::string &source,
                                  const char *entry);
-  /// The same, but built once for each source and kept, so that a library which is loaded again
-  /// finds the programs that it had.
-  Program &programOf(const abi::KernelInfo &kernel, const std::string &source, const char *entry);
+  /// The same, but built once for each source and kept. A thread that asks for a program that
+  /// another is building waits for it.
+  Program &programOf(const std::string &kernel, const std::string &source, const char *entry);
+  /// Whether the disk cache has it, or its build has begun.
+  bool hasProgram(const std::string &source);
 
   /// Runs `action` at exit while the device still works, the latest first. It must not throw.
   void atExit(std::function<void()> action);

@@ -1,44 +1,18 @@
 #include "core/Platform.h"
 
-#include "core/Version.h"
+#include "core/Plugins.h"
 #include "support/FloatEnvironment.h"
 #include "support/ForkSafety.h"
-#include "support/SharedLibrary.h"
 
-#include <filesystem>
 #include <mutex>
-#include <string_view>
-
-namespace fs = std::filesystem;
 
 namespace brook::rt {
-namespace {
 
-/// It lies beside the real libbrook, which may have been loaded through a link.
-fs::path findPluginFolder() {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void *>(&findPluginFolder), &self);
-  std::error_code error;
-  return fs::canonical(self.dli_fname, error).parent_path() / BROOK_PLUGIN_DIR;
-}
-
-/// Found on loading, because libbrook's path may be relative to a folder that the program leaves.
-const fs::path &pluginFolder = *new fs::path(findPluginFolder());
-
-std::unique_ptr<Platform> loadPlugin(Api api) {
-  const fs::path path = pluginFolder / (std::string(nameOf(api)) + ".so");
-  if (std::error_code error; !fs::exists(path, error))
-    throw Failure("this build of libbrook has no such plug-in (" + path.string() + ")");
-
-  const Plugin *plugin = SharedLibrary(path).find<const Plugin>("brookPlugin");
-  if (std::string_view(plugin->version) != version())
-    throw Failure(path.string() + " is version " + plugin->version + ", but libbrook is " +
-                  version());
+static std::unique_ptr<Platform> loadPlatform(Api api) {
+  const auto &plugin = loadPlugin<Plugin>(nameOf(api), "brookPlugin");
   const DefaultFloatEnvironment forTheDriversThreads;
-  return plugin->makePlatform();
+  return plugin.makePlatform();
 }
-
-} // namespace
 
 const char *nameOf(Api api) {
   switch (api) {
@@ -63,7 +37,7 @@ Platform &platformOf(Api api) {
   Attempt &attempt = attempts[static_cast<std::size_t>(api)];
   std::call_once(attempt.once, [&] {
     try {
-      attempt.platform = api == Api::Cpu ? makeCpuPlatform() : loadPlugin(api);
+      attempt.platform = api == Api::Cpu ? makeCpuPlatform() : loadPlatform(api);
     } catch (const Failure &failure) {
       attempt.failure = failure.what();
     }

@@ -46,13 +46,15 @@ public:
     });
   }
 
-  void add(Device &device, const Activity &activity, Marks marks) {
+  void add(Device &device, const Activity &activity, const std::string &schedule, Marks marks) {
     const std::string place =
         activity.file ? std::string(activity.file) + ":" + std::to_string(activity.line) : "";
     const std::lock_guard lock(mutex);
     auto &row = *data.totals.try_emplace({activity.kind, activity.name, place}).first;
     ++row.second.calls;
     row.second.bytes += activity.bytes;
+    if (!schedule.empty())
+      ++row.second.schedules[schedule];
     Queue &queue = queues.at(&device);
     queue.samples.push_back({&row, activity.bytes, std::move(marks)});
     collect(queue, maxSamplesInFlight);
@@ -183,7 +185,7 @@ void ProfileScope::end() noexcept {
   if (std::uncaught_exceptions() > exceptions)
     return;
   mark();
-  profiler()->add(device, activity, std::move(marks));
+  profiler()->add(device, activity, schedule, std::move(marks));
 }
 
 void ProfileScope::mark() noexcept {
@@ -194,20 +196,32 @@ void ProfileScope::mark() noexcept {
   }
 }
 
-BuildScope::BuildScope(const char *kernel) : kernel(kernel) {
-  if (!profiler())
+void profileSchedule(std::string_view schedule, std::string_view obstacle) {
+  if (!innermostScope || !innermostScope->schedule.empty())
     return;
-  start = profiler()->now();
-  if (innermostScope)
+  innermostScope->schedule = schedule;
+  if (!obstacle.empty())
+    innermostScope->schedule.append("; no more because it ").append(obstacle);
+}
+
+ProfilePause::ProfilePause() {
+  if (innermostScope && innermostScope->pauses++ == 0)
     innermostScope->mark();
 }
 
-BuildScope::~BuildScope() {
-  if (!profiler())
-    return;
-  profiler()->addBuild({kernel, isCompiled, start, profiler()->now() - start});
-  if (innermostScope)
+ProfilePause::~ProfilePause() {
+  if (innermostScope && --innermostScope->pauses == 0)
     innermostScope->mark();
+}
+
+BuildScope::BuildScope(const char *kernel) : kernel(kernel) {
+  if (profiler())
+    start = profiler()->now();
+}
+
+BuildScope::~BuildScope() {
+  if (profiler())
+    profiler()->addBuild({kernel, isCompiled, start, profiler()->now() - start});
 }
 
 void profileStreamMemory(std::ptrdiff_t change) {

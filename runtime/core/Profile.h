@@ -33,20 +33,36 @@ public:
   }
 
 private:
-  friend class BuildScope;
+  friend class ProfilePause;
+  friend void profileSchedule(std::string_view schedule, std::string_view obstacle);
   void begin();
   void end() noexcept;
   void mark() noexcept;
 
   Device &device;
   Activity activity;
+  std::string schedule;
   bool isActive = false;
+  unsigned pauses = 0;
   int exceptions = 0;
   ProfileScope *outer = nullptr;
   std::vector<std::unique_ptr<Event>> marks; ///< The clock starts and stops at these in turn.
 };
 
-/// Times the building of a program, and keeps that time out of the launch that needed it.
+/// Notes how the launch in progress is run, unless an earlier pass of it has. The obstacle, if any,
+/// completes "it ...".
+void profileSchedule(std::string_view schedule, std::string_view obstacle);
+
+/// Keeps what the host does while this lives out of the launch in progress.
+class ProfilePause {
+public:
+  ProfilePause();
+  ProfilePause(const ProfilePause &) = delete;
+  ProfilePause &operator=(const ProfilePause &) = delete;
+  ~ProfilePause();
+};
+
+/// Times the building of a program.
 class BuildScope {
 public:
   explicit BuildScope(const char *kernel);

@@ -30,6 +30,8 @@ std::string formatProfileTable(const ProfileData &data) {
     if (!site.place.empty())
       out << " (" << site.place << ')';
     out << '\n';
+    for (const auto &[schedule, calls] : total.schedules)
+      out << std::setw(21) << calls << std::string(30, ' ') << schedule << '\n';
     if (site.kind == Activity::Kind::Launch)
       launches += total.calls;
   }

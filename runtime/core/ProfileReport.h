@@ -19,6 +19,7 @@ struct ProfileData {
     std::size_t calls = 0;
     std::size_t bytes = 0;
     double seconds = 0;
+    std::map<std::string, std::size_t> schedules; ///< How many calls ran in each way.
   };
 
   struct Span {

@@ -22,8 +22,8 @@ std::string cacheKey(const DeviceInfo &device, const std::string &source) {
 }
 
 /// The name of a fused kernel may be long, and is no identifier.
-std::string fileStem(const abi::KernelInfo &kernel) {
-  std::string stem = std::string(kernel.name).substr(0, 64);
+std::string fileStem(const std::string &kernel) {
+  std::string stem = kernel.substr(0, 64);
   std::ranges::replace_if(stem, [](unsigned char c) { return !std::isalnum(c); }, '_');
   return stem;
 }
@@ -32,7 +32,7 @@ const char *fileExtension(const DeviceInfo &device) {
   return device.api == Api::Cuda ? ".cu" : ".cl";
 }
 
-std::string reportFailedBuild(const abi::KernelInfo &kernel, const DeviceInfo &device,
+std::string reportFailedBuild(const std::string &kernel, const DeviceInfo &device,
                               const std::string &source, std::string log) {
   std::string report = "it failed to build on " + describe(device) + "\n";
   try {
@@ -52,15 +52,15 @@ ProgramBuilder::ProgramBuilder(Backend &backend, DiskCache cache,
                                std::filesystem::path sourceFolder)
     : backend(backend), cache(std::move(cache)), sourceFolder(std::move(sourceFolder)) {}
 
-std::unique_ptr<Program> ProgramBuilder::build(const abi::KernelInfo &kernel,
-                                               const std::string &source, const char *entry) const {
+std::unique_ptr<Program> ProgramBuilder::build(const std::string &kernel, const std::string &source,
+                                               const char *entry) const {
   const DeviceInfo &device = backend.info();
   DriverGate::Pass(backend.gate).require();
   if (!sourceFolder.empty())
     replaceFile(sourceFolder / (fileStem(kernel) + "-" + hashText(source) + fileExtension(device)),
                 source);
 
-  BuildScope profile(kernel.name);
+  BuildScope profile(kernel.c_str());
   const DefaultFloatEnvironment forConstantFolding;
   const std::string key = cacheKey(device, source);
   if (std::unique_ptr<Program> program = loadCached(key, entry))
@@ -75,6 +75,10 @@ std::unique_ptr<Program> ProgramBuilder::build(const abi::KernelInfo &kernel,
   } catch (const Failure &failure) {
     throw Failure(reportFailedBuild(kernel, device, source, failure.what()));
   }
+}
+
+bool ProgramBuilder::isCached(const std::string &source) const {
+  return cache.find(cacheKey(backend.info(), source)).has_value();
 }
 
 std::unique_ptr<Program> ProgramBuilder::loadCached(const std::string &key,

@@ -2,7 +2,6 @@
 // explains it when that cannot be done.
 #pragma once
 
-#include "brook/abi/kernel_info.h"
 #include "core/Backend.h"
 #include "core/DiskCache.h"
 
@@ -13,8 +12,9 @@ public:
   /// Every source is also written to `sourceFolder`, unless that is empty.
   ProgramBuilder(Backend &backend, DiskCache cache, std::filesystem::path sourceFolder);
 
-  std::unique_ptr<Program> build(const abi::KernelInfo &kernel, const std::string &source,
+  std::unique_ptr<Program> build(const std::string &kernel, const std::string &source,
                                  const char *entry) const;
+  bool isCached(const std::string &source) const;
 
 private:
   std::unique_ptr<Program> loadCached(const std::string &key, const char *entry) const;

@@ -88,6 +88,7 @@ public:
     const DefaultFloatEnvironment forTheDriversThreads;
     device = std::make_unique<Device>(platformOf(api).open(index, isProfiling()));
     shutDownWithProcess(*device);
+    device->prepareTransfers();
     if (!device->info().roundsCorrectly)
       std::fprintf(stderr, "brook: warning: %s cannot round float division and sqrt correctly\n",
                    device->info().name.c_str());

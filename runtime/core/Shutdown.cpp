@@ -103,6 +103,8 @@ void shutDownWithProcess(Device &device) {
   std::atexit(shutDownNewest);
 }
 
+bool hasExitBegun() { return heldUntil.load() != Clock::time_point(); }
+
 void waitOutExit() {
   while (isHeld())
     std::this_thread::sleep_for(10ms);

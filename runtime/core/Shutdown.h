@@ -8,6 +8,8 @@ namespace brook::rt {
 /// Call this after the driver has started: exit handlers run in reverse order.
 void shutDownWithProcess(Device &device);
 
+bool hasExitBegun();
+
 /// If another thread is taking the drivers down at exit, gives the process a moment to end. This
 /// returns only if exit is slow, or is waiting for the caller.
 void waitOutExit();

@@ -4,7 +4,6 @@
 
 #include <exception>
 #include <functional>
-#include <optional>
 
 namespace brook::rt {
 namespace {
@@ -101,13 +100,32 @@ std::byte *Staging::takeFromRing(std::size_t bytes) {
   return taken;
 }
 
+std::optional<Staging::Lane> Staging::makeLane() {
+  std::byte *memory = backend.allocatePinned(2 * sizes.chunk);
+  return memory ? std::optional(Lane{Chunk{memory}, Chunk{memory + sizes.chunk}}) : std::nullopt;
+}
+
+void Staging::prepareLanes() {
+  if (maxLanes == 1)
+    return;
+  parallelFor(maxLanes, [](std::size_t, std::size_t) {});
+  for (std::unique_lock lock(transferMutex); lanes.size() < maxLanes;) {
+    lock.unlock(); // Small transfers go on meanwhile.
+    std::optional<Lane> lane = makeLane();
+    lock.lock();
+    if (!lane)
+      return;
+    lanes.push_back(std::move(*lane));
+  }
+}
+
 std::size_t Staging::reserveLanes(std::size_t wanted) {
   DriverGate::Pass(backend.gate).require();
   while (lanes.size() < wanted) {
-    std::byte *memory = backend.allocatePinned(2 * sizes.chunk);
-    if (!memory)
+    std::optional<Lane> lane = makeLane();
+    if (!lane)
       return lanes.size();
-    lanes.push_back({Chunk{memory}, Chunk{memory + sizes.chunk}});
+    lanes.push_back(std::move(*lane));
   }
   return wanted;
 }
@@ -115,7 +133,7 @@ std::size_t Staging::reserveLanes(std::size_t wanted) {
 bool Staging::runInLanes(const BoxCopy &copy, void (Staging::*runLane)(Lane &, PieceQueue &)) {
   // Threads that queue many small pieces spend their time on the driver's lock.
   const std::size_t evenShare = (bytesIn(copy.box) / (2 * maxLanes) + 4095) / 4096 * 4096;
-  PieceQueue pieces(copy, std::clamp(evenShare, sizes.chunk / 4, sizes.chunk));
+  PieceQueue pieces(copy, std::clamp(evenShare, sizes.chunk / 2, sizes.chunk));
 
   const std::lock_guard lock(transferMutex);
   const std::size_t count = reserveLanes(std::min<std::size_t>(maxLanes, (pieces.size() + 1) / 2));

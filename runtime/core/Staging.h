@@ -6,6 +6,7 @@
 #include "core/BoxCopy.h"
 
 #include <mutex>
+#include <optional>
 
 namespace brook::rt {
 
@@ -15,13 +16,16 @@ struct StagingSizes {
   std::size_t smallUpload = std::size_t{64} << 10;
   std::size_t ring = std::size_t{256} << 10; ///< Also the largest small download.
   std::size_t large = std::size_t{4} << 20;
-  std::size_t chunk = std::size_t{4} << 20; ///< The most that one thread copies at a time.
+  std::size_t chunk = std::size_t{2} << 20; ///< The most that one thread copies at a time.
   unsigned lanes = 12;                      ///< The most threads that copy.
 };
 
 class Staging {
 public:
   explicit Staging(Backend &backend, StagingSizes sizes = {});
+
+  /// Pins the memory and starts the threads that a large transfer would otherwise have to.
+  void prepareLanes();
 
   void upload(const Region &to, const void *from, const Box &box, bool wait);
   void download(void *to, const Region &from, const Box &box, bool wait);
@@ -46,6 +50,7 @@ private:
   bool isResultSlot(Memory memory) const;
   bool reserveRing();
   std::byte *takeFromRing(std::size_t bytes);
+  std::optional<Lane> makeLane();
   std::size_t reserveLanes(std::size_t wanted);
   bool runInLanes(const BoxCopy &copy, void (Staging::*runLane)(Lane &, PieceQueue &));
   void uploadInLane(Lane &lane, PieceQueue &pieces);

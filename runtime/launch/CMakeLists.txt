@@ -1,4 +1,5 @@
 target_sources(brookObjects PRIVATE
+  Assumptions.cpp
   CpuMap.cpp
   CpuReduction.cpp
   CpuTasks.cpp
@@ -8,19 +9,10 @@ target_sources(brookObjects PRIVATE
   DeviceVout.cpp
   Fibers.cpp
   Footprint.cpp
+  Guards.cpp
   Launch.cpp
+  Launcher.cpp
   Packets.cpp
-  ProgramSource.cpp
   Reduction.cpp
-  Variant.cpp)
-
-brook_embed_text(brookObjects
-  ../drivers/elements.inl
-  ../drivers/grid.inl
-  ../drivers/linear.inl
-  ../drivers/plan.h
-  ../drivers/prelude.cl
-  ../drivers/prelude.cu
-  ../drivers/reduce.inl
-  ../drivers/vout.inl
-  ../include/brook/abi/layout.h)
+  Tiles.cpp
+  Variants.cpp)

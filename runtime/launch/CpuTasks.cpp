@@ -82,7 +82,7 @@ void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t u
   };
   Device &device = *footprint.call.device;
   const std::int64_t threads = device.info().computeUnits;
-  const bool isHeavy = footprint.has(abi::HasHeavyElement) || footprint.kernel.groupSize != 0;
+  const bool isHeavy = footprint.isHeavy() || footprint.kernel.groupSize != 0;
   if (threads == 1 || units == 1 || (!isHeavy && units * unitSize < 2 * smallestTask))
     return forEachTask(device, 1, [&](std::int64_t) { work(0, units); });
 

@@ -1,5 +1,7 @@
 #include "launch/CpuWalker.h"
 
+#include "core/Tier.h"
+
 #include "launch/CpuTasks.h"
 
 #include <algorithm>
@@ -39,8 +41,8 @@ CpuWalker::CpuWalker(const Footprint &footprint)
     extent = {footprint.count, 1, 1, 1};
   } else {
     std::ranges::copy(footprint.extent, extent.begin());
-    if (loops.runInterior)
-      interior = footprint.interior();
+    if (loops.runInterior && tier() != Tier::Off)
+      interior = interiorOf(footprint, *footprint.kernel.cpu->interior);
   }
   run.arguments = call.arguments.data();
   run.data = data.data();

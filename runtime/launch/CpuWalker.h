@@ -4,7 +4,7 @@
 // them. An input that is resized, or is also an output, is therefore copied a little at a time.
 #pragma once
 
-#include "launch/Footprint.h"
+#include "launch/Guards.h"
 
 #include <memory_resource>
 
@@ -48,7 +48,7 @@ private:
   std::pmr::vector<char *> data{&arena};
   std::pmr::vector<Streamed> streamed{&arena};
   Place extent;
-  Footprint::Interior interior{};
+  Interior interior;
   int longestRun = 1 << 30;
 };
 

@@ -1,6 +1,7 @@
-// Plans a map for the grid driver or, where that does not suit, the linear one.
+// Plans a map for Generator/Grid.cpp or, where that does not suit, Generator/Linear.cpp.
 #include "launch/Packets.h"
 #include "launch/Planners.h"
+#include "launch/Tiles.h"
 
 #include <algorithm>
 #include <bit>
@@ -8,75 +9,75 @@
 namespace brook::rt {
 namespace {
 
-/// Threads that a row must occupy for their accesses to coalesce.
-constexpr unsigned narrowestGroup = 32;
 /// CUDA's limit on the groups along y and z.
 constexpr std::int64_t mostGroups = 65535;
 /// Elements that one thread may be given.
 constexpr unsigned mostPerThread = 32;
+/// Bytes of all its streams that a thread can hold in registers.
+constexpr unsigned mostBytesInRun = 512;
+/// Tiles take many registers, and a compute unit holds only whole groups.
+constexpr unsigned largestTiledGroup = 128;
+/// Bytes of shared memory that a group can take, and still leave room for enough others.
+constexpr std::size_t largestStage = 20 << 10;
 
-void mapLinearly(const Footprint &footprint) {
-  Variant variant(Driver::Linear, footprint);
-  if (footprint.kernel.groupSize != 0)
-    variant.groupX = footprint.kernel.groupSize;
-  footprint.launch().plan[BRK_LINEAR_COUNT] = footprint.count;
-  dispatch(footprint.call, variant, {ceilDiv(footprint.count, variant.groupX), 1, 1});
+bool isOneLongRow(const Footprint &footprint) {
+  return footprint.isDense && !footprint.has(abi::UsesPosition) &&
+         std::ranges::all_of(footprint.parameters(), [&](const abi::Parameter &parameter) {
+           return !footprint.isResized(parameter) || footprint.isBroadcast(parameter);
+         });
+}
+
+bool suitsGrid(const Footprint &footprint) {
+  return footprint.extent[0] >= std::min<std::int64_t>(narrowestGroup, footprint.count) ||
+         isOneLongRow(footprint);
 }
 
 class GridPlanner {
 public:
-  explicit GridPlanner(const Footprint &footprint)
-      : footprint(footprint), variant(Driver::Grid, footprint), plan(footprint.launch().plan) {
-    if (footprint.isFlat())
+  explicit GridPlanner(const Launcher &launcher)
+      : launcher(launcher), footprint(launcher.footprint),
+        schedule(launcher.baseSchedule(Skeleton::Grid)), words(footprint.launch().plan) {
+    if (isOneLongRow(footprint))
       extent = {footprint.count, 1, 1, 1};
     else
       std::ranges::copy(footprint.extent, extent.begin());
-    variant.rank = extent[2] * extent[3] > 1 ? 4 : extent[1] > 1 ? 2 : 1;
-    plan[BRK_GRID_WIDTH] = extent[0];
-    std::ranges::copy(extent, plan + BRK_GRID_FAST_END);
+    schedule.rank = extent[2] * extent[3] > 1 ? 4 : extent[1] > 1 ? 2 : 1;
+    words[plan::Width] = extent[0];
+    std::ranges::copy(extent, words + plan::FastEnd);
   }
 
-  bool suits() const {
-    return variant.rank == 1 || (footprint.count >= smallLaunch && extent[0] >= narrowestGroup);
-  }
-
-  void launch() {
-    if (footprint.count >= smallLaunch && footprint.kernel.siteCount == 0 &&
-        privateCopies(footprint) / variant.groupX >= mostPerThread)
+  /// False if the plain program is to run.
+  bool launch() {
+    launcher.useInterior(schedule);
+    if (footprint.kernel.siteCount == 0 &&
+        privateCopies(footprint) / schedule.groupX >= mostPerThread)
       shareOutWork();
     shapeGroup();
 
-    const std::int64_t groupWidth = variant.groupX * variant.across * variant.run;
+    const std::int64_t groupWidth = schedule.groupX * schedule.across * schedule.run;
     const std::array groups{ceilDiv(extent[0] + mostSkew, groupWidth),
-                            ceilDiv(extent[1], variant.groupY * variant.down),
+                            ceilDiv(extent[1], schedule.groupY * schedule.down),
                             extent[2] * extent[3]};
-    if (groups[1] > mostGroups)
-      launchHalves(1);
-    else if (groups[2] > mostGroups)
-      launchHalves(extent[3] > 1 ? 3 : 2);
-    else
-      dispatch(footprint.call, variant, groups);
+    if (std::max(groups[1], groups[2]) <= mostGroups)
+      return launcher.launch(launcher.variantFor(schedule), footprint.call, {groups});
+    launchHalves(groups[1] > mostGroups ? 1 : extent[3] > 1 ? 3 : 2);
+    return true;
   }
 
 private:
   /// Gives each thread enough elements to keep the memory busy, and to share gathers between.
   void shareOutWork() {
-    if (useInterior() && useTiles())
+    if (useTiles() || footprint.isLong())
       return;
-    if (footprint.has(abi::HasLongElement))
-      return;
-    const bool isIndexed = std::ranges::any_of(footprint.parameters(), [](const auto &parameter) {
-      return parameter.role == abi::Role::Gather || parameter.role == abi::Role::Scatter;
-    });
     // Gathers coalesce best when neighbouring threads have neighbouring positions.
-    if (!isIndexed && footprint.widest != 0 &&
-        !(footprint.has(abi::HasHeavyElement) && footprint.widest < 4))
+    if (std::ranges::none_of(footprint.parameters(), isIndexed) && footprint.widest != 0 &&
+        !(footprint.isHeavy() && footprint.widest < 4))
       usePackets();
-    if (footprint.has(abi::HasHeavyElement))
+    if (footprint.isHeavy())
       return;
-    const unsigned runBytes = variant.run * std::max(footprint.widest, 4U);
-    while (variant.across * runBytes < 16 && fitsRow(variant.across * variant.run * 2))
-      variant.across *= 2;
+    const unsigned runBytes = schedule.run * std::max(footprint.widest, 4U);
+    while (schedule.across * runBytes < packetBytes && fitsRow(schedule.across * schedule.run * 2))
+      schedule.across *= 2;
     stageWideOutputs();
   }
 
@@ -84,49 +85,59 @@ private:
   static bool isWide(unsigned size) { return size % 4 == 0 && size > 8 && size != 16; }
 
   void stageWideOutputs() {
-    if (variant.run > 1 || variant.isInside || extent[0] < 4 * variant.groupX * variant.across)
+    if (schedule.run > 1 || schedule.hasInterior() ||
+        extent[0] < 4 * schedule.groupX * schedule.across)
       return;
     for (const abi::Parameter &parameter : footprint.parameters()) {
-      if (parameter.role != abi::Role::Output || !isWide(parameter.type->size))
-        continue;
-      const unsigned pitch = parameter.type->size / 4 | 1; // An odd one spreads over the banks.
-      if (4 * pitch * variant.groupX * variant.across >
-          std::min<std::size_t>(footprint.call.device->info().sharedMemory, 20 << 10))
-        continue;
-      variant.access[parameter.slot] = BRK_STAGED;
-      variant.stagePitch = std::max<unsigned>(variant.stagePitch, pitch);
+      const unsigned size = parameter.type->size;
+      if (parameter.role == abi::Role::Output && canMoveInPackets(footprint, parameter) &&
+          isWide(size) &&
+          4 * schedule::stagePitch(size) * schedule.groupX * schedule.across <=
+              std::min(footprint.call.device->info().sharedMemory, largestStage))
+        schedule.access[parameter.slot] = Access::Staged;
     }
   }
 
   bool fitsRow(unsigned perThread) const { return extent[0] >= perThread * narrowestGroup; }
 
-  bool useInterior() {
-    if (!footprint.has(abi::HasInterior) || footprint.isFlat())
+  /// The analysis found the tile with every loop counted.
+  bool useTiles() {
+    const auto loops = std::span(schedule.facts).first(launcher.traits->loopFacts);
+    const std::optional<GridExtents> grid = launcher.traits->rowLength ? cutIntoRows() : extent;
+    if (!grid || std::ranges::count(loops, schedule::Validity::Everywhere) != std::ssize(loops))
       return false;
-    const Footprint::Interior interior = footprint.interior();
-    if (interior.count() < footprint.count / 2)
+    const auto [across, down] =
+        chooseTile(footprint.call.device->info(), *grid, launcher.traits->tile);
+    if (across * down == 1)
       return false;
-    std::ranges::copy(interior.begin, plan + BRK_GRID_FAST_BEGIN);
-    std::ranges::copy(interior.end, plan + BRK_GRID_FAST_END);
-    return variant.isInside = true;
+    schedule.across = across;
+    schedule.down = down;
+    if (launcher.traits->rowLength) {
+      extent = *grid;
+      schedule.rank = 2;
+      schedule.hasRows = true;
+      std::ranges::replace(schedule.facts, schedule::Validity::Interior,
+                           schedule::Validity::Nowhere);
+      words[plan::Width] = extent[0];
+      words[plan::Rows] = extent[1];
+    }
+    return schedule.isTiled = true;
   }
 
-  bool useTiles() {
-    const auto [across, down] = footprint.kernel.tile;
-    const std::int64_t enoughThreads = footprint.call.device->info().computeUnits * 64;
-    if (across == 0 || !fitsRow(across) || extent[1] < 4 * down ||
-        footprint.count / (across * down) < enoughThreads)
-      return false;
-    variant.across = across;
-    variant.down = down;
-    return variant.isTiled = true;
+  /// The grid for a launch of one axis that the kernel takes for whole rows.
+  std::optional<GridExtents> cutIntoRows() const {
+    const std::int64_t length = launcher.assumptions.rowLength;
+    if (schedule.rank > 1 || footprint.call.begin[0] != 0 || length < narrowestGroup ||
+        extent[0] % length != 0 || extent[0] / length > mostGroups)
+      return std::nullopt;
+    return GridExtents{length, extent[0] / length, 1, 1};
   }
 
   /// Runs are placed so that the packets of the widest output are aligned in every row. The other
   /// streams move in packets if they keep step with it.
   void usePackets() {
     const unsigned run = isWide(footprint.widest) ? 1 : packetLength(footprint.widest);
-    if (footprint.widest > 128 || run * footprint.bytes > 512 || !fitsRow(run))
+    if (footprint.widest > longestPacket || run * footprint.bytes > mostBytesInRun || !fitsRow(run))
       return;
     const abi::Parameter *anchor = nullptr;
     for (const abi::Parameter &parameter : footprint.parameters())
@@ -135,28 +146,28 @@ private:
         anchor = &parameter;
     if (!anchor)
       return;
-    variant.run = run;
-    variant.anchor = anchor->slot;
+    schedule.run = run;
+    schedule.anchor = anchor->slot;
 
     unsigned skew = 0;
     while (skew + 1 < run && !startsAligned(*anchor, skew))
       ++skew;
-    plan[BRK_GRID_SKEW] = mostSkew = skew;
+    words[plan::Skew] = mostSkew = skew;
     for (unsigned axis = 1; axis < 4; ++axis)
       if (extent[axis] > 1 && footprint.view(anchor->slot).stride[axis - 1] % run != 0)
         mostSkew = run - 1;
 
     for (const abi::Parameter &parameter : footprint.parameters()) {
-      if (!isStreamed(parameter) || footprint.isResized(parameter))
+      if (!canMoveInPackets(footprint, parameter))
         continue;
       const unsigned size = parameter.type->size;
       if (startsAligned(parameter, skew) && keepsStep(parameter)) {
-        variant.access[parameter.slot] = BRK_ALIGNED;
-        variant.hasPackets = true;
+        schedule.access[parameter.slot] = Access::Aligned;
       } else if (parameter.role == abi::Role::Input && size % 4 != 0 && run * size % 4 == 0) {
-        variant.access[parameter.slot] = BRK_SHIFTED;
-        plan[BRK_GRID_FAST_BEGIN] = 4; // Those loads overhang the run.
-        plan[BRK_GRID_FAST_END] = extent[0] - 4;
+        schedule.access[parameter.slot] = Access::Shifted;
+        // Those loads overhang the run.
+        words[plan::FastBegin] = std::max<brk_long>(words[plan::FastBegin], 4);
+        words[plan::FastEnd] = std::min<brk_long>(words[plan::FastEnd], extent[0] - 4);
       }
     }
   }
@@ -164,15 +175,15 @@ private:
   bool startsAligned(const abi::Parameter &parameter, unsigned skew) const {
     const unsigned size = parameter.type->size;
     const std::uint64_t start = startAddress(footprint, parameter.slot) - skew * size;
-    return start % packetAlignment(variant.run, size) == 0;
+    return start % packetAlignment(schedule.run, size) == 0;
   }
 
   bool keepsStep(const abi::Parameter &parameter) const {
     const unsigned size = parameter.type->size;
     for (unsigned axis = 1; axis < 4; ++axis) {
       const std::int64_t drift = footprint.view(parameter.slot).stride[axis - 1] -
-                                 footprint.view(variant.anchor).stride[axis - 1];
-      if (extent[axis] > 1 && drift * size % packetAlignment(variant.run, size) != 0)
+                                 footprint.view(schedule.anchor).stride[axis - 1];
+      if (extent[axis] > 1 && drift * size % packetAlignment(schedule.run, size) != 0)
         return false;
     }
     return true;
@@ -180,15 +191,19 @@ private:
 
   /// A group is one row of threads if that wastes few of them and neighbouring rows share nothing.
   void shapeGroup() {
-    const unsigned threads = variant.groupX;
-    const std::int64_t threadsInRow = ceilDiv(extent[0], variant.across * variant.run);
-    const bool streams = variant.run > 1 || !footprint.has(abi::UsesPosition);
-    if (variant.stagePitch != 0 || threads <= narrowestGroup ||
-        extent[1] * narrowestGroup < threads * variant.down ||
-        (streams && threadsInRow >= 4 * threads))
+    if (std::ranges::count(schedule.access, Access::Staged) != 0)
       return;
-    variant.groupX = narrowestGroup;
-    variant.groupY = threads / narrowestGroup;
+    const unsigned threads = schedule.groupX = std::min(
+        groupSizeFor(footprint, footprint.count / (schedule.run * schedule.across * schedule.down)),
+        schedule.isTiled ? largestTiledGroup : schedule::largestGroup);
+    const std::int64_t threadsInRow = ceilDiv(extent[0], schedule.across * schedule.run);
+    const bool streams = schedule.run > 1 || !footprint.has(abi::UsesPosition);
+    const bool isOneRow = extent[1] * narrowestGroup < threads * schedule.down ||
+                          (streams && threadsInRow >= 4 * threads);
+    if (threads <= narrowestGroup || (isOneRow && !schedule.isTiled))
+      return;
+    schedule.groupX = narrowestGroup;
+    schedule.groupY = threads / narrowestGroup;
   }
 
   void launchHalves(unsigned axis) const {
@@ -198,20 +213,33 @@ private:
     mapOnDevice(Footprint(second));
   }
 
+  const Launcher &launcher;
   const Footprint &footprint;
-  Variant variant;
-  brk_long *plan;
-  std::array<std::int64_t, 4> extent{};
+  Schedule schedule;
+  brk_long *words;
+  GridExtents extent{};
   unsigned mostSkew = 0;
 };
 
 } // namespace
 
 void mapOnDevice(const Footprint &footprint) {
-  if (footprint.kernel.groupSize == 0)
-    if (GridPlanner grid(footprint); grid.suits())
-      return grid.launch();
-  mapLinearly(footprint);
+  const Launcher launcher(footprint);
+  const unsigned ownSize = footprint.kernel.groupSize;
+  const bool usesGrid = launcher.traits && !ownSize && suitsGrid(footprint);
+  if (usesGrid && GridPlanner(launcher).launch())
+    return;
+
+  const unsigned groupSize = ownSize ? ownSize : groupSizeFor(footprint, footprint.count);
+  const Groups groups{{ceilDiv(footprint.count, groupSize), 1, 1}};
+  footprint.launch().plan[plan::Count] = footprint.count;
+  if (launcher.traits && !usesGrid) {
+    Schedule schedule = launcher.baseSchedule(Skeleton::Linear);
+    schedule.groupX = groupSize;
+    if (launcher.launch(launcher.variantFor(schedule), footprint.call, groups))
+      return;
+  }
+  launcher.launchPlain(footprint.call, groupSize, groups);
 }
 
 } // namespace brook::rt

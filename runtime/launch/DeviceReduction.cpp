@@ -1,4 +1,4 @@
-// Plans one pass of a reduction for the driver in reduce.inl.
+// Plans one pass of a reduction for Generator/Reduction.cpp.
 #include "launch/Packets.h"
 #include "launch/Planners.h"
 #include "launch/Reduction.h"
@@ -9,7 +9,20 @@
 namespace brook::rt {
 namespace {
 
-/// Which operands each thread folds, in the terms of reduce.inl. It follows from the shapes, the
+// These decide the grouping, and so the last bits of a float sum.
+constexpr std::int64_t threadsInUnit = 2048, wavesToFill = 4;
+/// What a thread folds of one run: enough to keep loads in flight, and few enough to coalesce.
+constexpr std::int64_t bytesInLane = 64, longestShortRun = 16;
+/// Steps that are not worth a second pass, along a run and down rows.
+constexpr std::int64_t fewSteps = 16, fewRows = 64;
+
+// These decide only how operands are loaded.
+constexpr std::int64_t mostBytesInRun = 256;
+constexpr std::int64_t mostRunsInBatch = 8, mostOperandsInBatch = 32, mostBytesInBatch = 192;
+/// A thread whose result takes half of this or less makes several.
+constexpr std::int64_t bytesInTurns = 32, mostTurns = 8;
+
+/// Which operands each thread folds, in the terms of that file. It follows from the shapes, the
 /// operand and the device alone, so results do not depend on alignment or fusion.
 struct Grouping {
   std::int64_t span = 1, columns = 1;
@@ -22,42 +35,55 @@ struct Grouping {
 class PassPlanner {
 public:
   PassPlanner(const Footprint &footprint, Reduction &reduction)
-      : footprint(footprint), reduction(reduction), shape(reduction.shape()),
+      : launcher(footprint), footprint(footprint), reduction(reduction), shape(reduction.shape()),
         size(reduction.operandSize()), isCommutative(footprint.has(abi::Commutative)) {
     const DeviceInfo &info = footprint.call.device->info();
     // Each lane of a team has an operand in shared memory.
-    const std::size_t fitting = std::min<std::size_t>(info.sharedMemory, 32768) / size;
-    mostLanes = std::bit_floor(std::clamp<std::size_t>(fitting, 1, usualGroupSize(footprint)));
-    fullDevice = std::int64_t{info.computeUnits} * 2048;
+    const unsigned most = std::min(schedule::largestTeam(size), usualGroupSize(footprint));
+    mostLanes = std::bit_floor(std::clamp<std::size_t>(info.sharedMemory / size, 1, most));
+    fullDevice = std::int64_t{info.computeUnits} * threadsInUnit;
   }
 
   void launch() {
-    const bool isShortRun = shape.run == 1 || (shape.run <= 16 && shape.run * size <= 64);
+    const bool isShortRun =
+        shape.run == 1 || (shape.run <= longestShortRun && shape.run * size <= bytesInLane);
     const Grouping grouping = isShortRun ? downRows() : alongRun();
     const Memory target = isShortRun ? reduction.leave(1, grouping.chunks)
                                      : reduction.leave(grouping.chunks, shape.rows);
 
-    brk_long *plan = footprint.launch().plan;
-    plan[BRK_REDUCE_TOTAL] = shape.total();
-    plan[BRK_REDUCE_SPAN] = grouping.span;
-    plan[BRK_REDUCE_COLUMNS] = grouping.columns;
-    plan[BRK_REDUCE_CHUNKS] = grouping.chunks;
-    plan[BRK_REDUCE_CHUNK_STRIDE] = grouping.chunkStride;
-    plan[BRK_REDUCE_LANE_BITS] = std::countr_zero<std::uint64_t>(grouping.lanes);
-    plan[BRK_REDUCE_LANE_STRIDE] = grouping.laneStride;
-    plan[BRK_REDUCE_STEPS] = grouping.steps;
-    plan[BRK_REDUCE_STEP_STRIDE] = grouping.stepStride;
-    plan[BRK_REDUCE_RUN] = grouping.run;
+    brk_long *words = footprint.launch().plan;
+    words[plan::Total] = shape.total();
+    words[plan::Span] = grouping.span;
+    words[plan::Columns] = grouping.columns;
+    words[plan::Chunks] = grouping.chunks;
+    words[plan::ChunkStride] = grouping.chunkStride;
+    words[plan::LaneBits] = std::countr_zero<std::uint64_t>(grouping.lanes);
+    words[plan::LaneStride] = grouping.laneStride;
+    words[plan::Steps] = grouping.steps;
+    words[plan::StepStride] = grouping.stepStride;
+    words[plan::Run] = grouping.run;
+    words[plan::FromPartials] = reduction.source() != nullptr;
 
-    Variant variant = variantFor(grouping);
     const std::int64_t threadsInStretch = grouping.chunks * grouping.columns * grouping.lanes;
-    const std::int64_t threadsInGroup = variant.groupX * variant.turns;
-    const std::int64_t groups =
-        ceilDiv(shape.total() / grouping.span * threadsInStretch, threadsInGroup);
-    // Spare threads of the last group, and a thread's last batch, look past the end.
-    variant.allowIndex(ceilDiv(groups * threadsInGroup, threadsInStretch) * grouping.span +
-                       (variant.batch + 1) * grouping.stepStride);
-    dispatch(footprint.call, variant, {groups, 1, 1}, reduction.source(), target);
+    const auto groupsOf = [&](std::int64_t threads) {
+      return Groups{{ceilDiv(shape.total() / grouping.span * threadsInStretch, threads), 1, 1},
+                    reduction.source(),
+                    target};
+    };
+    const unsigned groupSize = grouping.lanes > 1 ? mostLanes : usualGroupSize(footprint);
+    if (launcher.traits) {
+      Schedule schedule = scheduleFor(grouping);
+      schedule.groupX = groupSize;
+      const std::int64_t threadsInGroup = std::int64_t{groupSize} * schedule.turns;
+      const Groups groups = groupsOf(threadsInGroup);
+      // Spare threads of the last group, and a thread's last batch, look past the end.
+      allowIndex(schedule,
+                 ceilDiv(groups.count[0] * threadsInGroup, threadsInStretch) * grouping.span +
+                     (schedule.batch + 1) * grouping.stepStride);
+      if (launcher.launch(launcher.variantFor(schedule), footprint.call, groups))
+        return;
+    }
+    launcher.launchPlain(footprint.call, groupSize, groupsOf(groupSize));
   }
 
 private:
@@ -67,13 +93,12 @@ private:
     grouping.span = shape.run;
     grouping.run = packetLength(size);
     const std::int64_t packets = ceilDiv(shape.run, grouping.run);
-    // About 64 bytes a thread. To keep order those are neighbours, and more would not coalesce.
-    const std::int64_t fewestSteps = std::max<std::int64_t>(1, 64 / (grouping.run * size));
+    const std::int64_t fewestSteps = std::max<std::int64_t>(1, bytesInLane / (grouping.run * size));
     grouping.lanes = std::bit_floor<std::uint64_t>(
         std::clamp<std::int64_t>(packets / fewestSteps, 1, mostLanes));
 
     const std::int64_t allSteps = ceilDiv(packets, grouping.lanes);
-    if (allSteps <= (isCommutative || shape.total() < smallLaunch ? 16 : 2 * fewestSteps))
+    if (allSteps <= (isCommutative || shape.total() < smallLaunch ? fewSteps : 2 * fewestSteps))
       grouping.steps = allSteps;
     else if (isCommutative)
       grouping.steps = std::min(allSteps, stepsToFillDevice(grouping.run, 4, 32));
@@ -94,7 +119,7 @@ private:
     grouping.span = shape.rows * width;
     grouping.columns = shape.columns;
     grouping.run = shape.run;
-    grouping.steps = shape.rows <= 64 ? shape.rows : stepsToFillDevice(shape.run, 16, 128);
+    grouping.steps = shape.rows <= fewRows ? shape.rows : stepsToFillDevice(shape.run, 16, 128);
     grouping.chunks = ceilDiv(shape.rows, grouping.steps);
     // Chunks that take turns at the rows read memory in order, however narrow the rows are.
     grouping.chunkStride = width * (isCommutative ? 1 : grouping.steps);
@@ -105,45 +130,49 @@ private:
   /// As many steps as still leave a few waves of threads.
   std::int64_t stepsToFillDevice(std::int64_t run, std::int64_t least, std::int64_t most) const {
     return std::bit_floor<std::uint64_t>(
-        std::clamp(shape.total() / run / (4 * fullDevice), least, most));
+        std::clamp(shape.total() / run / (wavesToFill * fullDevice), least, most));
   }
 
-  Variant variantFor(const Grouping &grouping) const {
-    Variant variant(Driver::Reduce, footprint);
-    variant.isFromPartials = reduction.source() != nullptr;
-    const bool isSmall = footprint.count < smallLaunch;
-    variant.hasTeams = grouping.lanes > 1 || (isSmall && mostLanes == variant.groupX);
-    if (variant.hasTeams)
-      variant.groupX = mostLanes;
+  Schedule scheduleFor(const Grouping &grouping) const {
+    Schedule schedule = launcher.baseSchedule(Skeleton::Reduction);
+    schedule.hasTeams = grouping.lanes > 1;
+    schedule.isFromPartials = reduction.source() != nullptr;
+    if (schedule.isFromPartials) {
+      schedule.facts = {};
+      schedule.specialization = {};
+    }
 
-    const unsigned bytes = variant.isFromPartials ? size : std::max(size, footprint.bytes);
-    const bool isHeavy = footprint.has(abi::HasHeavyElement);
-    if (isSmall || footprint.has(abi::HasLongElement) || grouping.run * bytes > 256 ||
+    const unsigned bytes = schedule.isFromPartials ? size : std::max(size, footprint.bytes);
+    const bool isHeavy = footprint.isHeavy();
+    if (footprint.isLong() || grouping.run * bytes > mostBytesInRun ||
         (isHeavy && grouping.run > 4))
-      return variant;
-    variant.run = grouping.run;
-    variant.runsAdjoin = grouping.stepStride == grouping.run;
-    const std::int64_t batch =
-        std::min({grouping.steps, 32 / grouping.run, 64 / (grouping.run * size),
-                  192 / (grouping.run * bytes), std::int64_t{isHeavy ? 1 : 8}});
-    variant.batch = std::bit_floor<std::uint64_t>(std::max<std::int64_t>(batch, 1));
+      return schedule;
+    if (!schedule.isFromPartials)
+      launcher.useInterior(schedule);
+    schedule.run = grouping.run;
+    schedule.runsAdjoin = grouping.stepStride == grouping.run;
+    const std::int64_t batch = std::min(
+        {grouping.steps, mostOperandsInBatch / grouping.run, bytesInLane / (grouping.run * size),
+         mostBytesInBatch / (grouping.run * bytes), isHeavy ? 1 : mostRunsInBatch});
+    schedule.batch = std::bit_floor<std::uint64_t>(std::max<std::int64_t>(batch, 1));
 
     const std::int64_t laneBytes = grouping.steps * grouping.run * bytes;
     const bool isOneBatch = grouping.span == grouping.steps * grouping.columns * grouping.run;
-    if (isOneBatch && !isHeavy && grouping.lanes == 1 && laneBytes <= 16) {
-      variant.batch = grouping.steps;
-      variant.turns = std::min<std::int64_t>(8, 32 / laneBytes);
+    if (isOneBatch && !isHeavy && grouping.lanes == 1 && 2 * laneBytes <= bytesInTurns) {
+      schedule.batch = grouping.steps;
+      schedule.turns = std::min(mostTurns, bytesInTurns / laneBytes);
     }
 
     if (grouping.span % grouping.run == 0 || grouping.span == shape.total()) {
-      if (variant.isFromPartials)
-        variant.hasPackets = true;
+      if (schedule.isFromPartials)
+        schedule.hasAlignedPartials = true;
       else
-        usePacketsWhereAligned(variant, footprint);
+        usePacketsWhereAligned(schedule, footprint);
     }
-    return variant;
+    return schedule;
   }
 
+  const Launcher launcher;
   const Footprint &footprint;
   Reduction &reduction;
   const FoldShape shape;

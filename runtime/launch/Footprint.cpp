@@ -57,25 +57,8 @@ bool Footprint::isResized(const abi::Parameter &parameter) const {
   return parameter.role == abi::Role::Input && call.views[parameter.slot].extent != call.shape;
 }
 
-std::int64_t Footprint::Interior::count() const {
-  std::int64_t product = 1;
-  for (unsigned axis = 0; axis < 4; ++axis)
-    product *= end[axis] - begin[axis];
-  return product;
-}
-
-Footprint::Interior Footprint::interior() const {
-  if (!kernel.cpu->interior)
-    return {};
-  Interior box{call.begin, call.end};
-  kernel.cpu->interior(call.arguments.data(), box.begin.data(), box.end.data());
-  for (unsigned axis = 0; axis < 4; ++axis) {
-    if (box.end[axis] <= box.begin[axis])
-      return {};
-    box.begin[axis] -= call.begin[axis];
-    box.end[axis] -= call.begin[axis];
-  }
-  return box;
+bool Footprint::isBroadcast(const abi::Parameter &parameter) const {
+  return isResized(parameter) && call.views[parameter.slot].extent == Extents{1, 1, 1, 1};
 }
 
 } // namespace brook::rt

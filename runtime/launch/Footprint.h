@@ -8,9 +8,13 @@ namespace brook::rt {
 
 constexpr std::int64_t ceilDiv(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 
-/// Whether a driver moves the parameter's elements, one for each position.
+/// Whether a skeleton moves the parameter's elements, one for each position.
 constexpr bool isStreamed(const abi::Parameter &parameter) {
   return parameter.role == abi::Role::Input || parameter.role == abi::Role::Output;
+}
+
+constexpr bool isIndexed(const abi::Parameter &parameter) {
+  return parameter.role == abi::Role::Gather || parameter.role == abi::Role::Scatter;
 }
 
 /// Whether a box of these extents is one unbroken stretch of the view.
@@ -34,22 +38,21 @@ public:
   bool hasResized = false;
 
   bool has(abi::KernelFlag flag) const { return (kernel.flags & flag) != 0; }
+  /// Whether an element's arithmetic takes longer than moving its streams,
+  bool isHeavy() const { return kernel.cost > 48; }
+  /// and whether it is too long to be worth repeating in a thread.
+  bool isLong() const { return kernel.cost > 600; }
   /// Whether the box can be run as one long row.
   bool isFlat() const { return isDense && !hasResized && !has(abi::UsesPosition); }
   bool isResized(const abi::Parameter &parameter) const;
+  /// Whether it is resized from a single element.
+  bool isBroadcast(const abi::Parameter &parameter) const;
 
   std::span<const abi::Parameter> parameters() const {
     return {kernel.parameters, kernel.parameterCount};
   }
   brk_launch &launch() const { return *reinterpret_cast<brk_launch *>(call.arguments.data()); }
   brk_view &view(unsigned slot) const { return reinterpret_cast<brk_view *>(&launch() + 1)[slot]; }
-
-  /// The part of the box in which the kernel's gathers need no clamps, counted from its start.
-  struct Interior {
-    Extents begin, end;
-    std::int64_t count() const;
-  };
-  Interior interior() const;
 };
 
 } // namespace brook::rt

@@ -1,4 +1,4 @@
-// Plans and queues a call whose arguments are already checked: picks a driver and its variant,
+// Plans and queues a call whose arguments are already checked: picks a schedule,
 // sizes the grid, and schedules the passes of a reduction or a vout. Failures are thrown.
 #pragma once
 

@@ -5,8 +5,8 @@
 namespace brook::rt {
 
 unsigned packetLength(unsigned size) {
-  const unsigned length = 16 / std::gcd(16U, size);
-  return length * size <= 128 ? length : 1;
+  const unsigned length = packetBytes / std::gcd(packetBytes, size);
+  return length * size <= longestPacket ? length : 1;
 }
 
 std::uint64_t startAddress(const Footprint &footprint, unsigned slot) {
@@ -16,26 +16,31 @@ std::uint64_t startAddress(const Footprint &footprint, unsigned slot) {
   return (isPointer ? base : 0) + footprint.view(slot).offset;
 }
 
-unsigned packetAlignment(unsigned run, unsigned size) { return std::gcd(16U, run * size); }
+unsigned packetAlignment(unsigned run, unsigned size) { return std::gcd(packetBytes, run * size); }
 
-void usePacketsWhereAligned(Variant &variant, const Footprint &footprint) {
+bool canMoveInPackets(const Footprint &footprint, const abi::Parameter &parameter) {
+  return parameter.role == abi::Role::Input
+             ? !footprint.isResized(parameter)
+             : parameter.role == abi::Role::Output && !footprint.has(abi::Discards);
+}
+
+void usePacketsWhereAligned(Schedule &schedule, const Footprint &footprint) {
   for (const abi::Parameter &parameter : footprint.parameters()) {
-    if (!isStreamed(parameter) || footprint.isResized(parameter))
+    if (!canMoveInPackets(footprint, parameter))
       continue;
     const unsigned size = parameter.type->size;
-    const unsigned alignment = packetAlignment(variant.run, size);
-    bool isAligned = size <= 128 && startAddress(footprint, parameter.slot) % alignment == 0;
+    const unsigned alignment = packetAlignment(schedule.run, size);
+    bool isAligned =
+        size <= longestPacket && startAddress(footprint, parameter.slot) % alignment == 0;
     const View &view = footprint.call.views[parameter.slot];
     if (!isContiguous(view, footprint.extent)) {
-      isAligned = isAligned && footprint.extent[0] % variant.run == 0;
+      isAligned = isAligned && footprint.extent[0] % schedule.run == 0;
       for (unsigned axis = 1; axis < 4; ++axis)
         if (footprint.extent[axis] > 1 && view.stride[axis - 1] * size % alignment != 0)
           isAligned = false;
     }
-    if (isAligned) {
-      variant.access[parameter.slot] = BRK_ALIGNED;
-      variant.hasPackets = true;
-    }
+    if (isAligned)
+      schedule.access[parameter.slot] = Access::Aligned;
   }
 }
 

@@ -1,4 +1,4 @@
-// The two ways to run each kind of call: through the device drivers, or through a kernel's CPU
+// The two ways to run each kind of call: through a device kernel, or through a kernel's CPU
 // loops.
 #pragma once
 

@@ -187,7 +187,11 @@ public:
   }
 
   std::string compile(const std::string &source) override {
-    return exclusively([&] {
+    // Launches go on beside a GPU's compiler. Oclgrind's, which is no GPU, is not thread-safe.
+    std::unique_lock lock(mutex, std::defer_lock);
+    return throughGate(gate, [&] {
+      if (!description.isGpu)
+        lock.lock();
       cl::Program program(context, source);
       build(program);
       const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);

@@ -4,6 +4,7 @@
 #include "support/Failure.h"
 #include "support/ForkSafety.h"
 #include "support/RaceDetector.h"
+#include "support/SignalsBlocked.h"
 
 #include <algorithm>
 #include <atomic>
@@ -60,22 +61,6 @@ template <typename Predicate> bool spinUntil(Predicate isReady) {
   } while (std::chrono::steady_clock::now() < deadline);
   return false;
 }
-
-/// Threads started in this scope leave the program's signals to the program's threads.
-class SignalsBlocked {
-public:
-  SignalsBlocked() {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF})
-      sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &saved);
-  }
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &saved, nullptr); }
-
-private:
-  sigset_t saved;
-};
 
 class ThreadPool {
 public:

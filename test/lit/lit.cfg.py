@@ -1,6 +1,6 @@
 """The lit suite. Run any part of it with `build/lit test/lit/<folder or file>`.
 
-On PATH: brookc, brcc, FileCheck, not, count, split-file, clang. The compiler and the loader find
+On PATH: brookc, brcc, brook-opt, FileCheck, not, count, split-file, clang. The compiler and the loader find
 libbrook and its headers with no flag. Substitutions, beside lit's own:
 
     %cxx                  the C++ compiler, with warnings as errors

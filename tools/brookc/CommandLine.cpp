@@ -1,6 +1,6 @@
 #include "CommandLine.h"
 
-#include "Transforms/Lower.h"
+#include "Transforms/Pipeline.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include <boost/program_options/options_description.hpp>
@@ -52,7 +52,7 @@ po::options_description describeOptions() {
   messages.add_options()
     (",W", value("GROUP"), "-Wno-GROUP, -Werror, -Werror=GROUP and -Wno-error=GROUP")
     (",w", "print no warnings")
-    (",R", value("GROUP"), "-Rpass=fuse, -Rpass-missed=fuse and -Rhost-errors turn remarks on")
+    (",R", value("GROUP"), "-Rpass=schedule, -Rpass=fuse, -Rpass-missed=fuse and -Rhost-errors turn remarks on")
     ("ferror-limit", value("N"), "stop after N errors; 0 is never (default: 200)")
     ("fcolor-diagnostics", "use colour (default: on a terminal)")
     ("fno-color-diagnostics", "use no colour");
@@ -118,7 +118,9 @@ unsigned parseCount(const std::string &text) {
 }
 
 std::string parsePassName(const std::string &name) {
-  const std::vector<llvm::StringRef> names = transforms::passNames();
+  std::vector<llvm::StringRef> names;
+  for (const transforms::Pass &pass : transforms::allPasses())
+    names.emplace_back(pass.name);
   if (!llvm::is_contained(names, name))
     throw UsageError("--print-after takes one of " + llvm::join(names, ", ") + ", not '" + name +
                      "'");

@@ -1,7 +1,6 @@
 // Small kernels and transfers for the tests that every back end must pass. BRT_RUNTIME picks it.
 #pragma once
 
-#include "brook/abi/kernel_info.h"
 #include "core/Selection.h"
 
 namespace brook::rt::test {
@@ -38,9 +37,7 @@ inline std::unique_ptr<Program> buildKernel(const std::string &source, CpuProgra
                               "#define KERNEL __kernel void\n"
                               "#define GLOBAL __global\n"
                               "#define GROUP get_group_id(0)\n";
-  abi::KernelInfo kernel{};
-  kernel.name = "test";
-  return device.build(kernel, prelude + source, "run");
+  return device.build("test", prelude + source, "run");
 }
 
 /// Adds a constant to each int.

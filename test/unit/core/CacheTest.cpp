@@ -21,9 +21,8 @@ protected:
   std::vector<fs::path> files() const { return {fs::directory_iterator(folder), {}}; }
 
   void build(const std::string &source, const fs::path &sourceFolder = {}) {
-    abi::KernelInfo kernel{};
-    kernel.name = "first+second";
-    EXPECT_NE(ProgramBuilder(gpu, cache, sourceFolder).build(kernel, source, "run"), nullptr);
+    EXPECT_NE(ProgramBuilder(gpu, cache, sourceFolder).build("first+second", source, "run"),
+              nullptr);
   }
 
   const fs::path folder = TempDir() + "brook-cache-test-" + std::to_string(getpid());

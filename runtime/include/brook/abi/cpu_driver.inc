@@ -1,7 +1,17 @@
-// Follows a kernel's element code, inside its namespace. Defines brk_entries, and undefines the
-// element code's macros, ready for the next kernel.
+// Follows a kernel's C++ text, inside its namespace. Defines brk_entries, and undefines the text's
+// macros, ready for the next kernel. Each stream parameter has a slot, and the text gives:
+//
+//   BRK_SLOTS, BRK_INPUTS, BRK_OUTPUTS, BRK_KEPT_OUTPUTS, BRK_VOUTS   X(n) for each such slot n
+//   brk_stored<n>, brk_argument_block, brk_context                    types, in the host's layout
+//   brk_elements                       s<n> for each input and output
+//   brk_element(context, elements)     computes one element
+//
+// With BRK_VOUT, elements have cursor<n>, where the pushes go or -1 to store none, and count<n>.
+// With BRK_REDUCTION, they have a brk_operand, and brk_combine(context, earlier, later) folds two.
+// With BRK_INTERIOR, brk_interior_element is faster than brk_element wherever brk_guards hold.
+// BRK_GROUPS is defined for a kernel with a GroupSize.
 
-#ifdef BRK_GROUP_SIZE
+#ifdef BRK_GROUPS
 // Instances see each other's scatters across a barrier, so these pointers are not restricted.
 #define BRK_DECLARE_SLOT(n) char *slot##n,
 #define BRK_JOIN_GROUP                                                                             \
@@ -30,7 +40,7 @@
 #define BRK_BIND_SLOT(n) context.data[n] = slot##n;
 // A private copy of the arguments cannot trap or change, so its fields stay in registers.
 #define BRK_DECLARE_CONTEXT                                                                        \
-  const brk_arguments arguments = *static_cast<const brk_arguments *>(run.arguments);              \
+  const brk_argument_block arguments = *static_cast<const brk_argument_block *>(run.arguments);    \
   brk_context context = brk_context();                                                             \
   context.arguments = &arguments;                                                                  \
   context.log = run.log;                                                                           \
@@ -54,10 +64,10 @@
     BRK_STORE_OPERAND                                                                              \
   }
 
-#define BRK_LOAD_CURSOR(n, limit) brk_long cursor##n = run.cursors[n];
-#define BRK_SET_CURSOR(n, limit) elements.cursor##n = run.onlyCounts ? -1 : cursor##n;
-#define BRK_ADVANCE_CURSOR(n, limit) cursor##n += elements.count##n;
-#define BRK_STORE_CURSOR(n, limit) run.cursors[n] = cursor##n;
+#define BRK_LOAD_CURSOR(n) brk_long cursor##n = run.cursors[n];
+#define BRK_SET_CURSOR(n) elements.cursor##n = run.onlyCounts ? -1 : cursor##n;
+#define BRK_ADVANCE_CURSOR(n) cursor##n += elements.count##n;
+#define BRK_STORE_CURSOR(n) run.cursors[n] = cursor##n;
 #endif
 
 namespace brk_portable {
@@ -81,13 +91,9 @@ namespace brk_avx2 {
 #endif
 
 #ifdef BRK_INTERIOR
-static void brk_find_interior(const void *arguments, int *begin, int *end) {
-  brk_context context = brk_context();
-  context.arguments = static_cast<const brk_arguments *>(arguments);
-  brk_interior(&context, begin, end);
-}
+constexpr const ::brook::abi::Guards *brk_interior = &brk_guards;
 #else
-constexpr decltype(nullptr) brk_find_interior = nullptr;
+constexpr decltype(nullptr) brk_interior = nullptr;
 #endif
 
 const ::brook::abi::CpuEntries brk_entries = {
@@ -97,7 +103,7 @@ const ::brook::abi::CpuEntries brk_entries = {
 #else
     {nullptr, nullptr, nullptr, nullptr},
 #endif
-    brk_find_interior};
+    brk_interior};
 
 #undef BRK_DECLARE_SLOT
 #undef BRK_JOIN_GROUP
@@ -108,14 +114,8 @@ const ::brook::abi::CpuEntries brk_entries = {
 #undef BRK_INPUTS
 #undef BRK_OUTPUTS
 #undef BRK_KEPT_OUTPUTS
-#undef BRK_GATHERS
 #undef BRK_VOUTS
-#undef BRK_USES_POSITION
-#undef BRK_LOGS
-#undef BRK_GROUP_SIZE
-#undef BRK_SHARED_SIZE
+#undef BRK_GROUPS
 #undef BRK_REDUCTION
 #undef BRK_VOUT
 #undef BRK_INTERIOR
-#undef BRK_TILE_X
-#undef BRK_TILE_Y

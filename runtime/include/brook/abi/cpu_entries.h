@@ -3,6 +3,8 @@
 #ifndef BROOK_ABI_CPU_ENTRIES_H
 #define BROOK_ABI_CPU_ENTRIES_H
 
+#include "guards.h"
+
 namespace brook {
 namespace abi {
 
@@ -10,6 +12,17 @@ struct CpuGroup {
   /// Returns when every other instance of the group has reached a barrier, or finished.
   void (*barrier)(CpuGroup *group);
   char *shared;
+};
+
+/// What the functions of a kernel with this many slots can see of a run.
+template <class Arguments, unsigned slots> struct CpuContext {
+  const Arguments *arguments;
+  char *data[slots]; ///< Where the view of each gather, scatter and vout starts.
+  int position[4];
+  int inGroup;
+  char *shared; ///< Zeroed, and aligned to 32 bytes.
+  CpuGroup *group;
+  unsigned *log; ///< Null mutes the kernel.
 };
 
 /// Neighbouring elements along x.
@@ -54,9 +67,8 @@ struct CpuLoops {
 
 struct CpuEntries {
   CpuLoops portable;
-  CpuLoops avx2; ///< Also needs FMA. All null where `portable` is as good.
-  /// Shrinks a box of positions to the kernel's interior.
-  void (*interior)(const void *arguments, int *begin, int *end);
+  CpuLoops avx2;          ///< Also needs FMA. All null where `portable` is as good.
+  const Guards *interior; ///< Where all of these hold, `runInterior` may be used. It may be null.
 };
 
 } // namespace abi

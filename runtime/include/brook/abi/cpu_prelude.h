@@ -1,28 +1,19 @@
-// What element code needs on the CPU. runtime/drivers/README.md describes each name.
+// What the C++ text of a kernel needs. cpu_driver.inc describes that text.
 #ifndef BROOK_ABI_CPU_PRELUDE_H
 #define BROOK_ABI_CPU_PRELUDE_H
-
-typedef long long brk_long;
-typedef unsigned long long brk_ulong;
-typedef brk_long brk_index;
 
 #include "cpu_entries.h"
 #include "layout.h"
 
 #define BRK_FUNCTION static inline __attribute__((always_inline, unused))
 #define BRK_OUTLINED static inline __attribute__((unused))
-#define BRK_GLOBAL
-#define BRK_LOCAL
-#define BRK_ARGUMENT
 #ifdef __clang__
 #define BRK_UNROLL _Pragma("unroll")
 #else
 #define BRK_UNROLL _Pragma("GCC unroll 64")
 #endif
 
-#define BRK_BARRIER(context)                                                                       \
-  (static_cast<::brook::abi::CpuGroup *>((context)->group)                                         \
-       ->barrier(static_cast<::brook::abi::CpuGroup *>((context)->group)))
+#define BRK_BARRIER(context) (context)->group->barrier((context)->group)
 
 #define brk_atomic_add(p, v) __atomic_fetch_add(p, static_cast<unsigned>(v), __ATOMIC_RELAXED)
 

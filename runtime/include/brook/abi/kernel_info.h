@@ -89,14 +89,13 @@ struct LogSite {
 };
 
 enum KernelFlag : unsigned {
-  UsesPosition = 1,     ///< Rows cannot be joined into one.
-  UsesFloatIndex = 2,   ///< It calls indexof.
-  UsesDouble = 4,       ///< The device needs doubles.
-  Commutative = 8,      ///< The reduction's operands may be swapped.
-  HasInterior = 16,     ///< The text defines BRK_INTERIOR.
-  HasHeavyElement = 32, ///< The body has much arithmetic, so memory is not the limit.
-  OperandIsInput = 64,  ///< A reduction into which nothing was fused.
-  HasLongElement = 128, ///< The body has a long loop, or one whose bounds are not constants.
+  UsesPosition = 1,    ///< Rows cannot be joined into one.
+  UsesFloatIndex = 2,  ///< It calls indexof.
+  UsesDouble = 4,      ///< The device needs doubles.
+  Commutative = 8,     ///< The reduction's operands may be swapped.
+  Discards = 16,       ///< An element may leave its outputs unwritten.
+  Contracts = 32,      ///< Its built-ins fuse their multiply-adds.
+  OperandIsInput = 64, ///< A reduction into which nothing was fused.
 };
 
 /// The functions that <brook/abi/cpu_driver.inc> defines around a kernel.
@@ -118,14 +117,18 @@ struct KernelInfo {
   unsigned groupSize;   ///< From GroupSize. Zero is none.
   unsigned sharedSize;  ///< Bytes of shared arrays in a group.
   unsigned privateSize; ///< Bytes of local arrays in an instance, at most.
-  unsigned tile[2];     ///< BRK_TILE_X and BRK_TILE_Y, or zeros.
+  unsigned cost;        ///< Roughly the GPU instructions in an element; 2^20 if it cannot be told.
 
-  unsigned siteCount;
+  unsigned siteCount; ///< Those of the whole file, or none if this kernel has none.
   const LogSite *sites;
 
-  const char *opencl; ///< Element code, as runtime/drivers/README.md describes.
+  const char *ir;     ///< What the generator builds other schedules from.
+  const char *opencl; ///< These two are whole programs, in the plain schedule.
   const char *cuda;
   const CpuEntries *cpu;
+  unsigned number; ///< Among the `fileCount` kernels of its file, which are `inFile`.
+  unsigned fileCount;
+  const KernelInfo *const *inFile;
   /// Two null pointers, where libbrook may keep what it learns.
   void **state;
 };

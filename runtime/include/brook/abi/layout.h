@@ -1,7 +1,8 @@
-// The start of every launch's argument block. This text is C++, CUDA and OpenCL C alike, so the
-// host and the devices cannot disagree. The includer defines brk_long as a 64-bit integer.
+// The start of every launch's argument block, and the log.
 #ifndef BROOK_ABI_LAYOUT_H
 #define BROOK_ABI_LAYOUT_H
+
+typedef long long brk_long;
 
 // A stream as a kernel sees it. Axes are x first, and an unused axis has extent 1.
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
   int shape[4];      // The launch shape, which positions and resizing refer to.
   int begin[4];      // The first position that runs.
   int end[4];        // One past the last, on each axis.
-  brk_long plan[10]; // Private to a driver and its planner.
+  brk_long plan[19]; // Private to a device kernel and its planner.
 } brk_launch;
 
 // The log is an array of 32-bit words: this header, then records. A record is its site's number,

@@ -1,0 +1,20 @@
+#include "CodeGen/DeviceSource.h"
+
+#include "CodeGen/KernelPrinter.h"
+#include "Generator/Generator.h"
+
+namespace brookc::codegen {
+
+std::string deviceSource(std::string_view kernel, const schedule::Schedule &schedule,
+                         const Dialect &dialect, transforms::Options options) {
+  ir::Module module;
+  options.localizeTables = dialect.misplacesTables;
+  const ir::Function &entry =
+      generator::generate(module, transforms::deserialize(kernel, module), schedule, options);
+  KernelPrinter printer(dialect, schedule.isWide ? ir::Scalar::Long : ir::Scalar::Int,
+                        options.contract);
+  printer.define(entry);
+  return printer.text();
+}
+
+} // namespace brookc::codegen

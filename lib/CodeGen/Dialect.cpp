@@ -1,0 +1,115 @@
+#include "CodeGen/Dialect.h"
+
+namespace brookc::codegen {
+
+const Dialect &cudaDialect() {
+  static constexpr Dialect dialect{
+      .vectors = Dialect::Vectors::Narrow,
+      .pragmas = "#pragma nv_diag_suppress 68, 69, 111, 128, 177, 186, 514, 550\n\n",
+      .inlined = "static __device__ __forceinline__ ",
+      .outlined = "static __device__ ",
+      .neverInlined = "static __device__ ",
+      .entry = "extern \"C\" __global__ ",
+      .boundedGroup = "__launch_bounds__({0}) ",
+      .fixedGroup = "__launch_bounds__({0}) ",
+      .residentGroups = "__launch_bounds__({0}, {3}) ",
+      .shared = "__shared__ ",
+      .table = "__device__ const ",
+      .restricted = "__restrict__ ",
+      .threadIndex = "(int)threadIdx.{1}",
+      .groupIndex = "(int)blockIdx.{1}",
+      .groupExtent = "(int)blockDim.{1}",
+      .barrier = "__syncthreads()",
+      .sharedBarrier = "__syncthreads()",
+      .atomicAdd = "atomicAdd",
+      .atomicMin = "atomicMin",
+      .unrolled = "#pragma unroll",
+      .partlyUnrolled = "#pragma unroll {0}",
+      // NVRTC has neither the macros of math.h nor the built-ins behind them.
+      .infinity = "__builtin_bit_cast(float, 0x7f800000)",
+      .notANumber = "__builtin_bit_cast(float, 0x7fc00000)",
+      // Not for uint, where NVIDIA's compilers appear to optimise away the saturation below zero.
+      .floatToInt = "__float2int_rz(a)",
+      .hideValue = "asm(\"\" : \"+{0}\"(a));",
+  };
+  return dialect;
+}
+
+const Dialect &openCLDialect() {
+  static constexpr Dialect dialect{
+      .vectors = Dialect::Vectors::All,
+      .isC = true,
+      .misplacesTables = true,
+      .hasCScalarNames = false,
+      .preamble = "#pragma OPENCL FP_CONTRACT OFF\n"
+                  "#ifdef BRK_NO_INLINING\n"
+                  "#define BRK_INLINE static\n"
+                  "#else\n"
+                  "#define BRK_INLINE static inline __attribute__((always_inline))\n"
+                  "#endif\n",
+      .pragmas = "#ifdef __clang__\n"
+                 "#pragma clang diagnostic ignored \"-Wtautological-compare\"\n"
+                 "#pragma clang diagnostic ignored \"-Wconstant-conversion\"\n"
+                 "#pragma clang diagnostic ignored \"-Wconstant-logical-operand\"\n"
+                 "#pragma clang diagnostic ignored \"-Wswitch\"\n"
+                 "#pragma clang diagnostic ignored \"-Wunused-value\"\n"
+                 "#endif\n\n",
+      .doublePreamble = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
+      .inlined = "BRK_INLINE ",
+      .outlined = "static ",
+      .neverInlined = "static __attribute__((noinline, unused)) ",
+      .entry = "__kernel ",
+      .fixedGroup = "__attribute__((reqd_work_group_size({1}, {2}, 1))) ",
+      .residentGroups = "__attribute__((reqd_work_group_size({1}, {2}, 1))) ",
+      .global = "__global ",
+      .local = "__local ",
+      .shared = "__local ",
+      .constant = "__constant ",
+      .table = "__constant ",
+      .restricted = "restrict ",
+      .threadIndex = "(int)get_local_id({0})",
+      .groupIndex = "(int)get_group_id({0})",
+      .groupExtent = "(int)get_local_size({0})",
+      .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
+      .sharedBarrier = "barrier(CLK_LOCAL_MEM_FENCE)",
+      .atomicAdd = "atomic_add",
+      .atomicMin = "atomic_min",
+      .unrolled = "#pragma unroll",
+      .partlyUnrolled = "#pragma unroll {0}",
+      .longSuffix = "l",
+      // INFINITY and NAN are not constant expressions on every driver.
+      .infinity = "(1.0f / 0.0f)",
+      .notANumber = "(0.0f / 0.0f)",
+      .makeVector = "(({0})({1}))",
+      .libraryFunction = "{0}",
+      // Not every driver's saturating conversion gives zero for a NaN.
+      .floatToInt = "a != a ? 0 : convert_int_sat(a)",
+      .hideValue = "#ifdef __NV_CL_C_VERSION\n  __asm__(\"\" : \"+{0}\"(a));\n#endif",
+  };
+  return dialect;
+}
+
+const Dialect &cppDialect() {
+  static constexpr Dialect dialect{
+      .hasContext = true,
+      .generatedPrefix = "brk_",
+      .inlined = "BRK_FUNCTION ",
+      .outlined = "BRK_OUTLINED ",
+      .neverInlined = "static __attribute__((noinline, unused)) ",
+      .threadIndex = "brk->inGroup",
+      .barrier = "BRK_BARRIER(brk)",
+      .atomicAdd = "brk_atomic_add",
+      .atomicMin = "brk_atomic_min",
+      .unrolled = "BRK_UNROLL",
+      .infinity = "__builtin_huge_valf()",
+      .notANumber = "__builtin_nanf(\"\")",
+      .libraryFunction = "__builtin_{0}{1}",
+      // The prelude's square root sets no errno, which would keep a loop from being vectorised.
+      .libraryExceptions = {{{"sqrt", "brk_cpu_sqrt{1}"}, {"rsqrt", "1 / brk_cpu_sqrt{1}"}}},
+      // GCC turns (float)(int)a into a rounding that gives -0, so no fraction may reach the cast.
+      .convertsToZero = "!(__builtin_fabs{0}(a) >= 1)",
+  };
+  return dialect;
+}
+
+} // namespace brookc::codegen

@@ -1,0 +1,86 @@
+// A target language, as a record of its spellings and capabilities. The printers know nothing else
+// of it. A qualifier that may be empty ends in a space; patterns are those of {fmt}.
+#pragma once
+
+#include "IR/Type.h"
+
+#include <array>
+
+namespace brookc::codegen {
+
+struct Dialect {
+  /// Which vector types the target has. The printer defines the rest as structs.
+  enum class Vectors {
+    None,
+    Narrow, ///< Plain structs. Those with 64-bit components are deprecated or not portable.
+    All,    ///< With operators, swizzles and library functions; one of three is as large as four.
+  };
+  Vectors vectors = Vectors::None;
+  /// C has no references, nor `{}` for zero, and spells structs as compound literals.
+  bool isC = false;
+  /// Functions that reach their group take the parameter `brk_context *brk`.
+  bool hasContext = false;
+  /// Its compilers put a list of three-component vectors in constant data wrongly.
+  bool misplacesTables = false;
+  bool keepsComments = false;
+  bool hasCScalarNames = true;
+
+  /// Whether the user's name for a variable or member, or for a function or type, must be changed.
+  /// If null, all are.
+  bool (*isReservedLocally)(std::string_view name) = nullptr;
+  bool (*isReservedGlobally)(std::string_view name) = nullptr;
+  const char *generatedPrefix = ""; ///< Keeps brookc's own variables from the program's macros.
+
+  const char *preamble = "";
+  /// Unused variables, unreachable code and comparisons with a known result are the user's own.
+  const char *pragmas = "";
+  const char *doublePreamble = ""; ///< For a program that has doubles.
+
+  const char *inlined = "";
+  const char *outlined = "";
+  const char *neverInlined = "";
+  const char *entry = "";
+  const char *boundedGroup = "";   ///< {0} threads at most.
+  const char *fixedGroup = "";     ///< {0} threads, as {1} by {2}.
+  const char *residentGroups = ""; ///< The same, and that {3} such groups fill a compute unit.
+
+  const char *global = "";
+  const char *local = "";  ///< Of a pointer to shared memory.
+  const char *shared = ""; ///< Of a shared variable.
+  const char *constant = "const ";
+  const char *table = "const "; ///< Of a constant at file scope.
+  const char *restricted = "";
+
+  /// {0} is the number of the axis, and {1} its letter.
+  const char *threadIndex = "";
+  const char *groupIndex = "";
+  const char *groupExtent = "";
+  const char *barrier = "";
+  const char *sharedBarrier = "";
+  const char *atomicAdd = "";
+  const char *atomicMin = "";
+  const char *unrolled = "";
+  const char *partlyUnrolled = ""; ///< {0} rounds at a time.
+
+  const char *longSuffix = "ll"; ///< Of a literal, and of a conversion in printf.
+  const char *infinity = "";     ///< These two are floats, and constant expressions.
+  const char *notANumber = "";
+  const char *makeVector = "make_{0}({1})";
+  /// The library's function {0}, with {1} for the `f` of a float.
+  const char *libraryFunction = "{0}{1}";
+  /// Functions of the library that are spelled otherwise, as {name, pattern}.
+  std::array<std::pair<std::string_view, const char *>, 2> libraryExceptions{};
+  /// Converts the float `a` to an int as Brook does, if the target has a quick way.
+  const char *floatToInt = "";
+  /// Whether the real `a` is one that converts to the integer 0 without a cast; {0} is as above.
+  const char *convertsToZero = "a != a";
+  /// Statements after which the compiler cannot know the real `a`, for {0} `f` or `d`.
+  const char *hideValue = "";
+};
+
+const Dialect &cudaDialect();
+const Dialect &openCLDialect();
+/// For the CPU. It leans on <brook/abi/cpu_prelude.h>.
+const Dialect &cppDialect();
+
+} // namespace brookc::codegen

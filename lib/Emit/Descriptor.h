@@ -1,0 +1,31 @@
+// The constant data by which libbrook knows a kernel: see <brook/abi/kernel_info.h>.
+#pragma once
+
+#include "Emit/CpuKernel.h"
+#include "Schedule/Schedule.h"
+#include "Support/Diagnostics.h"
+
+namespace brookc::emit {
+
+struct KernelFacts {
+  const ir::Function &source;
+  const transforms::LoweredKernel &kernel;
+  const CpuKernel &cpu;
+  std::uint64_t cost;
+  bool contract;
+  std::size_t siteCount; ///< In the whole file.
+  unsigned number;       ///< Among the file's kernels,
+  unsigned kernelCount;  ///< of which there are this many.
+};
+
+/// Defines `brk_info`. It refers to `brk_ir`, `brk_opencl`, `brk_cuda` and `brk_entries`, and to
+/// the file's `brk_sites` and `brk_kernels`.
+std::string printDescriptor(const KernelFacts &facts, const Diagnostics &diagnostics);
+
+/// Defines `brk_guards`, of the facts that are likely to hold.
+std::string printGuards(const schedule::Traits &traits);
+
+/// Defines `brk_sites`, if there are any.
+std::string printLogSites(std::span<const ir::Expr> sites, const Diagnostics &diagnostics);
+
+} // namespace brookc::emit

@@ -1,0 +1,138 @@
+#include "CodeGen/DeviceSource.h"
+#include "Emit/Descriptor.h"
+#include "Emit/Emit.h"
+#include "Generator/Generator.h"
+#include "Support/Text.h"
+#include "Transforms/Cost.h"
+#include "Transforms/Optimize.h"
+#include "Transforms/Pipeline.h"
+
+namespace brookc::emit {
+namespace {
+
+using transforms::LoweredKernel;
+using transforms::Stage;
+
+/// Defines a string. No name or literal of the user's can end it, since a kernel that has been
+/// through the Logging stage has no strings left.
+std::string defineText(const char *name, const std::string &text) {
+  return format("const char brk_{0}[] = R\"{0}(\n{1}){0}\";\n\n", name, text);
+}
+
+/// The IR, and the plain kernels that come of it.
+std::string printDeviceKernels(const LoweredKernel &kernel, const transforms::Options &options) {
+  const std::string text = transforms::serialize(kernel);
+  const auto plain = [&](const codegen::Dialect &dialect, std::size_t argumentLimit) {
+    return codegen::deviceSource(text, generator::plainSchedule(kernel, argumentLimit), dialect,
+                                 options);
+  };
+  std::string definitions =
+      defineText("cuda", plain(codegen::cudaDialect(), schedule::leastCudaArguments));
+  definitions +=
+      defineText("opencl", plain(codegen::openCLDialect(), schedule::leastOpenCLArguments));
+  return definitions + defineText("ir", text);
+}
+
+void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits,
+                      Diagnostics &diagnostics) {
+  const auto counted = [](unsigned count, const char *noun) {
+    return format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  const auto has = [&](ir::Role role) {
+    return std::ranges::count(source.parameters, role, &ir::Variable::role) != 0;
+  };
+  std::string how = traits.tile[0] * traits.tile[1] > 1
+                        ? format("in tiles of up to {} x {}", traits.tile[0], traits.tile[1])
+                    : source.isReduction  ? "as a reduction"
+                    : source.groupSize    ? "in its own groups"
+                    : has(ir::Role::Vout) ? "as a count, a scan and a write"
+                    : has(ir::Role::Gather) || has(ir::Role::Scatter)
+                        ? "with neighbouring threads on neighbouring elements"
+                        : "in packets";
+  std::vector<std::string> inIntegers;
+  if (traits.countedLoops)
+    inIntegers.push_back(counted(traits.countedLoops, "loop"));
+  if (traits.wholeSubscripts)
+    inIntegers.push_back(counted(traits.wholeSubscripts, "subscript"));
+  if (!inIntegers.empty())
+    how += format(", with {} in integers", join(inIntegers, " and "));
+  if (!traits.obstacle.empty())
+    how += "; it gets no more because it " + traits.obstacle;
+  if (traits.otherSubscripts)
+    how += format("; the clamp stays on {} that the position, the constants and the counters do "
+                  "not determine",
+                  counted(traits.otherSubscripts, "subscript"));
+  diagnostics.report(source.location, diag::remark_schedule, {source.name, how});
+}
+
+/// The CPU has no compiler at run time, so it gets one copy that assumes all that is likely.
+ir::Function *interiorOf(ir::Module &module, const LoweredKernel &kernel,
+                         const schedule::Traits &traits, const transforms::Options &options) {
+  const auto has = [&](ir::Role role) {
+    return std::ranges::count(kernel.parameters, role, &ir::Variable::role) != 0;
+  };
+  const bool gains = traits.wholeSubscripts > (traits.countedLoops ? 0 : 2);
+  if (!gains || has(ir::Role::Vout))
+    return nullptr;
+  ir::Function &interior = transforms::optimize(module, *kernel.element,
+                                                {std::vector(traits.likelyFacts, true)}, options);
+  interior.name += "_interior";
+  return &interior;
+}
+
+} // namespace
+
+EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> kernels,
+                           std::string_view unit, const transforms::Options &options,
+                           Diagnostics &diagnostics) {
+  EmittedKernels emitted;
+  if (kernels.empty())
+    return emitted;
+  const std::vector<LoweredKernel> lowered = transforms::lowerKernels(module, kernels, options);
+  std::vector<ir::Function *> roots = transforms::rootsOf(lowered);
+  std::vector<ir::Expr> sites;
+  const transforms::PassContext context{.module = module, .options = options, .logSites = &sites};
+  runStage(Stage::Logging, roots, context);
+
+  // Kernels share helpers, so all are read before any is finished.
+  std::vector<std::string> texts;
+  std::vector<std::uint64_t> costs;
+  std::vector<ir::Function *> interiors;
+  for (auto [source, kernel] : zip(kernels, lowered)) {
+    const schedule::Traits traits = transforms::analyze(module, kernel);
+    remarkOnSchedule(*source, traits, diagnostics);
+    costs.push_back(transforms::estimateCost(kernel.root()));
+    texts.push_back(printDeviceKernels(kernel, options));
+    if (interiors.emplace_back(interiorOf(module, kernel, traits, options))) {
+      roots.push_back(interiors.back());
+      texts.back() += printGuards(traits);
+    }
+  }
+  runStage(Stage::Finishing, roots, context);
+
+  emitted.text = format("#include <brook/abi/cpu_prelude.h>\n"
+                        "#include <brook/abi/kernel_info.h>\n\n"
+                        "#include <brook/abi/cpu_begin.inc>\n"
+                        "namespace brk_{} {{\nnamespace {{\nnamespace abi = ::brook::abi;\n"
+                        "extern const abi::KernelInfo *const brk_kernels[];\n{}",
+                        unit, printLogSites(sites, diagnostics));
+  const auto count = static_cast<unsigned>(lowered.size());
+  for (auto [number, kernel] : enumerate(lowered)) {
+    const CpuKernel cpu = printCpuKernel(module, kernel, interiors[number], options.contract);
+    const KernelFacts facts{*kernels[number], kernel,       cpu,    costs[number],
+                            options.contract, sites.size(), number, count};
+    emitted.text +=
+        format("\n// {0}\nnamespace brk_kernel{1} {{\n{2}{3}"
+               "#include <brook/abi/cpu_driver.inc>\n\n{4}}} // namespace brk_kernel{1}\n",
+               quote(facts.source.name), number, texts[number], cpu.text,
+               printDescriptor(facts, diagnostics));
+    emitted.descriptors.push_back(format("::brk_{}::brk_kernel{}::brk_info", unit, number));
+  }
+  emitted.text +=
+      format("\nconst abi::KernelInfo *const brk_kernels[] = {{\n    &{}}};\n"
+             "}} // namespace\n}} // namespace brk_{}\n#include <brook/abi/cpu_end.inc>\n",
+             join(emitted.descriptors, ",\n    &"), unit);
+  return emitted;
+}
+
+} // namespace brookc::emit

@@ -1,0 +1,34 @@
+// The loops that a device kernel puts around its element function. Each is in a file of its name.
+#pragma once
+
+#include "Generator/Elements.h"
+
+namespace brookc::generator {
+
+/// What libbrook gives a skeleton besides the kernel's arguments.
+struct Launch {
+  Elements &elements;
+  ArgumentBlock &block;
+  Expr source, target; ///< Buffers of bytes, for what one pass leaves to the next.
+
+  /// A word of the plan, as an index.
+  Expr plan(unsigned word, std::string_view name) const {
+    return elements.asIndex(block.plan(word, name));
+  }
+  /// Whether `count` places along `axis`, from `first` on, are in the planner's fast box.
+  Expr isFast(unsigned axis, const Expr &first, unsigned count) const;
+};
+
+/// Thread k takes element k in row-major order. For any map, and for kernels with a GroupSize.
+void buildLinear(Elements &elements);
+
+/// The grid lies over the box that runs, so no index is divided. For most maps.
+void buildGrid(const Launch &launch);
+
+/// One pass of a reduction.
+void buildReduction(const Launch &launch);
+
+/// The count, the scan or the write of a kernel that pushes.
+void buildVout(const Launch &launch);
+
+} // namespace brookc::generator

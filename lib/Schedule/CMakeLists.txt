@@ -1,0 +1,2 @@
+brookc_library(Schedule IN_RUNTIME
+  SOURCES Intervals.cpp Schedule.cpp)

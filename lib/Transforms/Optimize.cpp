@@ -1,0 +1,151 @@
+#include "Transforms/Optimize.h"
+
+#include "IR/Places.h"
+#include "Transforms/Pipeline.h"
+#include "Transforms/Speculation.h"
+#include "Transforms/Uniformity.h"
+
+namespace brookc::transforms {
+namespace {
+
+using namespace ir;
+
+constexpr std::size_t largestTiledFunction = 2000; // In expression nodes.
+constexpr unsigned accumulatorBytes = 128;         // What a thread's registers hold with ease.
+
+bool has(const Function &function, Role role) {
+  return std::ranges::find(function.parameters, role, &Variable::role) != function.parameters.end();
+}
+
+Function &transformCopy(Stage stage, const Function &function, const PassContext &context) {
+  Function *copy = &context.module.clone(function);
+  runStage(stage, {&copy, 1}, context);
+  return *copy;
+}
+
+/// Completes "it ...", or is empty if a tile can run the optimised function.
+std::string obstacleToTiles(const LoweredKernel &kernel, Function &optimized,
+                            const Uniformity &uniformity) {
+  if (kernel.combine)
+    return "is fused into a reduction";
+  if (has(optimized, Role::Scatter) || has(optimized, Role::Vout))
+    return "scatters or pushes";
+  if (has(optimized, Role::Discarded))
+    return "uses discard";
+  if (countNodes(optimized.body) > largestTiledFunction)
+    return "is too long to repeat";
+  std::string obstacle;
+  for (const Function *function : reachableFrom(optimized)) {
+    forEachStmt(function->body, [&](const Stmt &stmt) {
+      if (isLoop(stmt) && stmt.unroll != Unroll::Whole &&
+          (function != &optimized || !uniformity.isUniform(stmt)))
+        obstacle = "has a loop that neighbouring elements may not run alike";
+      else if (function == &optimized && stmt.kind == StmtKind::Return)
+        obstacle = "returns from inside a loop or a switch";
+      else if (uniformity.varies(stmt.variable) && stmt.variable->type.isArray())
+        obstacle = "has a local array";
+    });
+  }
+  return obstacle;
+}
+
+/// The bytes that each element carries from round to round of a loop.
+unsigned carriedBytes(const Function &function, const Uniformity &uniformity) {
+  unsigned most = 4;
+  forEachStmt(function.body, [&](const Stmt &loop) {
+    if (!isLoop(loop) || loop.unroll == Unroll::Whole)
+      return;
+    VariableSet carried = writesIn(loop);
+    forEachStmt(loop, [&](const Stmt &inner) { carried.erase(inner.variable); });
+    unsigned bytes = 0;
+    for (const Variable *variable : carried)
+      bytes += uniformity.varies(variable) ? variable->type.size() : 0;
+    most = std::max(most, bytes);
+  });
+  return most;
+}
+
+/// The steps for the trips of the counted loops around the gather that has the most of them.
+std::vector<int> deepestNest(const Speculation &speculation) {
+  std::map<AtomId, int> trips;
+  for (auto [loop, facts] : zip(speculation.numbers.loops, speculation.loops))
+    trips[loop.round] = speculation.guards.facts[facts.isExact].offset;
+  std::vector<int> deepest;
+  for (const Subscript &subscript : speculation.numbers.subscripts) {
+    std::vector<int> nest;
+    for (const AtomId round : subscript.rounds)
+      if (trips.contains(round) && isStreamView((*subscript.index)[0]))
+        nest.push_back(trips[round]);
+    if (nest.size() > deepest.size())
+      deepest = std::move(nest);
+  }
+  return deepest;
+}
+
+} // namespace
+
+schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
+  schedule::Traits traits;
+  if (!kernel.element)
+    return traits;
+  if (kernel.element->groupSize || has(*kernel.element, Role::Ordinal)) {
+    traits.obstacle =
+        kernel.element->groupSize ? "has a GroupSize" : "prints, asserts or is checked";
+    return traits;
+  }
+
+  const Options quiet;
+  Function &inlined = module.clone(*kernel.element);
+  inlineCalls(inlined, {module, quiet});
+  const Speculation speculation(inlined);
+  traits.steps = speculation.guards.steps;
+  traits.facts = speculation.guards.facts;
+  traits.loopFacts = speculation.loopFacts;
+  traits.likelyFacts = speculation.likelyFacts;
+  traits.countedLoops = speculation.loops.size();
+  for (const Subscript &subscript : speculation.numbers.subscripts)
+    if (rootOf(*subscript.index) && rootOf(*subscript.index)->isStreamArray())
+      ++(subscript.number ? traits.wholeSubscripts : traits.otherSubscripts);
+
+  traits.nest = deepestNest(speculation);
+  traits.canUnroll = !traits.nest.empty() && countNodes(inlined.body) <= largestTiledFunction;
+
+  std::array<unsigned, 2> shape = sharingTile(speculation);
+  if (shape[0] * shape[1] == 1)
+    return traits;
+  // The interior takes one arm of a boundary test or the other.
+  unsigned carried = 0;
+  for (const bool arm : {true, false}) {
+    std::vector<bool> facts(traits.likelyFacts, true);
+    facts.resize(traits.facts.size());
+    for (const Speculation::Outcome &outcome : speculation.outcomes)
+      facts[outcome.fact] = facts[outcome.fact] || outcome.value == arm;
+    Function &optimized = optimize(module, *kernel.element, {facts}, quiet);
+    const Uniformity uniformity(optimized);
+    traits.obstacle = obstacleToTiles(kernel, optimized, uniformity);
+    if (!traits.obstacle.empty())
+      return traits;
+    carried = std::max(carried, carriedBytes(optimized, uniformity));
+    if (speculation.outcomes.empty())
+      break;
+  }
+  if (speculation.positionRows)
+    traits.rowLength = speculation.rowLengthStep;
+  while (shape[0] * shape[1] > 1 && shape[0] * shape[1] * carried > accumulatorBytes)
+    shape[shape[0] < shape[1]] /= 2;
+  traits.tile = shape;
+  return traits;
+}
+
+Function &optimize(Module &module, const Function &element, const Assumptions &assumptions,
+                   const Options &options) {
+  return transformCopy(Stage::Optimization, element, {module, options, assumptions});
+}
+
+Function &tile(Module &module, const Function &element, unsigned lanes, const Options &options) {
+  Function &copy = transformCopy(Stage::Tiling, element, {module, options, {}, lanes});
+  copy.name += "_tile";
+  return copy;
+}
+
+} // namespace brookc::transforms

@@ -1,0 +1,22 @@
+// Makes faster copies of a lowered kernel's element function, and says what they depend on.
+#pragma once
+
+#include "Schedule/Schedule.h"
+#include "Transforms/Lower.h"
+#include "Transforms/Passes.h"
+
+namespace brookc::transforms {
+
+/// Analyses a kernel once, for all its launches.
+schedule::Traits analyze(ir::Module &module, const LoweredKernel &kernel);
+
+/// A copy of `element` that is right wherever the assumptions hold. It may have more parameters.
+ir::Function &optimize(ir::Module &module, const ir::Function &element,
+                       const Assumptions &assumptions, const Options &options);
+
+/// A copy of an optimised function that computes `lanes` elements. Each parameter that differs
+/// among them is an Array.
+ir::Function &tile(ir::Module &module, const ir::Function &element, unsigned lanes,
+                   const Options &options);
+
+} // namespace brookc::transforms

@@ -1,0 +1,2 @@
+brook_add_plugin(brookGenerator generator GeneratorPlugin.cpp)
+target_link_libraries(brookGenerator PRIVATE brookcCodeGen)

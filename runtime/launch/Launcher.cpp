@@ -1,0 +1,175 @@
+#include "launch/Launcher.h"
+
+#include "core/Profile.h"
+#include "core/Tier.h"
+
+#include <algorithm>
+#include <bit>
+#include <memory_resource>
+
+namespace brook::rt {
+namespace {
+
+using schedule::Validity;
+
+/// Rounds. In a shorter loop, those that unrolling leaves over would be most of them.
+constexpr double longLoop = 64;
+
+/// How long the plain program takes, to within a few times. A queue may hold seconds of work
+/// before the first launch in it has been timed, so a measurement would come too late.
+double estimateSeconds(const Footprint &footprint, double rounds = 0) {
+  constexpr double launchSeconds = 2e-6, instructionLatency = 2e-9;
+  constexpr double instructionsToLocate = 60, instructionsOfRound = 24;
+  constexpr double instructionsOfUnknownLoop = 1 << 14;
+  const DeviceInfo &info = footprint.call.device->info();
+  const double instructionsPerSecond = info.computeUnits * (info.isGpu ? 1e11 : 5e9);
+  const double bytesPerSecond = info.computeUnits * (info.isGpu ? 2e10 : 5e9);
+
+  const double instructions =
+      instructionsToLocate +
+      std::max(std::min<double>(footprint.kernel.cost, instructionsOfUnknownLoop),
+               rounds * instructionsOfRound);
+  const auto count = static_cast<double>(footprint.count);
+  return std::max({launchSeconds, instructions * instructionLatency,
+                   count * instructions / instructionsPerSecond,
+                   count * footprint.bytes / bytesPerSecond});
+}
+
+bool needsArgumentBuffer(const BoundCall &call, std::size_t limit) {
+  return schedule::needsArgumentBuffer(call.kernel->slotCount, call.arguments.size(), limit);
+}
+
+void dispatch(const BoundCall &call, Program &program, std::array<unsigned, 2> groupSize,
+              const Groups &groups, bool argumentsInBuffer) {
+  Device &device = *call.device;
+  std::array<Memory, 32> room;
+  std::pmr::monotonic_buffer_resource arena(static_cast<void *>(room.data()), sizeof room);
+  std::pmr::vector<Memory> buffers(&arena);
+  buffers.reserve(call.views.size() + 4);
+  for (const View &view : call.views)
+    buffers.push_back(view.memory);
+  buffers.insert(buffers.end(), {groups.source, groups.target, call.log});
+
+  Dispatch launch;
+  Buffer block;
+  if (argumentsInBuffer) {
+    const std::size_t size = call.arguments.size();
+    block = device.allocate(size);
+    device.upload({block.memory()}, call.arguments.data(), {size, 1, 1, 1}, /*wait=*/true);
+    buffers.push_back(block.memory());
+  } else {
+    launch.arguments = call.arguments;
+  }
+  std::ranges::copy(groups.count, launch.groups.begin());
+  std::ranges::copy(groupSize, launch.groupSize.begin());
+  launch.buffers = buffers;
+  device.backend().launch(program, launch);
+}
+
+} // namespace
+
+std::size_t privateCopies(const Footprint &footprint) {
+  return footprint.call.device->info().privateMemory / std::max(footprint.kernel.privateSize, 1U);
+}
+
+unsigned usualGroupSize(const Footprint &footprint) {
+  // A skeleton inlines the element at several places, and each may have its own local arrays.
+  const unsigned most =
+      std::min(schedule::largestGroup, footprint.call.device->info().maxGroupSize);
+  return std::bit_floor(std::clamp<std::size_t>(privateCopies(footprint) / 8, 1, most));
+}
+
+unsigned groupSizeFor(const Footprint &footprint, std::int64_t threads) {
+  constexpr std::int64_t groupsPerUnit =
+      4; // With fewer, the busiest unit has far more than its share.
+  const DeviceInfo &info = footprint.call.device->info();
+  unsigned size = usualGroupSize(footprint);
+  while (info.isGpu && footprint.isHeavy() && size > narrowestGroup &&
+         threads < size * groupsPerUnit * info.computeUnits)
+    size /= 2;
+  return size;
+}
+
+void allowIndex(Schedule &schedule, std::int64_t largest) {
+  schedule.isWide = schedule.isWide || largest >= INT32_MAX - (1 << 20);
+}
+
+Launcher::Launcher(const Footprint &footprint)
+    : footprint(footprint), variants(Variants::of(footprint.call)),
+      seconds(estimateSeconds(footprint)) {
+  const bool mayGain = footprint.count >= smallLaunch || footprint.isLong();
+  if (tier() == Tier::Eager || (tier() == Tier::Adaptive && mayGain))
+    traits = variants.analysis(footprint.kernel, seconds);
+  if (!traits)
+    return;
+  assumptions = variants.assume(footprint);
+  seconds = estimateSeconds(footprint, assumptions.rounds);
+}
+
+Schedule Launcher::baseSchedule(Skeleton skeleton) const {
+  const BoundCall &call = footprint.call;
+  Schedule schedule{.skeleton = skeleton,
+                    .groupX = usualGroupSize(footprint),
+                    .argumentsInBuffer =
+                        needsArgumentBuffer(call, call.device->info().maxArgumentSize),
+                    .isDense = skeleton != Skeleton::Grid && footprint.isDense,
+                    .isUnrolled = traits->canUnroll && assumptions.innerRounds >= longLoop,
+                    .access = std::vector(footprint.kernel.slotCount, Access::Singly),
+                    .facts = assumptions.facts,
+                    .specialization = assumptions.specialization};
+  std::ranges::replace(schedule.facts, Validity::Interior, Validity::Nowhere);
+  allowIndex(schedule, std::max(footprint.count, footprint.reach));
+  for (const abi::Parameter &parameter : footprint.parameters()) {
+    const bool isResizedIterator =
+        parameter.role == abi::Role::Iterator && call.views[parameter.slot].extent != call.shape;
+    if (footprint.isBroadcast(parameter))
+      schedule.access[parameter.slot] = Access::Broadcast;
+    else if (footprint.isResized(parameter) || isResizedIterator)
+      schedule.access[parameter.slot] = Access::Resized;
+  }
+  return schedule;
+}
+
+bool Launcher::useInterior(Schedule &schedule) const {
+  schedule.facts = assumptions.facts;
+  if (!schedule.hasInterior())
+    return false;
+  std::ranges::copy(assumptions.interior.begin, footprint.launch().plan + plan::FastBegin);
+  std::ranges::copy(assumptions.interior.end, footprint.launch().plan + plan::FastEnd);
+  return true;
+}
+
+Variants::Variant *Launcher::variantFor(const Schedule &schedule) const {
+  return variants.find(footprint.kernel, schedule, seconds);
+}
+
+bool Launcher::launch(Variants::Variant *variant, const BoundCall &call,
+                      const Groups &groups) const {
+  Program *program = variant ? variant->program.load() : nullptr;
+  if (!program)
+    return false;
+  const Schedule &schedule = variant->schedule;
+  try {
+    dispatch(call, *program, {schedule.groupX, schedule.groupY}, groups,
+             schedule.argumentsInBuffer);
+  } catch (const Failure &failure) {
+    if (call.device->backend().gate.isOpen())
+      Variants::drop(*variant, footprint.kernel.name, failure.what());
+    return false;
+  }
+  profileSchedule(variant->description, traits->obstacle);
+  return true;
+}
+
+void Launcher::launchPlain(const BoundCall &call, unsigned groupSize, const Groups &groups) const {
+  for (unsigned slot = 0; slot < footprint.kernel.slotCount; ++slot)
+    footprint.view(slot).offset = call.views[slot].offset;
+  const bool isCuda = call.device->info().api == Api::Cuda;
+  dispatch(call, variants.plain(footprint.kernel), {groupSize, 1}, groups,
+           needsArgumentBuffer(call, isCuda ? schedule::leastCudaArguments
+                                            : schedule::leastOpenCLArguments));
+  profileSchedule("plain", tier() == Tier::Off ? "runs under BRT_OPTIMIZE=off"
+                                               : "had not yet run long enough to repay a build");
+}
+
+} // namespace brook::rt

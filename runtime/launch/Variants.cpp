@@ -1,0 +1,207 @@
+#include "launch/Variants.h"
+
+#include "core/Background.h"
+#include "core/Plugins.h"
+#include "core/Profile.h"
+#include "core/Tier.h"
+#include "support/Files.h"
+#include "support/Hash.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+namespace brook::rt {
+namespace {
+
+using schedule::Schedule;
+
+/// Seconds of launches that earn an analysis, and a variant its build.
+constexpr double worthAnalyzing = 30e-6, worthBuilding = 200e-6;
+/// Seconds of launches after which a call waits for a variant, and not only queues more slow work:
+/// if the plain program would run instead, and if a less specialised variant would.
+constexpr double patienceWithPlain = 5e-3, patienceWithVariant = 100e-3;
+/// Beyond this many, a kernel gets no new specialised variants.
+constexpr std::size_t variantBudget = 64;
+/// Plain programs that are built ahead of need, for each that was not in the cache.
+constexpr unsigned prefetched = 8;
+
+/// Keeps the records reachable after the library that holds their kernel is unloaded.
+std::atomic<Variants *> latestRecord;
+
+const GeneratorPlugin &generator() {
+  return *madeOnce([] { return &loadPlugin<GeneratorPlugin>("generator", "brookGenerator"); });
+}
+
+void warnOfPlainKernel(std::string_view kernel, std::string_view reason) {
+  std::string line(reason.substr(0, reason.find("\nthe build log")));
+  std::ranges::replace(line, '\n', ' ');
+  std::fprintf(stderr, "brook: warning: kernel '%s' runs unoptimised: %s\n",
+               std::string(kernel).c_str(), line.c_str());
+}
+
+const char *plainSource(const abi::KernelInfo &kernel, Api api) {
+  return api == Api::Cuda ? kernel.cuda : kernel.opencl;
+}
+
+/// With the sources that are saved of an OpenCL device go the same in CUDA, for NVRTC to check
+/// without a GPU.
+void saveAsCuda(const Device &device, std::string_view kernel,
+                const std::function<std::string()> &source) {
+  const std::filesystem::path folder = environmentText("BRT_SAVE_SOURCES");
+  if (folder.empty() || device.info().api != Api::OpenCL)
+    return;
+  const std::string text = source();
+  replaceFile(folder / (schedule::entryName(kernel) + "-" + hashText(text) + ".cu"), text);
+}
+
+template <class Value>
+bool agreesWith(const std::vector<std::optional<Value>> &fixed,
+                const std::vector<std::optional<Value>> &actual) {
+  for (std::size_t i = 0; i < fixed.size(); ++i)
+    if (fixed[i] && (i >= actual.size() || fixed[i] != actual[i]))
+      return false;
+  return true;
+}
+
+/// Whether `wanted` is `general`, but for more values that it is compiled for.
+bool serves(const Schedule &general, Schedule wanted) {
+  const schedule::Specialization actual =
+      std::exchange(wanted.specialization, general.specialization);
+  return general == wanted && agreesWith(general.specialization.steps, actual.steps) &&
+         agreesWith(general.specialization.views, actual.views);
+}
+
+} // namespace
+
+Variants &Variants::of(const BoundCall &call) {
+  const std::atomic_ref<void *> head(call.kernel->state[0]);
+  void *first = head.load(std::memory_order_acquire);
+  for (auto *known = static_cast<Variants *>(first); known; known = known->next)
+    if (&known->device == call.device)
+      return *known;
+
+  auto *added = new Variants(*call.device);
+  added->previous = latestRecord.exchange(added);
+  do
+    added->next = static_cast<Variants *>(first);
+  while (!head.compare_exchange_weak(first, added, std::memory_order_acq_rel));
+  if (tier() != Tier::Eager && call.device->info().isGpu)
+    added->prefetchNeighbors(*call.kernel);
+  return *added;
+}
+
+/// The kernels of a file tend to be used together, and in order.
+void Variants::prefetchNeighbors(const abi::KernelInfo &kernel) const {
+  const DeviceInfo &info = device.info();
+  if (device.hasProgram(plainSource(kernel, info.api)))
+    return;
+  for (unsigned i = 0; i < std::min(kernel.fileCount, 1 + prefetched); ++i) {
+    const abi::KernelInfo &other = *kernel.inFile[(kernel.number + i) % kernel.fileCount];
+    if ((other.flags & abi::UsesDouble) && !info.hasDouble)
+      continue;
+    runInBackground(device, Urgency::Speculative,
+                    [&device = device, name = std::string(other.name),
+                     source = std::string(plainSource(other, info.api))] {
+                      device.programOf(name, source, schedule::entryName(name).c_str());
+                    });
+  }
+}
+
+Program &Variants::plain(const abi::KernelInfo &kernel) {
+  if (!plainProgram) {
+    plainProgram = &device.programOf(kernel.name, plainSource(kernel, device.info().api),
+                                     schedule::entryName(kernel.name).c_str());
+    saveAsCuda(device, kernel.name, [&] { return kernel.cuda; });
+  }
+  return *plainProgram;
+}
+
+const schedule::Traits *Variants::analysis(const abi::KernelInfo &kernel, double seconds) {
+  const std::lock_guard lock(mutex);
+  if (tracker)
+    return &traits;
+  unanalyzedSeconds += seconds;
+  if (cannotAnalyze || (unanalyzedSeconds < worthAnalyzing && tier() != Tier::Eager))
+    return nullptr;
+  try {
+    const ProfilePause analyzing;
+    traits = generator().analyze(kernel.ir);
+    tracker.emplace(traits);
+    return &traits;
+  } catch (const std::exception &failure) {
+    cannotAnalyze = true;
+    warnOfPlainKernel(kernel.name, failure.what());
+    return nullptr;
+  }
+}
+
+Assumptions Variants::assume(const Footprint &footprint) {
+  const std::lock_guard lock(mutex);
+  return tracker.value().observe(footprint);
+}
+
+Variants::Variant *Variants::find(const abi::KernelInfo &kernel, const Schedule &schedule,
+                                  double seconds) {
+  std::unique_lock lock(mutex);
+  auto known = std::ranges::find(variants, schedule, &Variant::schedule);
+  if (known == variants.end()) {
+    if (variants.size() >= variantBudget && schedule.specialization != schedule::Specialization()) {
+      lock.unlock();
+      Schedule general = schedule;
+      general.specialization = {};
+      return find(kernel, general, seconds);
+    }
+    known = variants.emplace(known, schedule, describe(schedule));
+  }
+  variants.splice(variants.begin(), variants, known);
+  Variant &wanted = *known;
+  if (wanted.program)
+    return &wanted;
+
+  const auto substitute = std::ranges::find_if(variants, [&](const Variant &other) {
+    return other.program && serves(other.schedule, schedule);
+  });
+  Variant *meanwhile = substitute == variants.end() ? nullptr : &*substitute;
+  wanted.seconds += seconds;
+  if (wanted.isDropped || (wanted.seconds < worthBuilding && tier() != Tier::Eager))
+    return meanwhile;
+
+  const double patience = meanwhile ? patienceWithVariant : plainProgram ? patienceWithPlain : 0;
+  const bool waits = wanted.seconds >= patience || tier() == Tier::Eager;
+  if (std::exchange(wanted.isRequested, true) && !waits)
+    return meanwhile;
+  lock.unlock();
+
+  Source source{kernel.name, kernel.ir, (kernel.flags & abi::Contracts) != 0};
+  if (!waits) {
+    runInBackground(device, Urgency::Needed,
+                    [this, &wanted, source = std::move(source)] { build(wanted, source); });
+    return meanwhile;
+  }
+  const ProfilePause building;
+  build(wanted, source);
+  return wanted.program ? &wanted : meanwhile;
+}
+
+void Variants::build(Variant &variant, const Source &source) const {
+  const auto textFor = [&](Api api) {
+    return generator().generate(source.ir, variant.schedule, api, source.contracts);
+  };
+  try {
+    variant.program = &device.programOf(source.name, textFor(device.info().api),
+                                        schedule::entryName(source.name).c_str());
+    saveAsCuda(device, source.name, [&] { return textFor(Api::Cuda); });
+  } catch (const std::exception &failure) {
+    if (device.backend().gate.isOpen())
+      drop(variant, source.name, failure.what());
+  }
+}
+
+void Variants::drop(Variant &variant, std::string_view kernel, std::string_view reason) {
+  variant.program = nullptr;
+  if (!variant.isDropped.exchange(true))
+    warnOfPlainKernel(kernel, reason);
+}
+
+} // namespace brook::rt

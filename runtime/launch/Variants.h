@@ -1,0 +1,67 @@
+// The programs of one kernel on one device, and the policy that says when to build another.
+//
+// The plain program is always right. Each other schedule is charged with the time of the launches
+// that would have used it, and is built in the background once that would repay the trouble.
+#pragma once
+
+#include "generator/GeneratorPlugin.h"
+#include "launch/Assumptions.h"
+#include "support/ForkSafety.h"
+
+#include <list>
+
+namespace brook::rt {
+
+class Variants {
+public:
+  /// They last as long as the process.
+  static Variants &of(const BoundCall &call);
+
+  Program &plain(const abi::KernelInfo &kernel);
+
+  /// Charges the kernel with a launch. Null until it has earned an analysis, or if that failed.
+  const schedule::Traits *analysis(const abi::KernelInfo &kernel, double seconds);
+  /// Only after an analysis.
+  Assumptions assume(const Footprint &footprint);
+
+  struct Variant {
+    schedule::Schedule schedule;
+    std::string description;
+    std::atomic<Program *> program = nullptr; ///< Null until it is built, and if it is dropped.
+    std::atomic<bool> isDropped = false;
+    bool isRequested = false;
+    double seconds = 0; ///< Of the launches that it would have served.
+  };
+
+  /// Charges the schedule with a launch. Gives a variant that has a program: the schedule's own, or
+  /// a less specialised one. Null if the plain program is to run.
+  Variant *find(const abi::KernelInfo &kernel, const schedule::Schedule &schedule, double seconds);
+  /// Says so on stderr.
+  static void drop(Variant &variant, std::string_view kernel, std::string_view reason);
+
+private:
+  explicit Variants(Device &device) : device(device) {}
+
+  /// What a build needs of a kernel, which it may outlive.
+  struct Source {
+    std::string name, ir;
+    bool contracts;
+  };
+
+  void build(Variant &variant, const Source &source) const;
+  void prefetchNeighbors(const abi::KernelInfo &kernel) const;
+
+  Device &device;
+  Variants *next = nullptr;     ///< Of the same kernel. The list is read without a lock.
+  Variants *previous = nullptr; ///< Of any kernel.
+  std::atomic<Program *> plainProgram = nullptr;
+
+  ForkSafeMutex mutex;
+  double unanalyzedSeconds = 0;
+  bool cannotAnalyze = false;
+  schedule::Traits traits;
+  std::optional<AssumptionTracker> tracker;
+  std::list<Variant> variants; ///< The latest to be used comes first.
+};
+
+} // namespace brook::rt

@@ -1,0 +1,2 @@
+add_executable(brook-opt main.cpp)
+target_link_libraries(brook-opt PRIVATE brookcTransforms)
