@@ -207,7 +207,8 @@ MaybeNumber NumberEvaluator::choose(const MaybeNumber &margin, const MaybeNumber
                                             : std::nullopt;
 }
 
-/// Below 2^23, no quotient of whole numbers is rounded up to the next whole number.
+/// While their sum is at most 2^24, a quotient of whole numbers is not rounded up to a whole
+/// number.
 MaybeNumber NumberEvaluator::divide(const MaybeNumber &left, const MaybeNumber &right) {
   if (!areWhole(left, right))
     return std::nullopt;
@@ -217,8 +218,9 @@ MaybeNumber NumberEvaluator::divide(const MaybeNumber &left, const MaybeNumber &
     return quotient;
   }
   quotient.divisor = right->value;
-  const bool isSmall = algebra.require(quotient, {left->value, 0, exactFloats / 2}) &&
-                       algebra.require(quotient, {right->value, 1, exactFloats / 2});
+  const bool isSmall = algebra.require(quotient, {left->value, 0}) &&
+                       algebra.require(quotient, {right->value, 1}) &&
+                       algebra.require(quotient, {left->value + right->value, 0, exactFloats});
   return isSmall ? MaybeNumber(quotient) : std::nullopt;
 }
 

@@ -13,7 +13,7 @@ namespace {
 using schedule::Validity;
 
 /// Rounds. In a shorter loop, those that unrolling leaves over would be most of them.
-constexpr double longLoop = 64;
+constexpr double longLoop = 24;
 
 /// How long the plain program takes, to within a few times. A queue may hold seconds of work
 /// before the first launch in it has been timed, so a measurement would come too late.
