@@ -74,9 +74,9 @@ def main() -> None:
                 " `clang++ -fsyntax-only` on the output | 1.3 times |"
             )
 
-        sizes = [translation(f"scale{count}", kernels(count)) for count in (100, 1000)]
+        sizes = [translation(f"scale{count}", kernels(count)) for count in (300, 3000)]
         few, many = medians(sizes, options.runs)
-        print(f"| 1,000 kernels | {many:.0f} ms, {many / few:.1f} times 100 kernels | 12 times |")
+        print(f"| 3,000 kernels | {many:.0f} ms, {many / few:.1f} times 300 kernels | 12 times |")
 
 
 if __name__ == "__main__":

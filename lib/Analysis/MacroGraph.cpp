@@ -1,12 +1,14 @@
 #include "Analysis/MacroGraph.h"
 
+#include "Frontend/Preprocessing.h"
+
 using namespace clang;
 
 namespace brookc::analysis {
 
 StringRef nameOf(const Token &token) {
   if (token.is(tok::raw_identifier))
-    return token.getRawIdentifier();
+    return frontend::rawName(token);
   return token.getIdentifierInfo() ? token.getIdentifierInfo()->getName() : "";
 }
 

@@ -154,7 +154,7 @@ kernel::HostName HostImports::resolve(StringRef name, bool isTag) {
     result.kind = kernel::HostName::Unusable;
     result.reason = toString(std::move(error));
   } else if (needsCheck(*decl) && named.insert(decl).second) {
-    imports.names.push_back({decl, result.type});
+    imports.names.push_back({.decl = decl, .type = result.type, .spelling = name.str()});
     if (result.kind == kernel::HostName::Constant)
       imports.names.back().value = result.value;
   }

@@ -39,6 +39,9 @@ Preprocessed preprocess(clang::Preprocessor &preprocessor, Reporter &reporter, S
 /// and returns the names that never reached the token stream.
 std::vector<HiddenName> scanRawText(const Preprocessed &preprocessed, SourceText &text);
 
+/// The name of a raw identifier. A backslash at the end of a line may come before it, or inside it.
+llvm::StringRef rawName(const clang::Token &identifier);
+
 /// The tokens on one line, with a space wherever they had any.
 std::string spellTokens(const clang::Preprocessor &preprocessor,
                         llvm::ArrayRef<clang::Token> tokens);

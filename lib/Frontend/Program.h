@@ -56,6 +56,7 @@ struct ImportedName {
   const clang::NamedDecl *decl = nullptr;
   ir::Type type;                 ///< For a type.
   std::optional<ir::Expr> value; ///< For a constant: a literal, or a reference to a global.
+  std::string spelling;          ///< As the kernel first wrote it.
 };
 
 /// What a kernel took from host code, and the C++ compiler must see alike.

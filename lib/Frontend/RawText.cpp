@@ -2,6 +2,9 @@
 // may then see that brookc did not.
 #include "Frontend/Preprocessing.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
 using namespace clang;
 
 namespace brookc::frontend {
@@ -73,8 +76,9 @@ void RawScanner::lex(FileID id, SourceFile &file) {
   auto next = [&] {
     lexer.LexFromRawLexer(token);
     const unsigned offset = sources.getFileOffset(token.getLocation());
-    return RawToken{{kindOf(token), buffer.substr(offset, token.getLength()),
-                     token.getLocation().getRawEncoding()},
+    const StringRef spelling =
+        token.is(tok::raw_identifier) ? rawName(token) : buffer.substr(offset, token.getLength());
+    return RawToken{{kindOf(token), spelling, token.getLocation().getRawEncoding()},
                     isSkipped(offset)};
   };
 
@@ -129,6 +133,15 @@ std::vector<HiddenName> RawScanner::run() {
 }
 
 } // namespace
+
+StringRef rawName(const clang::Token &identifier) {
+  if (!identifier.needsCleaning())
+    return identifier.getRawIdentifier();
+  static llvm::StringSet<> names;
+  std::string name = identifier.getRawIdentifier().str();
+  llvm::erase_if(name, [](char letter) { return letter == '\\' || llvm::isSpace(letter); });
+  return names.insert(name).first->getKey();
+}
 
 std::vector<HiddenName> scanRawText(const Preprocessed &preprocessed, SourceText &text) {
   return RawScanner(preprocessed, text).run();

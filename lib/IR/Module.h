@@ -80,6 +80,7 @@ struct Stmt {
   std::string comment; ///< The comments that go with it, with their delimiters, one to a line.
   Unroll unroll = Unroll::Freely;
   unsigned unrolledRounds = 0; ///< If not zero, so many at a time, and not freely.
+  bool mayDiverge = false;     ///< It holds a barrier, and its `value` may differ within a group.
 };
 
 struct Function {

@@ -38,8 +38,9 @@ void join(UniformityMap &into, const UniformityMap &other) {
 
 class BarrierCheck : Reporter {
 public:
-  BarrierCheck(const Function &kernel, Reporter reporter, llvm::DenseSet<Location> &reported)
-      : Reporter(reporter), kernel(kernel), reported(reported) {}
+  BarrierCheck(const Function &kernel, Reporter reporter, llvm::DenseSet<Location> &reported,
+               llvm::DenseSet<const Expr *> &governing)
+      : Reporter(reporter), kernel(kernel), reported(reported), governing(governing) {}
 
   void run() {
     for (const Variable *parameter : kernel.parameters)
@@ -61,7 +62,10 @@ private:
 
   /// From here until the caller restores `branched`, `test` decides who runs.
   void branchOn(const Expr &test) {
-    if (visit(test) != Uniformity::Uniform && !divergence())
+    if (visit(test) == Uniformity::Uniform)
+      return;
+    varyingTests.insert(&test);
+    if (!divergence())
       branched = &test;
   }
 
@@ -95,6 +99,7 @@ private:
     case Op::OldValue:
       return oldValue;
     case Op::Barrier:
+      ++barriers;
       reportIfDivergent(expr);
       return Uniformity::Uniform;
     case Op::Assign:
@@ -198,8 +203,14 @@ private:
   }
 
   void visit(const Stmt &stmt) {
-    if (++steps > stepsPerKernel)
-      return;
+    const unsigned before = barriers;
+    if (++steps <= stepsPerKernel)
+      follow(stmt);
+    if (barriers != before && stmt.value && varyingTests.contains(&*stmt.value))
+      governing.insert(&*stmt.value);
+  }
+
+  void follow(const Stmt &stmt) {
     switch (stmt.kind) {
     case StmtKind::Declare:
       if (stmt.value && stmt.variable->isConst)
@@ -294,6 +305,9 @@ private:
 
   const Function &kernel;
   llvm::DenseSet<Location> &reported;
+  llvm::DenseSet<const Expr *> &governing; ///< Varying tests of statements that hold a barrier.
+  llvm::DenseSet<const Expr *> varyingTests;
+  unsigned barriers = 0;
   UniformityMap state, varyingAtJumps;
   VariableSet common; ///< Parameters that name memory which the whole group sees.
   KnownValues constants;
@@ -307,11 +321,16 @@ private:
 
 } // namespace
 
-void checkBarriers(const Module &module, Reporter reporter) {
+void checkBarriers(Module &module, Reporter reporter) {
   llvm::DenseSet<Location> reported;
+  llvm::DenseSet<const Expr *> governing;
   for (const Function &function : module.functions)
     if (function.groupSize && containsOp(function, Op::Barrier))
-      BarrierCheck(function, reporter, reported).run();
+      BarrierCheck(function, reporter, reported, governing).run();
+  for (Function &function : module.functions)
+    forEachStmt(function.body, [&](Stmt &stmt) {
+      stmt.mayDiverge = stmt.value && governing.contains(&*stmt.value);
+    });
 }
 
 } // namespace brookc::kernel

@@ -6,6 +6,7 @@
 namespace brookc::kernel {
 
 /// Follows, through assignments, jumps and calls, which values can differ within a group.
-void checkBarriers(const ir::Module &module, Reporter reporter);
+/// It also sets Stmt::mayDiverge.
+void checkBarriers(ir::Module &module, Reporter reporter);
 
 } // namespace brookc::kernel

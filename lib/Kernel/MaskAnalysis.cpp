@@ -144,6 +144,8 @@ private:
       return walkSwitch(stmt);
     case StmtKind::Return:
       frame.state[Object()] = value;
+      if (stmt.value && stmt.value->type.isStruct())
+        copyMembers(membersOf(*stmt.value), Object(), frame.state, Object());
       return jumpTo(frame.exits);
     case StmtKind::Break:
       return jumpTo(frame.breaks);
@@ -255,8 +257,8 @@ private:
     if (source.op != Op::Aggregate) {
       const Value value = evaluate(source);
       store(place, value);
-      if (place.type.isStruct() && rootOf(source))
-        copyMembers(frame.state, objectOf(source), frame.state, objectOf(place));
+      if (place.type.isStruct())
+        copyMembers(membersOf(source), Object(), frame.state, objectOf(place));
       return value;
     }
     for (const Expr &item : source.operands) {
@@ -265,6 +267,22 @@ private:
       assign(part, item);
     }
     return {};
+  }
+
+  /// The facts of a value that has been evaluated, as the object with no variable.
+  State membersOf(const Expr &value) {
+    State members;
+    if (rootOf(value)) {
+      copyMembers(frame.state, objectOf(value), members, Object());
+    } else if (value.op == Op::Call) {
+      copyMembers(summarize(*value.callee), Object(), members, Object());
+    } else if (value.op == Op::Member) {
+      copyMembers(membersOf(value[0]), {nullptr, {value.field}}, members, Object());
+    } else if (value.op == Op::Select) {
+      members = membersOf(value[1]);
+      joinInto(members, membersOf(value[2]), select);
+    }
+    return members;
   }
 
   /// Gives `to`, and each member in it, the facts of its counterpart in `from`.
@@ -310,8 +328,8 @@ private:
     for (std::size_t index = 0; index < parameters.size(); ++index) {
       if (call[index].type.isNumeric())
         entry[{parameters[index], {}}] = arguments[index];
-      else if (rootOf(call[index]))
-        copyMembers(frame.state, objectOf(call[index]), entry, {parameters[index], {}});
+      else
+        copyMembers(membersOf(call[index]), Object(), entry, {parameters[index], {}});
     }
     arrive(next.entries[call.callee], std::move(entry), merge);
 
@@ -360,7 +378,7 @@ private:
       return splat(std::accumulate(operands[0].begin(), operands[0].begin() + expr[0].type.width,
                                    operands[0][0], merge));
     case Op::Member:
-      return rootOf(expr) ? lookUp(frame.state, objectOf(expr)) : Value();
+      return lookUp(membersOf(expr), Object());
     case Op::Swizzle:
       std::ranges::transform(expr.components, result.begin(),
                              [&](unsigned component) { return operands[0][component]; });
@@ -418,7 +436,9 @@ private:
   void noteProduct(const Expr &expr, const std::vector<Value> &operands) {
     const auto note = [&](unsigned mask, unsigned factor) {
       for (unsigned component = 0; component < expr[mask].type.width; ++component) {
-        const Fact &other = operands[factor][component];
+        Fact other = operands[factor][component];
+        if (expr.op == Op::Divide) // The old GPUs multiplied by the reciprocal.
+          other = factOfOperation(expr, {{factOfConstant(1), other}});
         if (!operands[mask][component].isMask() || other.isFinite())
           continue;
         products[&expr].masks[mask].set(component);
@@ -427,9 +447,11 @@ private:
     };
     if (!expr.type.isReal())
       return;
-    if (expr.op == Op::Multiply || (expr.builtin && expr.builtin->name == "dot")) {
+    if (expr.op == Op::Multiply || (expr.builtin && isOneOf(expr.builtin->name, {"dot", "fma"}))) {
       note(0, 1);
       note(1, 0);
+    } else if (expr.op == Op::Divide) {
+      note(0, 1);
     } else if (expr.builtin && expr.builtin->name == "lerp") {
       note(2, 1);
     }

@@ -17,7 +17,8 @@ struct MaskedProduct {
   bool masksInfinity = false; ///< Such a factor comes from a function with a pole, as 1 / x does.
 };
 
-/// By node, which is a Multiply or a call of `dot` or `lerp`. The call graph must have no cycle.
+/// By node, which is a Multiply, a Divide, or a call of `dot`, `fma` or `lerp`. The call graph must
+/// have no cycle.
 std::map<const ir::Expr *, MaskedProduct> findMaskedProducts(ir::Module &module);
 
 } // namespace brookc::kernel

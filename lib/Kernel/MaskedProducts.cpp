@@ -36,11 +36,11 @@ void maskProduct(Expr &product, const MaskedProduct &found, Module &module) {
       sequence.operands.push_back(makeAssign(temporary, std::exchange(operand, temporary)));
     }
   }
-  const bool isMultiply = product.op == Op::Multiply;
+  const bool isOperator = product.op != Op::CallBuiltin;
   const std::vector<Expr> operands = product.operands;
   for (unsigned index = 0; index < operands.size(); ++index) {
-    // In `dot` and `lerp` a sum follows, so it is the other factor that is made 0.
-    Expr &masked = isMultiply ? product : product[index == 1 ? 0 : 1];
+    // In a built-in a sum follows, so it is the other factor that is made 0.
+    Expr &masked = isOperator ? product : product[index == 1 ? 0 : 1];
     masked = makeMasked(std::move(masked), operands[index], found.masks[index]);
   }
   if (sequence.operands.empty())

@@ -18,8 +18,8 @@ namespace {
 
 /// Compilers recurse over a chain of `&&`.
 constexpr std::size_t testsPerAssertion = 32;
-/// Of the zeros that follow an array's last initialiser, this many are tested.
-constexpr unsigned trailingZeros = 64;
+/// Of the numbers in an object that have no initialiser, this many are tested.
+constexpr unsigned mostImplicitZeros = 1024;
 
 std::string qualifiedName(const NamedDecl &decl) {
   PrintingPolicy policy = decl.getASTContext().getPrintingPolicy();
@@ -59,14 +59,15 @@ std::string spellNumber(const ir::Expr &value) {
 struct ValueTests {
   std::vector<std::string> conditions;
   bool isFinite = true;
+  unsigned implicitZeros = 0;
 
   /// A null `value` is all zeros.
   void add(const std::string &object, const ir::Type &type, const ir::Expr *value) {
     const std::size_t given = value ? value->operands.size() : 0;
     const auto part = [&](std::size_t index) { return index < given ? &(*value)[index] : nullptr; };
     if (type.isArray()) {
-      const std::size_t count = std::min<std::size_t>(type.extents[0], given + trailingZeros);
-      for (std::size_t i = 0; i < count && (i <= given || type.extents.size() == 1); ++i)
+      for (std::size_t i = 0;
+           i < type.extents[0] && (i < given || implicitZeros < mostImplicitZeros); ++i)
         add(formatv("{0}[{1}]", object, i), type.subscripted(1), part(i));
     } else if (type.record) {
       for (auto [index, field] : llvm::enumerate(type.record->fields))
@@ -75,6 +76,7 @@ struct ValueTests {
       for (unsigned i = 0; i < type.width; ++i)
         add(object + "." + "xyzw"[i], type.component(), part(i));
     } else {
+      implicitZeros += !value;
       isFinite &= !value || std::isfinite(value->real);
       conditions.push_back(value && std::isnan(value->real)
                                ? formatv("::brook::abi::isNotANumber({0})", object).str()
@@ -89,6 +91,18 @@ bool overflows(const VarDecl &variable) {
   Expr::EvalResult result;
   return variable.getAnyInitializer()->EvaluateAsRValue(result, variable.getASTContext()) &&
          result.HasUndefinedBehavior;
+}
+
+/// A typedef or a `using` on the way to a name may lead the C++ compiler to another declaration.
+std::string checkSpelling(const frontend::ImportedName &imported) {
+  const std::string name = qualifiedName(*imported.decl);
+  if (StringRef(imported.spelling).ltrim(':') == name || isa<TagDecl>(imported.decl))
+    return "";
+  const char *test = isa<VarDecl>(imported.decl) ? "::brook::abi::sameObject(&{0}, &::{1})"
+                     : imported.value            ? "::brook::abi::sameValue({0}, ::{1})"
+                                                 : "::brook::abi::Alike<{0}, ::{1}>::value";
+  return formatv("static_assert({0}, {1});\n", formatv(test, imported.spelling, name).str(),
+                 advice(imported.spelling + " as " + name));
 }
 
 /// Whether the two tokens may be in different branches of an #if.
@@ -176,9 +190,11 @@ std::string ImportChecks::before(const frontend::KernelDeclaration &kernel) {
   previous = &kernel;
 
   std::string checks;
-  for (const frontend::ImportedName &imported : kernel.imports.names)
+  for (const frontend::ImportedName &imported : kernel.imports.names) {
+    checks += checkSpelling(imported);
     if (checked.insert(imported.decl).second)
       checks += checkName(imported, kernel);
+  }
   for (const ir::Record *record : kernel.imports.newRecords)
     if (checked.insert(record).second)
       checks += assertLayout(*record);

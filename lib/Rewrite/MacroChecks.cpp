@@ -94,8 +94,8 @@ std::string spellParameters(const MacroInfo &macro) {
   return "(" + llvm::join(names, ", ") + (macro.isVariadic() ? "...)" : ")");
 }
 
-/// A literal must have the same value. Any other macro must give the same tokens under the C++
-/// compiler's definition as under brookc's, both expanded on one line for the sake of __LINE__.
+/// A literal must have the same type and value. Any other macro must give the same tokens under the
+/// C++ compiler's definition as under brookc's, both expanded on one line for the sake of __LINE__.
 std::string checkMacro(const Program &program, const KernelDeclaration &kernel, const MacroUse &use,
                        ArrayRef<StringRef> argumentLists) {
   const MacroInfo &macro = *use.definition;
@@ -106,7 +106,8 @@ std::string checkMacro(const Program &program, const KernelDeclaration &kernel, 
               kernel.function->name, head, body.empty() ? "nothing" : body)
           .str());
   if (macro.isObjectLike() && isLiteral(body))
-    return formatv("static_assert(::brook::abi::sameLiteral(({0}), 0 * {0}, {1}), {2});\n",
+    return formatv("static_assert(::brook::abi::sameLiteral(({0}), 0 * {0}, "
+                   "::brook::abi::FirstOperand()->*{0}, {1}), {2});\n",
                    use.name, body, message);
   std::string invocations;
   for (StringRef arguments : argumentLists)

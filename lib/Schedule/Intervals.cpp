@@ -28,6 +28,8 @@ Range combine(StepKind kind, Interval a, Interval b) {
     return Interval{std::max(a.low, b.low), std::max(a.high, b.high)};
   case StepKind::Hull:
     return Interval{a.low, std::max(a.low, b.high)};
+  case StepKind::Between:
+    return a.high <= b.low ? Range({a.high, b.low}) : std::nullopt;
   case StepKind::Within:
     return a.low >= b.low && a.high <= b.high ? Range(a) : std::nullopt;
   default:

@@ -51,6 +51,7 @@ template <class Left, class Right> auto zip(Left &left, Right &right) {
 /// Pairs of an index and a reference.
 template <class Range> auto enumerate(Range &range) {
   std::vector<std::pair<unsigned, decltype(range[0])>> pairs;
+  pairs.reserve(std::size(range));
   for (unsigned index = 0; index < std::size(range); ++index)
     pairs.emplace_back(index, range[index]);
   return pairs;

@@ -173,13 +173,12 @@ private:
   Stmt finishLoop(Stmt loop, const Expr &counter, std::int64_t longest) const {
     const Expr &condition = loop.value.value();
     const bool isCounted = condition.op == Op::Less && condition[0].variable == counter.variable;
-    const std::optional<std::int64_t> trips = isCounted ? constantOf(condition[1]) : std::nullopt;
+    const std::int64_t trips = isCounted ? constantOf(condition[1]).value_or(INT32_MAX) : INT32_MAX;
     bool holdsLoop = false;
     forEachStmt(loop.body[0], [&](const Stmt &inner) {
       holdsLoop |= isLoop(inner) && inner.unroll != Unroll::Whole;
     });
-    if (trips && *trips <= longest && !holdsLoop &&
-        unrolledSize(loop) * *trips <= mostUnrolledNodes)
+    if (trips <= longest && !holdsLoop && unrolledSize(loop) * trips <= mostUnrolledNodes)
       loop.unroll = Unroll::Whole;
     return makeBlock({makeDeclare(*counter.variable), std::move(loop)});
   }

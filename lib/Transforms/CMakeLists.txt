@@ -3,7 +3,7 @@ brookc_library(Transforms IN_RUNTIME
           ConvertSubscripts.cpp Cost.cpp EffectOrder.cpp Fuse.cpp Guards.cpp HoistShared.cpp
           InlineCalls.cpp InsertChecks.cpp KeepLoopsRolled.cpp LocalizeTables.cpp Lower.cpp LowerDiscard.cpp
           LowerLog.cpp Numbers.cpp Optimize.cpp PassPositions.cpp Pipeline.cpp Polynomial.cpp
-          PredicateSpares.cpp ProveRanges.cpp RemoveDeadCode.cpp SequenceEffects.cpp
+          PredicateSpares.cpp ProveRanges.cpp RemoveDeadCode.cpp RotateLoops.cpp SequenceEffects.cpp
           SpecializeCalls.cpp Speculation.cpp TrackNaNs.cpp Uniformity.cpp UnrollAndJam.cpp UnrollLoops.cpp
           UseLegacyMultiply.cpp WholeNumbers.cpp
   LINK brookcIR brookcSchedule)

@@ -82,7 +82,7 @@ unsigned Guards::isWithin(const Number &number, const Polynomial &low, const Pol
   const int range = rangeOf(number), scale = rangeOf(linear.slope);
   const int offset = add(StepKind::Provided, rangeOf(linear.rest), range);
   const int least = rangeOf(low);
-  return addFact({axis, scale, offset, add(StepKind::Hull, least, rangeOf(high))});
+  return addFact({axis, scale, offset, add(StepKind::Between, least, rangeOf(high))});
 }
 
 std::vector<schedule::Range>

@@ -157,36 +157,64 @@ MaybeNumber NumberEvaluator::apply(StepKind kind, const MaybeNumber &left,
   return result;
 }
 
-MaybeNumber NumberEvaluator::marginOf(const Expr &condition) {
+std::optional<Test> NumberEvaluator::compare(const Expr &comparison) {
+  const Op op = comparison.op;
+  const bool isEquality = kindOf(op) == OpKind::Equality;
+  const bool isLess = op == Op::Less || op == Op::LessEqual;
+  const bool isStrict = op == Op::Less || op == Op::Greater;
+  MaybeNumber greater = evaluate(comparison[isLess])[0], lesser = evaluate(comparison[!isLess])[0];
+
+  // Beside a whole number, a quotient can be rounded so that the outcome stays.
+  const auto round = [&](MaybeNumber &quotient, const MaybeNumber &other, bool up) {
+    if (isEquality || !quotient || !quotient->divisor || !areWhole(other, other))
+      return;
+    if (up)
+      quotient->value = quotient->value + *quotient->divisor - 1;
+    quotient = roundDown(quotient, false);
+  };
+  round(greater, lesser, isStrict);
+  round(lesser, greater, !isStrict);
+
+  MaybeNumber difference = add(greater, lesser, -1);
+  if (!difference || (isEquality && difference->hasHalf))
+    return std::nullopt;
+  if (isEquality)
+    return Test{op == Op::Equal ? Test::Zero : Test::NonZero, *difference};
+  return Test{Test::Positive,
+              {difference->value + (!isStrict || difference->hasHalf), difference->premises}};
+}
+
+std::optional<Test> NumberEvaluator::testOf(const Expr &condition) {
   if (condition.type != Scalar::Bool)
     return std::nullopt;
+  if (isComparison(condition.op))
+    return compare(condition);
+  if (condition.op == Op::Convert) {
+    const MaybeNumber number = evaluate(condition[0])[0];
+    return number && number->isWhole() ? std::optional(Test{Test::NonZero, *number}) : std::nullopt;
+  }
+  std::optional<Test> test = condition.op == Op::Not ? testOf(condition[0]) : std::nullopt;
+  if (test && test->kind == Test::Positive)
+    test->number.value = 1 - test->number.value;
+  else if (test)
+    test->kind = test->kind == Test::Zero ? Test::NonZero : Test::Zero;
+  return test;
+}
+
+MaybeNumber NumberEvaluator::marginOf(const Expr &condition) {
   const auto opposite = [](const MaybeNumber &margin) { return add(Number{1}, margin, -1); };
-  if (condition.op == Op::Not)
+  if (condition.type == Scalar::Bool && condition.op == Op::Not)
     return opposite(marginOf(condition[0]));
-  if (condition.op == Op::And || condition.op == Op::Or)
+  if (condition.type == Scalar::Bool && (condition.op == Op::And || condition.op == Op::Or))
     return apply(condition.op == Op::And ? StepKind::Minimum : StepKind::Maximum,
                  marginOf(condition[0]), marginOf(condition[1]));
-  if (!isComparison(condition.op))
+  const std::optional<Test> test = testOf(condition);
+  if (!test)
     return std::nullopt;
-
-  const MaybeNumber above = add(evaluate(condition[0])[0], evaluate(condition[1])[0], -1);
-  const MaybeNumber below = add(Number(), above, -1);
-  if (!areWhole(above, below))
-    return std::nullopt;
-  switch (condition.op) {
-  case Op::Greater:
-    return above;
-  case Op::Less:
-    return below;
-  case Op::GreaterEqual:
-    return opposite(below);
-  case Op::LessEqual:
-    return opposite(above);
-  case Op::NotEqual:
-    return apply(StepKind::Maximum, above, below);
-  default:
-    return opposite(apply(StepKind::Maximum, above, below));
-  }
+  if (test->kind == Test::Positive)
+    return test->number;
+  const MaybeNumber size = apply(StepKind::Maximum, test->number, add(Number(), test->number, -1));
+  return test->kind == Test::NonZero ? size : opposite(size);
 }
 
 MaybeNumber NumberEvaluator::choose(const MaybeNumber &margin, const MaybeNumber &then,
@@ -279,6 +307,9 @@ MaybeNumber NumberEvaluator::compute(const Expr &expr, std::span<const MaybeNumb
   case Op::Subtract:
     return add(a, b, expr.op == Op::Add ? 1 : -1);
   case Op::Multiply:
+    for (const unsigned side : {0, 1})
+      if (expr[side].op == Op::Literal && expr[side].real == 0.5)
+        return divide(operands[1 - side], Number{2});
     return multiply(a, b);
   case Op::Divide:
     return expr.type.isReal() ? divide(a, b) : apply(StepKind::Quotient, a, b);

@@ -11,6 +11,13 @@ namespace brookc::transforms {
 using MaybeNumber = std::optional<Number>;
 using Components = std::array<MaybeNumber, 4>;
 
+/// The normal form of a condition: what it asks of a whole number.
+struct Test {
+  enum Kind { Positive, NonZero, Zero };
+  Kind kind;
+  Number number;
+};
+
 class NumberEvaluator {
 public:
   using State = std::unordered_map<const ir::Variable *, Components>;
@@ -25,6 +32,7 @@ public:
   std::optional<Polynomial> extentOf(const ir::Expr &extent);
 
   Components evaluate(const ir::Expr &expr);
+  std::optional<Test> testOf(const ir::Expr &condition);
   /// A number that is positive just where the condition is true.
   MaybeNumber marginOf(const ir::Expr &condition);
   /// `then` where `margin` is positive, and `otherwise` elsewhere.
@@ -43,6 +51,7 @@ private:
   Components readConstant(const ir::Expr &place, int offset);
   Components readPosition(const ir::Variable &parameter);
   Components readIterator(ir::Variable &iterator);
+  std::optional<Test> compare(const ir::Expr &comparison);
   Components call(const ir::Expr &call);
   MaybeNumber compute(const ir::Expr &expr, std::span<const MaybeNumber> operands);
   MaybeNumber computeBuiltin(const ir::Expr &call, std::span<const MaybeNumber> operands);

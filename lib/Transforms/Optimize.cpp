@@ -23,30 +23,36 @@ Function &transformCopy(Stage stage, const Function &function, const PassContext
   return *copy;
 }
 
-/// Completes "it ...", or is empty if a tile can run the optimised function.
-std::string obstacleToTiles(const LoweredKernel &kernel, Function &optimized,
-                            const Uniformity &uniformity) {
+/// Completes "it ...", or is empty if a tile can run the function under any assumptions.
+std::string obstacleToTiles(const LoweredKernel &kernel, const Function &inlined) {
   if (kernel.combine)
     return "is fused into a reduction";
-  if (has(optimized, Role::Scatter) || has(optimized, Role::Vout))
+  if (has(inlined, Role::Scatter) || has(inlined, Role::Vout))
     return "scatters or pushes";
-  if (has(optimized, Role::Discarded))
+  if (has(inlined, Role::Discarded))
     return "uses discard";
+  const Uniformity uniformity(inlined);
+  std::string obstacle;
+  forEachStmt(inlined.body, [&](const Stmt &stmt) {
+    if (stmt.kind == StmtKind::Return)
+      obstacle = "returns from inside a loop or a switch";
+    else if (uniformity.varies(stmt.variable) && stmt.variable->type.isArray())
+      obstacle = "has a local array";
+  });
+  return obstacle;
+}
+
+/// The same, for whether a tile would gain anything.
+std::string obstacleToSharing(Function &optimized, const Uniformity &uniformity) {
   if (countNodes(optimized.body) > largestTiledFunction)
     return "is too long to repeat";
-  std::string obstacle;
-  for (const Function *function : reachableFrom(optimized)) {
+  bool sharesLoops = true;
+  for (const Function *function : reachableFrom(optimized))
     forEachStmt(function->body, [&](const Stmt &stmt) {
-      if (isLoop(stmt) && stmt.unroll != Unroll::Whole &&
-          (function != &optimized || !uniformity.isUniform(stmt)))
-        obstacle = "has a loop that neighbouring elements may not run alike";
-      else if (function == &optimized && stmt.kind == StmtKind::Return)
-        obstacle = "returns from inside a loop or a switch";
-      else if (uniformity.varies(stmt.variable) && stmt.variable->type.isArray())
-        obstacle = "has a local array";
+      if (isLoop(stmt) && stmt.unroll != Unroll::Whole)
+        sharesLoops &= function == &optimized && uniformity.isUniform(stmt);
     });
-  }
-  return obstacle;
+  return sharesLoops ? "" : "has a loop that neighbouring elements may not run alike";
 }
 
 /// The bytes that each element carries from round to round of a loop.
@@ -97,6 +103,7 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
   const Options quiet;
   Function &inlined = module.clone(*kernel.element);
   inlineCalls(inlined, {module, quiet});
+  rotateLoops(inlined, {module, quiet});
   const Speculation speculation(inlined);
   traits.steps = speculation.guards.steps;
   traits.facts = speculation.guards.facts;
@@ -113,6 +120,9 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
   std::array<unsigned, 2> shape = sharingTile(speculation);
   if (shape[0] * shape[1] == 1)
     return traits;
+  traits.obstacle = obstacleToTiles(kernel, inlined);
+  if (!traits.obstacle.empty())
+    return traits;
   // The interior takes one arm of a boundary test or the other.
   unsigned carried = 0;
   for (const bool arm : {true, false}) {
@@ -122,7 +132,7 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
       facts[outcome.fact] = facts[outcome.fact] || outcome.value == arm;
     Function &optimized = optimize(module, *kernel.element, {facts}, quiet);
     const Uniformity uniformity(optimized);
-    traits.obstacle = obstacleToTiles(kernel, optimized, uniformity);
+    traits.obstacle = obstacleToSharing(optimized, uniformity);
     if (!traits.obstacle.empty())
       return traits;
     carried = std::max(carried, carriedBytes(optimized, uniformity));

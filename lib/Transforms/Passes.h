@@ -64,7 +64,8 @@ void proveRanges(ir::Function &function, const PassContext &context);
 
 /// Rewrites a kernel with groups whole, so that the spare instances of a last, partial group reach
 /// every barrier but have no effect. An Active parameter guards each write to shared memory or a
-/// scatter, each printf and fault, and each loop that no barrier depends on.
+/// scatter, each printf and fault, and each loop that no barrier depends on. Where a test that may
+/// diverge leads to a barrier, they follow the first instance.
 void predicateSpares(ir::Function &kernel, const PassContext &context);
 
 /// Rewrites a kernel with groups whole, so that each shared variable is an Array parameter, which
@@ -78,6 +79,9 @@ void lowerLog(std::span<ir::Function *> roots, const PassContext &context);
 
 /// Replaces the calls that are whole statements by their bodies, and early returns by branches.
 void inlineCalls(ir::Function &function, const PassContext &context);
+
+/// Makes the `if (test) break;` that an endless loop starts or ends with its condition.
+void rotateLoops(ir::Function &function, const PassContext &context);
 
 /// Where the assumed facts allow, counts loops in ints from zero, computes subscripts in ints from
 /// those counters and the position, marks them as in range, and decides boundary tests.

@@ -52,6 +52,7 @@ std::span<const Pass> allPasses() {
       {"hoist-shared", Stage::Lowering, onRoots<hoistShared>},
       {"lower-log", Stage::Logging, lowerLog, {Op::Printf, Op::Fault}},
       {"inline-calls", Stage::Optimization, onRoots<inlineCalls>},
+      {"rotate-loops", Stage::Optimization, onRoots<rotateLoops>},
       {"assume-facts", Stage::Optimization, onRoots<assumeFacts>},
       {"remove-dead-code", Stage::Optimization, onRoots<removeDeadCode>},
       {"unroll-loops", Stage::Optimization, onRoots<unrollLoops>},

@@ -1,3 +1,4 @@
+#include "IR/Builder.h"
 #include "Transforms/AccessPath.h"
 #include "Transforms/Passes.h"
 
@@ -117,12 +118,44 @@ public:
       Stmt guard = makeIf(isActive(), {});
       guard.body[0].body.push_back(std::move(stmt));
       stmt = std::move(guard);
+    } else if (stmt.mayDiverge) {
+      followFirstInstance(stmt);
     }
   }
 
 private:
   static bool isPredicated(const Function &function) {
     return !function.parameters.empty() && function.parameters.back()->role == Role::Active;
+  }
+
+  /// A spare instance has no say in a test that leads to a barrier: it takes the first instance's.
+  void followFirstInstance(Stmt &stmt) {
+    Expr &value = stmt.value.value();
+    Expr effects = value.op == Op::Comma ? std::move(value) : makeExpr(Op::Comma, {}, value);
+    const Expr test = std::move(effects.operands.back());
+    effects.operands.pop_back();
+
+    const Expr own = makeReference(module.addVariable({generated("test"), test.type}));
+    const Type word = test.type == Scalar::Bool ? Scalar::Int : test.type;
+    const Expr first = makeReference(module.addVariable({generated("first"), word, Role::Shared}));
+    const Expr isFirst = makeComponent(Expr{Op::InstanceInGroup, {Scalar::Int, 4}}, 0) == 0;
+    effects.operands.insert(effects.operands.end(),
+                            {makeAssign(own, test), Expr{Op::Barrier},
+                             makeExpr(Op::When, {}, isFirst, makeAssign(first, cast(word, own))),
+                             Expr{Op::Barrier},
+                             makeAssign(own, select(isActive(), own, cast(test.type, first)))});
+
+    std::vector statements{makeDeclare(*own.variable), makeDeclare(*first.variable)};
+    if (isLoop(stmt)) {
+      effects.type = test.type;
+      effects.operands.push_back(own);
+      value = std::move(effects);
+    } else {
+      statements.push_back(makeEvaluate(std::move(effects)));
+      value = own;
+    }
+    statements.push_back(std::move(stmt));
+    stmt = makeBlock(std::move(statements));
   }
 
   Expr isActive() {

@@ -31,13 +31,11 @@ void meet(std::optional<State> &state, const std::optional<State> &other) {
   }
 }
 
-/// The comparison that a loop's condition ends in, or that is the first of several that it needs.
-Expr *testOf(Expr &condition) {
+/// The test that a loop's condition ends in, or that is the first of several that it needs.
+Expr &firstTestOf(Expr &condition) {
   if (condition.op == Op::Comma)
-    return testOf(condition.operands.back());
-  if (condition.op == Op::And)
-    return testOf(condition[0]);
-  return isComparison(condition.op) ? &condition : nullptr;
+    return firstTestOf(condition.operands.back());
+  return condition.op == Op::And ? firstTestOf(condition[0]) : condition;
 }
 
 class Walker {
@@ -73,38 +71,47 @@ private:
     return difference && difference->isWhole() ? difference : std::nullopt;
   }
 
-  void note(Expr &expr, const Expr *loopTest) {
+  /// Nothing is known of what runs `onceMore` than the loop around it has rounds.
+  void note(Expr &expr, bool onceMore) {
     if (expr.op == Op::Index && expr[0].type.isArray()) {
       const bool isRow = isStreamView(expr[0]) && expr[0].op != Op::Variable;
       for (unsigned operand = 1; operand < expr.operands.size(); ++operand) {
         Subscript &subscript = found.subscripts.emplace_back(
-            Subscript{&expr, operand, values.evaluate(expr[operand])[0]});
+            Subscript{&expr, operand, onceMore ? std::nullopt : values.evaluate(expr[operand])[0]});
         if (!isRow)
           subscript.extent = values.extentOf(extentOf(expr, operand));
         for (const Loop &loop : loops)
           subscript.rounds.push_back(loop.round);
       }
-    } else if (isComparison(expr.op) && expr.type == Scalar::Bool && &expr != loopTest) {
+    } else if (isComparison(expr.op) && expr.type == Scalar::Bool && !onceMore) {
       if (const MaybeNumber difference = differenceOf(expr))
         found.comparisons.push_back({&expr, *difference});
     }
   }
 
-  void visit(Expr &expr, const Expr *loopTest = nullptr) {
+  void visit(Expr &expr, bool onceMore = false) {
     if (expr.op == Op::Comma) {
       for (Expr &operand : expr.operands)
-        visit(operand, loopTest);
+        visit(operand, onceMore);
     } else if (expr.op == Op::When) {
-      visit(expr[0]);
+      visit(expr[0], onceMore);
       std::optional<State> skipped = values.state;
       for (Expr &effect : dropFirst(expr.operands))
-        visit(effect);
+        visit(effect, onceMore);
       meet(skipped, values.state);
       values.state = skipped.value_or(State());
     } else {
-      forEachNode(expr, [&](Expr &node) { note(node, loopTest); });
+      forEachNode(expr, [&](Expr &node) { note(node, onceMore); });
       values.execute(expr);
     }
+  }
+
+  /// A loop's test also runs when it fails, but not what follows its first `&&`.
+  void visitTest(Expr &condition) {
+    if (condition.op != Op::And)
+      return visit(condition, /*onceMore=*/true);
+    visitTest(condition[0]);
+    visit(condition[1]);
   }
 
   /// Ends the path so far, and gives its state.
@@ -177,6 +184,8 @@ private:
         const AtomId phi = algebra.addLoopAtom(Atom::Phi, depth);
         loop.inductions.push_back({expr.variable, component, phi, *number});
         number = Number{Polynomial::of(phi), {}, number->hasHalf};
+        // Whatever is made from it then depends on its definition, even if it cancels.
+        algebra.require(*number, {number->value});
       }
     });
     return loop;
@@ -207,25 +216,26 @@ private:
     }
   }
 
-  /// How many times a test with this `difference` passes before it first fails.
-  MaybeNumber countPasses(Op op, const Number &difference, AtomId round) {
+  /// How many times a test passes before it first fails.
+  MaybeNumber countPasses(const Test &test, AtomId round) {
+    const Number &difference = test.number;
     const std::optional<Polynomial> expanded = algebra.expand(difference.value);
-    if (!expanded || op == Op::Equal)
+    if (!expanded || test.kind == Test::Zero)
       return std::nullopt;
     const auto [slope, start] = expanded->in(round);
-    const bool rises = op == Op::NotEqual ? slope == 1 : op == Op::Less || op == Op::LessEqual;
-    const Polynomial stride = slope * (rises ? 1 : -1);
-    const Polynomial gap =
-        start * (rises ? -1 : 1) + (op == Op::LessEqual || op == Op::GreaterEqual);
-    if (!invariant(stride) || !invariant(gap) || (op == Op::NotEqual && stride != 1))
+    const int sign = test.kind == Test::NonZero && slope.constant() > 0 ? -1 : 1;
+    const Polynomial stride = slope * -sign, gap = start * sign;
+    if (!invariant(stride) || !invariant(gap))
       return std::nullopt;
 
     Number passes{algebra.apply(StepKind::Quotient,
                                 algebra.apply(StepKind::Maximum, gap, 0) + stride - 1, stride),
                   difference.premises};
-    bool isCounted = algebra.require(passes, {stride, 1}) &&
-                     algebra.require(passes, {passes.value}) &&
-                     (op != Op::NotEqual || algebra.require(passes, {gap, 0}));
+    bool isCounted =
+        algebra.require(passes, {stride, 1}) && algebra.require(passes, {passes.value});
+    if (test.kind == Test::NonZero) // It must come to zero exactly.
+      isCounted = isCounted && algebra.require(passes, {gap, 0}) &&
+                  algebra.require(passes, {algebra.apply(StepKind::Remainder, gap, stride), 0, 0});
     // The test that fails must be exact too, and it comes a round later than any that runs.
     for (const unsigned id : difference.premises) {
       Premise premise = algebra.premises[id];
@@ -264,14 +274,14 @@ private:
     const bool wasInSwitch = std::exchange(isInSwitch, false);
 
     const bool testsLast = stmt.kind == StmtKind::DoWhile;
-    Expr *test = stmt.value ? testOf(*stmt.value) : nullptr;
+    Expr *test = stmt.value ? &firstTestOf(*stmt.value) : nullptr;
     const bool isWholeCondition = stmt.value && test == &*stmt.value;
-    MaybeNumber difference;
+    std::optional<Test> normalForm;
     const auto visitCondition = [&] {
       if (stmt.value)
-        visit(*stmt.value, test);
+        visitTest(*stmt.value);
       if (test && (isWholeCondition || !testsLast))
-        difference = differenceOf(*test);
+        normalForm = values.testOf(*test);
     };
     if (!testsLast)
       visitCondition();
@@ -284,7 +294,7 @@ private:
 
     Loop &loop = loops.back();
     defineInductions(loop);
-    MaybeNumber trips = difference ? countPasses(test->op, *difference, loop.round) : std::nullopt;
+    MaybeNumber trips = normalForm ? countPasses(*normalForm, loop.round) : std::nullopt;
     if (trips) {
       trips->value = trips->value + testsLast;
       algebra.atoms[loop.round].definition = trips;
@@ -311,7 +321,7 @@ private:
       return walkLoop(stmt);
     if (stmt.kind == StmtKind::Declare) {
       if (stmt.value)
-        forEachNode(*stmt.value, [&](Expr &node) { note(node, nullptr); });
+        forEachNode(*stmt.value, [&](Expr &node) { note(node, false); });
       declared.push_back(stmt.variable);
       return values.execute(stmt);
     }

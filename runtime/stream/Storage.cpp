@@ -52,7 +52,8 @@ Storage::~Storage() {
     return;
   // The program is free to reuse its own memory once the stream has gone.
   try {
-    wait();
+    if (!device().backend().gate.hasExited())
+      wait();
   } catch (const std::exception &) {
     reportException({"a stream's destructor"}, BR_ERROR_WRITE);
   }

@@ -1,7 +1,7 @@
 """The lit suite. Run any part of it with `build/lit test/lit/<folder or file>`.
 
-On PATH: brookc, brcc, brook-opt, FileCheck, not, count, split-file, clang. The compiler and the loader find
-libbrook and its headers with no flag. Substitutions, beside lit's own:
+On PATH: brookc, brcc, brook-opt, FileCheck, not, count, split-file, clang. The compiler and the
+loader find libbrook and its headers with no flag. Substitutions, beside lit's own:
 
     %cxx                  the C++ compiler, with warnings as errors
     %build                translates %s to %t.cpp and compiles that to %t

@@ -24,19 +24,38 @@ template <class Seen, class Assumed> constexpr bool sameValue(Seen seen, Assumed
          static_cast<long double>(seen) >= static_cast<long double>(assumed);
 }
 
+constexpr bool sameObject(const volatile void *seen, const volatile void *assumed) {
+  return seen == assumed;
+}
+
 template <class Seen> constexpr bool isNotANumber(Seen seen) { return !sameValue(seen, seen); }
 
-/// `zeroTimesSeen` is not zero if the macro is a sum without parentheses.
+template <class A, class B> struct Identical {
+  static constexpr bool value = false;
+};
+template <class Type> struct Identical<Type, Type> {
+  static constexpr bool value = true;
+};
+
+/// `FirstOperand() ->* 4 / 2` is 2.5 where `FirstOperand() ->* 2` is 3: no operator binds tighter.
+struct FirstOperand {
+  template <class Type> constexpr long double operator->*(Type value) const {
+    return static_cast<long double>(value) + 1;
+  }
+};
+
+/// The second and third arguments tell a sum and a quotient that have no parentheses.
 template <class Seen, class Product, class Assumed>
-constexpr bool sameLiteral(Seen seen, Product zeroTimesSeen, Assumed assumed) {
-  return sameValue(seen, assumed) && sameValue(zeroTimesSeen, 0) &&
-         (Product(1) / 2 > 0) == (decltype(+assumed)(1) / 2 > 0);
+constexpr bool sameLiteral(Seen seen, Product zeroTimesSeen, long double oneMore, Assumed assumed) {
+  return Identical<Seen, Assumed>::value && sameValue(seen, assumed) &&
+         sameValue(zeroTimesSeen, 0) && sameValue(oneMore, FirstOperand()->*assumed);
 }
 
 /// Kernels hold an enum as an integer, and a character type as the integer of its size.
 template <class Seen, class Assumed> struct SameType {
   static constexpr bool value =
-      __is_enum(Seen) ||
+      (__is_enum(Seen) && !__is_class(Assumed) && !Identical<const Assumed, const float>::value &&
+       !Identical<const Assumed, const double>::value) ||
       (sizeof(Seen) == sizeof(Assumed) &&
        (Element<Seen>::width != 0 ? Element<Seen>::width == Element<Assumed>::width &&
                                         Element<Seen>::scalar == Element<Assumed>::scalar

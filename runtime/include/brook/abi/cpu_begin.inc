@@ -43,6 +43,8 @@
 #pragma GCC diagnostic ignored "-Wuseless-cast"
 #pragma GCC diagnostic ignored "-Wzero-as-null-pointer-constant"
 #pragma GCC push_options
+// GCC 12 can take a loop's own addressing for a null access, and then drop the call of its function.
+#pragma GCC optimize("no-delete-null-pointer-checks")
 #pragma GCC optimize("O3", "inline", "no-fast-math", "no-unsafe-math-optimizations")
 #pragma GCC optimize("no-associative-math", "no-reciprocal-math", "no-finite-math-only")
 #pragma GCC optimize("signed-zeros", "fp-contract=off", "no-math-errno", "no-trapping-math")

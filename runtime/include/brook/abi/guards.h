@@ -25,6 +25,7 @@ enum class StepKind : int {
   Minimum,
   Maximum,
   Hull,     ///< From the least of `a` to the greatest of `b`.
+  Between,  ///< From the greatest of `a` to the least of `b`, if that is not empty.
   Within,   ///< `a`, if it is within `b`.
   Provided, ///< `a`, if `b` gave a range.
 };
