@@ -32,8 +32,8 @@ std::uint64_t roomFor(const Type &type) {
   return bytes;
 }
 
-/// A function that the driver calls. Its work is done by a function in IR, whose parameters it
-/// finds in the driver's `brk_context` and `brk_elements`.
+/// A function that the CPU's loops call. Its work is done by a function in IR, whose parameters it
+/// finds in their `brk_context` and `brk_elements`.
 struct Entry {
   Entry(Module &module, const char *name, const char *parameters)
       : name(name), parameters(parameters), builder(module, generated(format("{}_body", name))) {}

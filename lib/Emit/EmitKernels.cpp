@@ -23,8 +23,13 @@ std::string defineText(const char *name, const std::string &text) {
 std::string printDeviceKernels(const LoweredKernel &kernel, const transforms::Options &options) {
   const std::string text = transforms::serialize(kernel);
   const auto plain = [&](const codegen::Dialect &dialect, std::size_t argumentLimit) {
+    // What is the same for every target is dumped once, with the CPU's functions.
+    transforms::Options own = options;
+    if (!dialect.misplacesTables ||
+        (own.printAfter != "localize-tables" && own.printAfter != "generate"))
+      own.printAfter.clear();
     return codegen::deviceSource(text, generator::plainSchedule(kernel, argumentLimit), dialect,
-                                 options);
+                                 own);
   };
   std::string definitions =
       defineText("cuda", plain(codegen::cudaDialect(), schedule::leastCudaArguments));

@@ -191,7 +191,10 @@ std::string ImportChecks::before(const frontend::KernelDeclaration &kernel) {
 
   std::string checks;
   for (const frontend::ImportedName &imported : kernel.imports.names) {
-    checks += checkSpelling(imported);
+    if (program.text.sources.isBeforeInTranslationUnit(
+            imported.decl->getCanonicalDecl()->getLocation(),
+            program.text.locationOf(kernel.begin)))
+      checks += checkSpelling(imported);
     if (checked.insert(imported.decl).second)
       checks += checkName(imported, kernel);
   }

@@ -98,7 +98,7 @@ private:
                              .role = Role::Constant,
                              .argument = node.variable->argument});
     });
-    Variable &symbol = module.addVariable({generated(name + "_int"), Scalar::Int});
+    Variable &symbol = module.addVariable({generated("whole_" + name), Scalar::Int});
     prologue.push_back(makeDeclare(symbol, makeConvert(std::move(source), Scalar::Int)));
     return makeReference(symbol);
   }

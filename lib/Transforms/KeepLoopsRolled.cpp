@@ -6,40 +6,64 @@ namespace {
 
 using namespace ir;
 
-/// Whether `test` compares a counter with a bound that may be a negation by the time that the
-/// assembler sees it. A loop that counts down to a bound has one more often than not.
-bool mayHaveNegatedBound(const Expr &test, const VariableSet &counters,
-                         const VariableSet &negated) {
-  if (!isComparison(test.op) || !test[0].type.isInteger())
-    return false;
-  const unsigned side = counters.contains(rootOf(test[0])) ? 1 : 0;
-  const Expr &bound = test[side];
-  const bool countsDown = side == 1 ? test.op == Op::Greater || test.op == Op::GreaterEqual
-                                    : test.op == Op::Less || test.op == Op::LessEqual;
-  return bound.op != Op::Literal &&
-         (countsDown || bound.op == Op::Negate || negated.contains(bound.variable));
+/// The variables to which `stmt` gives a value that passes the test.
+VariableSet assignedIn(const Stmt &stmt, bool (*test)(const Expr &value)) {
+  VariableSet variables;
+  forEachStmt(stmt, [&](const Stmt &inner) {
+    if (inner.variable && inner.value && test(*inner.value))
+      variables.insert(inner.variable);
+  });
+  forEachExpr(stmt, [&](const Expr &expr) {
+    if (expr.op == Op::Assign && test(expr[1]))
+      variables.insert(rootOf(expr[0]));
+  });
+  return variables;
+}
+
+bool isNegation(const Expr &value) { return value.op == Op::Negate; }
+
+bool isDecrement(const Expr &value) {
+  return value.op == Op::Subtract ||
+         (value.op == Op::Add && (value[1].op == Op::Negate || value[1].integer < 0));
+}
+
+/// Its condition, and those of the `if`s that leave it.
+std::vector<const Expr *> exitTestsOf(const Stmt &loop) {
+  const auto leaves = [](const Stmt &arm) {
+    return !arm.body.empty() && isOneOf(arm.body.back().kind, {StmtKind::Break, StmtKind::Return});
+  };
+  std::vector<const Expr *> tests;
+  forEachStmt(loop, [&](const Stmt &stmt) {
+    const bool isExit = stmt.kind == StmtKind::If && std::ranges::any_of(stmt.body, leaves);
+    if (stmt.value && (&stmt == &loop || isExit))
+      forEachNode(*stmt.value, [&](const Expr &test) {
+        if (isComparison(test.op) && test[0].type.isInteger())
+          tests.push_back(&test);
+      });
+  });
+  return tests;
 }
 
 } // namespace
 
+/// A bound may become a negation only when helpers are inlined, so any loop that counts down to
+/// one that is no literal is suspect.
 void keepLoopsRolled(Function &function, const PassContext &) {
-  VariableSet negated;
-  forEachStmt(function.body, [&](const Stmt &stmt) {
-    if (stmt.variable && stmt.value && stmt.value->op == Op::Negate)
-      negated.insert(stmt.variable);
-  });
-  forEachExpr(function.body, [&](const Expr &expr) {
-    if (expr.op == Op::Assign && expr[1].op == Op::Negate)
-      negated.insert(rootOf(expr[0]));
-  });
+  const VariableSet negated = assignedIn(function.body, isNegation);
   forEachStmt(function.body, [&](Stmt &loop) {
-    if (!isLoop(loop) || !loop.value || loop.unroll != Unroll::Freely)
+    if (!isLoop(loop) || loop.unroll != Unroll::Freely)
       return;
-    const VariableSet counters = writesIn(loop);
-    forEachNode(*loop.value, [&](const Expr &test) {
-      if (mayHaveNegatedBound(test, counters, negated))
-        loop.unroll = Unroll::Never;
-    });
+    const VariableSet falling = assignedIn(loop, isDecrement);
+    for (const Expr *test : exitTestsOf(loop)) {
+      for (const unsigned side : {0, 1}) {
+        const Expr &bound = (*test)[side];
+        if (isNegation(bound) || negated.contains(bound.variable) ||
+            (bound.op != Op::Literal && falling.contains(rootOf((*test)[1 - side])))) {
+          loop.unroll = Unroll::Never;
+          loop.unrolledRounds = 0;
+        }
+      }
+    }
   });
 }
 
