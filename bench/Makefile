@@ -1,6 +1,6 @@
 # Builds the benchmark programs as a user would build theirs. run.py calls this.
 #
-# BROOK is an install or a build tree. With NVCC empty, the CUDA peers are left out. With BROOKC
+# BROOK is an install or a build tree. With NVCC or ISPC empty, its peers are left out. With BROOKC
 # empty, OUT must hold what `make translate` wrote on another machine. The peers do not depend on
 # Brook, so several builds may share one PEERS folder.
 BROOK ?= ../build
@@ -8,6 +8,7 @@ BROOKC ?= $(BROOK)/bin/brookc
 OUT ?= $(BROOK)/bench
 PEERS ?= $(OUT)/peers
 NVCC ?= $(shell command -v nvcc)
+ISPC ?= $(shell command -v ispc)
 CUDA_ARCH ?= sm_90
 OPTIMIZE ?= -O2
 
@@ -29,6 +30,10 @@ LINK_CUDA = -L$(CUDA_LIBRARIES) -Wl,-rpath,$(CUDA_LIBRARIES) -Wl,--no-as-needed 
 LINK_PEERS = $(LINK_CUDA) -lcublas
 PEER_OBJECTS += $(patsubst peers/%.cu,$(PEERS)/%.o,$(wildcard peers/*.cu))
 PROGRAMS += $(OUT)/first-result-port
+endif
+
+ifneq ($(ISPC),)
+PEER_OBJECTS += $(PEERS)/Programs.ispc.o
 endif
 
 all: $(PROGRAMS)
@@ -68,6 +73,14 @@ $(PEERS)/OpenMpVersions.o: FLAGS += -fno-math-errno -Wno-psabi
 $(PEERS)/%.o: peers/%.cpp
 	mkdir -p $(@D)
 	$(CXX) -O3 -march=native $(FLAGS) -c $< -o $@
+
+ifneq ($(ISPC),)
+$(PEERS)/OpenMpVersions.o: FLAGS += -DWITH_ISPC -I$(PEERS)
+$(PEERS)/OpenMpVersions.o: $(PEERS)/Programs.ispc.o
+$(PEERS)/Programs.ispc.o: peers/Programs.ispc peers/Md5Rounds.inc
+	mkdir -p $(@D)
+	$(ISPC) -O2 --pic --target=host --wno-perf $< -h $(@:.o=.h) -o $@
+endif
 
 $(PEERS)/%.o: peers/%.cu
 	mkdir -p $(@D)

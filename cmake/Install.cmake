@@ -21,6 +21,10 @@ function(brook_install_plugins destination component)
               COMPONENT ${component})
     endif()
   endforeach()
+  if(BROOK_SLEEF)
+    install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${BROOK_PLUGIN_DIR}/libsleef.so.3
+            DESTINATION ${destination}/${BROOK_PLUGIN_DIR} COMPONENT ${component})
+  endif()
 endfunction()
 
 set_target_properties(brook PROPERTIES EXPORT_NAME runtime)

@@ -30,7 +30,7 @@ install_packages() {
 install_build_packages() {
   install_packages g++ make cmake ninja-build nlohmann-json3-dev clang-19 llvm-19-dev libclang-19-dev \
     libclang-cpp19-dev libboost-program-options-dev ocl-icd-opencl-dev opencl-clhpp-headers \
-    pocl-opencl-icd libfmt-dev
+    pocl-opencl-icd libfmt-dev libsleef-dev
 }
 
 install_test_packages() {

@@ -1,11 +1,15 @@
 // The peers of the programs and the sweep on the CPU. Each port is the plain loop, and each tuned
-// version runs instances in the lanes of a vector.
+// version runs instances in the lanes of a vector. Four are also in ISPC, if that is installed.
 #include "../Versions.h"
 #include "SweepPorts.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+
+#ifdef WITH_ISPC
+#include "Programs.ispc.h"
+#endif
 
 #define INLINE inline __attribute__((always_inline))
 
@@ -60,6 +64,10 @@ const Side collatz("collatz", Role::OpenMp, [](Size size) {
     }
     memcpy(&out[i], &count, sizeof count);
   });
+#ifdef WITH_ISPC
+  loop("ISPC", out, size.n, 1024,
+       [&](int i) { ispc::collatz(&in[i], &out[i], std::min(1024, size.n - i)); });
+#endif
 });
 
 const Side waves("waves", Role::OpenMp, [](Size size) {
@@ -102,6 +110,10 @@ const Side forces("forces", Role::OpenMp, [](Size size) {
   loop("port", out, count, 1, [&](int i) { forcesOn<1>(atoms.data(), count, i, out.data()); });
   loop("instances in lanes", out, count, Lanes,
        [&](int i) { forcesOn<Lanes>(atoms.data(), count, i, out.data()); });
+#ifdef WITH_ISPC
+  loop("ISPC", out, count, 64,
+       [&](int i) { ispc::forces(atoms.data(), count, i, std::min(64, count - i), out.data()); });
+#endif
 });
 
 void product(Size size) {
@@ -128,6 +140,9 @@ void product(Size size) {
         memcpy(&c[(top + r) * n + x], sum[r], sizeof sum[r]);
     }
   });
+#ifdef WITH_ISPC
+  loop("ISPC", c, n, 1, [&](int y) { ispc::product(a.data(), b.data(), n, y, c.data()); });
+#endif
 }
 
 const Side counted("product-for", Role::OpenMp, product),
@@ -157,6 +172,11 @@ const Side md5("md5", Role::OpenMp, [](Size size) {
     for (int k = 0; k < 4 * Lanes; k++)
       out[i + k] = w[k % 4][k / 4];
   });
+#ifdef WITH_ISPC
+  loop("ISPC", out, size.n, 1024, [&](int i) {
+    ispc::md5(&in[4 * i], size.steps, &out[4 * i], std::min(1024, size.n - i));
+  });
+#endif
 });
 
 const Side hotspot("hotspot", Role::OpenMp, [](Size size) {

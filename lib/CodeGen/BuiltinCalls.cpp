@@ -27,12 +27,14 @@ Code KernelPrinter::hide(const Type &type, const Code &value) {
 
 Code KernelPrinter::libraryCall(const Builtin &builtin, const Type &type,
                                 std::span<const Code> operands) {
-  const char *pattern = dialect.libraryFunction;
-  for (const auto &[name, exception] : dialect.libraryExceptions)
-    pattern = name == builtin.libraryName ? exception : pattern;
+  const bool isQuotient = builtin.name == "rsqrt" && dialect.inverseRoot;
+  const bool isOwn = builtin.accuracy == Builtin::Approximate && dialect.approximateFunction;
+  const char *pattern = isQuotient ? dialect.inverseRoot
+                        : isOwn    ? dialect.approximateFunction
+                                   : dialect.libraryFunction;
   Code code = callOf(format(pattern, builtin.libraryName, type.scalar == Scalar::Float ? "f" : ""),
                      operands);
-  code.binding = pattern == dialect.libraryFunction ? Code::Primary : Code::Product;
+  code.binding = isQuotient ? Code::Product : Code::Primary;
   return code;
 }
 

@@ -95,17 +95,17 @@ const Dialect &cppDialect() {
       .generatedPrefix = "brk_",
       .inlined = "BRK_FUNCTION ",
       .outlined = "BRK_OUTLINED ",
-      .neverInlined = "static __attribute__((noinline, unused)) ",
+      .neverInlined = "BRK_NEVER_INLINED ",
+      .restricted = "__restrict ",
       .threadIndex = "brk->inGroup",
       .barrier = "BRK_BARRIER(brk)",
       .atomicAdd = "brk_atomic_add",
       .atomicMin = "brk_atomic_min",
-      .unrolled = "BRK_UNROLL",
       .infinity = "__builtin_huge_valf()",
       .notANumber = "__builtin_nanf(\"\")",
       .libraryFunction = "__builtin_{0}{1}",
-      // The prelude's square root sets no errno, which would keep a loop from being vectorised.
-      .libraryExceptions = {{{"sqrt", "brk_cpu_sqrt{1}"}, {"rsqrt", "1 / brk_cpu_sqrt{1}"}}},
+      .approximateFunction = "abi::math_{0}",
+      .inverseRoot = "1 / __builtin_sqrt{1}",
       // GCC turns (float)(int)a into a rounding that gives -0, so no fraction may reach the cast.
       .convertsToZero = "!(__builtin_fabs{0}(a) >= 1)",
   };

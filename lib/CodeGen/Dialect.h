@@ -4,8 +4,6 @@
 
 #include "IR/Type.h"
 
-#include <array>
-
 namespace brookc::codegen {
 
 struct Dialect {
@@ -18,7 +16,7 @@ struct Dialect {
   Vectors vectors = Vectors::None;
   /// C has no references, nor `{}` for zero, and spells structs as compound literals.
   bool isC = false;
-  /// Functions that reach their group take the parameter `brk_context *brk`.
+  /// Functions that reach their group take the parameter `const abi::CpuRun *brk`.
   bool hasContext = false;
   /// Its compilers put a list of three-component vectors in constant data wrongly.
   bool misplacesTables = false;
@@ -68,8 +66,9 @@ struct Dialect {
   const char *makeVector = "make_{0}({1})";
   /// The library's function {0}, with {1} for the `f` of a float.
   const char *libraryFunction = "{0}{1}";
-  /// Functions of the library that are spelled otherwise, as {name, pattern}.
-  std::array<std::pair<std::string_view, const char *>, 2> libraryExceptions{};
+  /// The same for the functions that are not exact, and for rsqrt, if they are spelled otherwise.
+  const char *approximateFunction = nullptr;
+  const char *inverseRoot = nullptr;
   /// Converts the float `a` to an int as Brook does, if the target has a quick way.
   const char *floatToInt = "";
   /// Whether the real `a` is one that converts to the integer 0 without a cast; {0} is as above.

@@ -27,6 +27,8 @@ public:
   const Definition &define(const ir::Function &function);
   /// Of a parameter of a function that is defined.
   const std::string &nameOf(const ir::Variable &parameter) const { return names.at(&parameter); }
+  /// The type of what a Buffer or Array parameter is given.
+  std::string pointerTypeOf(const ir::Variable &array);
   /// The whole text, with what the dialect needs before it.
   std::string text() const;
 

@@ -54,6 +54,12 @@ std::string KernelPrinter::typeOf(const Variable &variable) {
   return variable.role == Role::Vout ? types.vout(variable.type) : types.name(variable.type);
 }
 
+std::string KernelPrinter::pointerTypeOf(const Variable &array) {
+  return array.role == Role::Buffer
+             ? typeOf(array)
+             : format("{} (*){}", typeOf(array), extentsOf(array.type.subscripted(1)));
+}
+
 std::string KernelPrinter::declareParameter(const Variable &parameter) {
   const std::string type = typeOf(parameter);
   const std::string name = bind(parameter);
@@ -270,7 +276,7 @@ const KernelPrinter::Definition &KernelPrinter::define(const Function &function)
   });
   definition.name = unit.nameGlobal(function.name);
   if (definition.takesContext)
-    definition.parameters.emplace_back("brk_context *brk");
+    definition.parameters.emplace_back("const abi::CpuRun *brk");
   for (const Variable *parameter : function.parameters)
     definition.parameters.push_back(declareParameter(*parameter));
 

@@ -5,6 +5,7 @@
 #include "CodeGen/Dialect.h"
 #include "Support/Text.h"
 
+#include <array>
 #include <functional>
 #include <unordered_map>
 #include <unordered_set>

@@ -1,3 +1,4 @@
 brookc_library(Emit
-  SOURCES CpuKernel.cpp Descriptor.cpp EmitKernels.cpp Export.cpp Launchers.cpp ReservedWords.cpp
-  LINK brookcCodeGen brookcSupport)
+  SOURCES CpuEntries.cpp CpuKernel.cpp Descriptor.cpp EmitKernels.cpp Export.cpp Launchers.cpp
+          ReservedWords.cpp
+  LINK brookcVectorizer brookcSupport)

@@ -1,19 +1,33 @@
-// A kernel as C++, in the terms that <brook/abi/cpu_driver.inc> expects of what comes before it.
+// A kernel as C++: plainly, one instance at a time, and in vector lanes.
 #pragma once
 
+#include "Schedule/Schedule.h"
 #include "Transforms/Lower.h"
 
 namespace brookc::emit {
 
-struct CpuKernel {
-  std::string text;
-  bool usesDouble = false;
-  unsigned sharedSize = 0; ///< Bytes that are enough for a group's shared variables on any target.
+/// The CPU has no compiler at run time, so a kernel gets copies that assume all that is likely.
+struct CpuVersions {
+  CpuVersions(ir::Module &module, const transforms::LoweredKernel &kernel,
+              const schedule::Traits &traits, const transforms::Options &options);
+
+  ir::Function *interior = nullptr; ///< For where the guards hold.
+  ir::Function *tile = nullptr;     ///< The same, for several rows at once.
+  unsigned tileRows = 0, stripWidth = 0;
+  std::string guards;   ///< Defines `brk_guards`.
+  std::string obstacle; ///< What keeps it out of lanes. Completes "it ...".
 };
 
-/// `interior` is null, or a copy of the element function for where the kernel's guards hold. All
-/// must have been through the Finishing stage.
+struct CpuKernel {
+  std::string text; ///< Defines `brk_entries`.
+  bool usesDouble = false;
+  unsigned sharedSize = 0; ///< Bytes that are enough for a group's shared variables on any target.
+  bool isVectorized = false;
+  std::string remark; ///< How it runs in lanes, or else why it does not.
+};
+
+/// All the functions must have been through the Finishing stage.
 CpuKernel printCpuKernel(ir::Module &module, const transforms::LoweredKernel &kernel,
-                         ir::Function *interior, bool contract);
+                         const CpuVersions &versions, bool contract);
 
 } // namespace brookc::emit

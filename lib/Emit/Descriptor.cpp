@@ -98,7 +98,7 @@ public:
 private:
   bool has(Role role) const {
     return std::ranges::any_of(transforms::rootsOf({&kernel, 1}), [&](const Function *root) {
-      return std::ranges::count(root->parameters, role, &Variable::role) != 0;
+      return root->has(role);
     });
   }
 

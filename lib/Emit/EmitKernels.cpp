@@ -43,15 +43,12 @@ void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits
   const auto counted = [](unsigned count, const char *noun) {
     return format("{} {}{}", count, noun, count == 1 ? "" : "s");
   };
-  const auto has = [&](ir::Role role) {
-    return std::ranges::count(source.parameters, role, &ir::Variable::role) != 0;
-  };
   std::string how = traits.tile[0] * traits.tile[1] > 1
                         ? format("in tiles of up to {} x {}", traits.tile[0], traits.tile[1])
                     : source.isReduction  ? "as a reduction"
                     : source.groupSize    ? "in its own groups"
-                    : has(ir::Role::Vout) ? "as a count, a scan and a write"
-                    : has(ir::Role::Gather) || has(ir::Role::Scatter)
+                    : source.has(ir::Role::Vout) ? "as a count, a scan and a write"
+                    : source.has(ir::Role::Gather) || source.has(ir::Role::Scatter)
                         ? "with neighbouring threads on neighbouring elements"
                         : "in packets";
   std::vector<std::string> inIntegers;
@@ -68,21 +65,6 @@ void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits
                   "not determine",
                   counted(traits.otherSubscripts, "subscript"));
   diagnostics.report(source.location, diag::remark_schedule, {source.name, how});
-}
-
-/// The CPU has no compiler at run time, so it gets one copy that assumes all that is likely.
-ir::Function *interiorOf(ir::Module &module, const LoweredKernel &kernel,
-                         const schedule::Traits &traits, const transforms::Options &options) {
-  const auto has = [&](ir::Role role) {
-    return std::ranges::count(kernel.parameters, role, &ir::Variable::role) != 0;
-  };
-  const bool gains = traits.wholeSubscripts > (traits.countedLoops ? 0 : 2);
-  if (!gains || has(ir::Role::Vout))
-    return nullptr;
-  ir::Function &interior = transforms::optimize(module, *kernel.element,
-                                                {std::vector(traits.likelyFacts, true)}, options);
-  interior.name += "_interior";
-  return &interior;
 }
 
 } // namespace
@@ -102,33 +84,35 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
   // Kernels share helpers, so all are read before any is finished.
   std::vector<std::string> texts;
   std::vector<std::uint64_t> costs;
-  std::vector<ir::Function *> interiors;
+  std::vector<CpuVersions> versions;
   for (auto [source, kernel] : zip(kernels, lowered)) {
     const schedule::Traits traits = transforms::analyze(module, kernel);
     remarkOnSchedule(*source, traits, diagnostics);
     costs.push_back(transforms::estimateCost(kernel.root()));
     texts.push_back(printDeviceKernels(kernel, options));
-    if (interiors.emplace_back(interiorOf(module, kernel, traits, options))) {
-      roots.push_back(interiors.back());
-      texts.back() += printGuards(traits);
-    }
+    const CpuVersions &own = versions.emplace_back(module, kernel, traits, options);
+    for (ir::Function *copy : {own.interior, own.tile})
+      if (copy)
+        roots.push_back(copy);
   }
   runStage(Stage::Finishing, roots, context);
 
-  emitted.text = format("#include <brook/abi/cpu_prelude.h>\n"
-                        "#include <brook/abi/kernel_info.h>\n\n"
+  emitted.text = format("#include <brook/abi/kernel_info.h>\n\n"
                         "#include <brook/abi/cpu_begin.inc>\n"
+                        "#include <brook/abi/cpu_prelude.h>\n"
                         "namespace brk_{} {{\nnamespace {{\nnamespace abi = ::brook::abi;\n"
                         "extern const abi::KernelInfo *const brk_kernels[];\n{}",
                         unit, printLogSites(sites, diagnostics));
   const auto count = static_cast<unsigned>(lowered.size());
   for (auto [number, kernel] : enumerate(lowered)) {
-    const CpuKernel cpu = printCpuKernel(module, kernel, interiors[number], options.contract);
+    const CpuKernel cpu = printCpuKernel(module, kernel, versions[number], options.contract);
+    diagnostics.report(kernels[number]->location,
+                       cpu.isVectorized ? diag::remark_vectorized : diag::remark_not_vectorized,
+                       {kernels[number]->name, cpu.remark});
     const KernelFacts facts{*kernels[number], kernel,       cpu,    costs[number],
                             options.contract, sites.size(), number, count};
     emitted.text +=
-        format("\n// {0}\nnamespace brk_kernel{1} {{\n{2}{3}"
-               "#include <brook/abi/cpu_driver.inc>\n\n{4}}} // namespace brk_kernel{1}\n",
+        format("\n// {0}\nnamespace brk_kernel{1} {{\n{2}{3}\n{4}}} // namespace brk_kernel{1}\n",
                quote(facts.source.name), number, texts[number], cpu.text,
                printDescriptor(facts, diagnostics));
     emitted.descriptors.push_back(format("::brk_{}::brk_kernel{}::brk_info", unit, number));

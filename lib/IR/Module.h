@@ -108,6 +108,11 @@ struct Function {
   /// parameters end with the reducer's own, the same Variables, without its Input.
   Function *reducer = nullptr;
   Variable *reducedValue = nullptr;
+
+  /// Whether a parameter has this role.
+  bool has(Role role) const {
+    return std::ranges::find(parameters, role, &Variable::role) != parameters.end();
+  }
 };
 
 /// Owns everything that the trees point to. Addresses are stable.

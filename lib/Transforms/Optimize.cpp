@@ -13,10 +13,6 @@ using namespace ir;
 constexpr std::size_t largestTiledFunction = 2000; // In expression nodes.
 constexpr unsigned accumulatorBytes = 128;         // What a thread's registers hold with ease.
 
-bool has(const Function &function, Role role) {
-  return std::ranges::find(function.parameters, role, &Variable::role) != function.parameters.end();
-}
-
 Function &transformCopy(Stage stage, const Function &function, const PassContext &context) {
   Function *copy = &context.module.clone(function);
   runStage(stage, {&copy, 1}, context);
@@ -27,9 +23,9 @@ Function &transformCopy(Stage stage, const Function &function, const PassContext
 std::string obstacleToTiles(const LoweredKernel &kernel, const Function &inlined) {
   if (kernel.combine)
     return "is fused into a reduction";
-  if (has(inlined, Role::Scatter) || has(inlined, Role::Vout))
+  if (inlined.has(Role::Scatter) || inlined.has(Role::Vout))
     return "scatters or pushes";
-  if (has(inlined, Role::Discarded))
+  if (inlined.has(Role::Discarded))
     return "uses discard";
   const Uniformity uniformity(inlined);
   std::string obstacle;
@@ -94,7 +90,7 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
   schedule::Traits traits;
   if (!kernel.element)
     return traits;
-  if (kernel.element->groupSize || has(*kernel.element, Role::Ordinal)) {
+  if (kernel.element->groupSize || kernel.element->has(Role::Ordinal)) {
     traits.obstacle =
         kernel.element->groupSize ? "has a GroupSize" : "prints, asserts or is checked";
     return traits;
@@ -150,6 +146,19 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
 Function &optimize(Module &module, const Function &element, const Assumptions &assumptions,
                    const Options &options) {
   return transformCopy(Stage::Optimization, element, {module, options, assumptions});
+}
+
+unsigned rowsToJam(Function &optimized, const schedule::Traits &traits) {
+  // Half of AVX2's registers hold the sums of an ordinary product, and all of them a float4's.
+  constexpr unsigned mostRows = 8, mostCarriedBytes = 64;
+  constexpr std::size_t largestJammed = 600; // In expression nodes.
+  bool hasLoop = false;
+  forEachStmt(optimized.body, [&](const Stmt &stmt) { hasLoop |= isLoop(stmt) && stmt.unroll != Unroll::Whole; });
+  const Uniformity uniformity(optimized);
+  if (traits.tile[1] == 1 || !hasLoop || countNodes(optimized.body) > largestJammed ||
+      !obstacleToSharing(optimized, uniformity).empty())
+    return 1;
+  return std::clamp(mostCarriedBytes / carriedBytes(optimized, uniformity), 1U, mostRows);
 }
 
 Function &tile(Module &module, const Function &element, unsigned lanes, const Options &options) {

@@ -14,6 +14,9 @@ schedule::Traits analyze(ir::Module &module, const LoweredKernel &kernel);
 ir::Function &optimize(ir::Module &module, const ir::Function &element,
                        const Assumptions &assumptions, const Options &options);
 
+/// How many rows the CPU should take at once, so that they share an optimised function's loops.
+unsigned rowsToJam(ir::Function &optimized, const schedule::Traits &traits);
+
 /// A copy of an optimised function that computes `lanes` elements. Each parameter that differs
 /// among them is an Array.
 ir::Function &tile(ir::Module &module, const ir::Function &element, unsigned lanes,

@@ -9,6 +9,7 @@ struct Options {
   bool legacyMultiply = false; ///< -flegacy-multiply
   bool maskedMultiply = false; ///< -fmasked-multiply
   bool contract = true;        ///< -ffp-contract=on|off
+  bool vectorize = true;       ///< -fno-vectorize
   bool checked = false;        ///< --checked
   bool checkNaN = false;       ///< --checked=nan
   bool localizeTables = false; ///< Set for a dialect that needs it.

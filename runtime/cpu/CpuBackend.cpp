@@ -2,9 +2,11 @@
 // done by the time a method returns, so its queue is always empty.
 #include "core/BoxCopy.h"
 #include "core/Platform.h"
+#include "cpu/InstructionSet.h"
 #include "support/FloatEnvironment.h"
 #include "support/ThreadPool.h"
 
+#include <atomic>
 #include <chrono>
 #include <climits>
 #include <cstdlib>
@@ -16,6 +18,10 @@ namespace brook::rt {
 namespace {
 
 constexpr std::size_t hugePage = std::size_t{2} << 20;
+
+/// Streams that all started on a huge page would compete for the same sets of every cache, so they
+/// start at one of this many multiples of an odd number of lines past it.
+constexpr std::size_t cacheLine = 64, stagger = 133 * cacheLine, staggers = 16;
 
 /// Less than this is not worth another thread.
 constexpr std::size_t copyShare = std::size_t{256} << 10;
@@ -34,7 +40,7 @@ DeviceInfo describeProcessor() {
   sysinfo(&system);
   return {.api = Api::Cpu,
           .name = processorName(),
-          .driver = "libbrook " BROOK_VERSION,
+          .driver = std::string("libbrook " BROOK_VERSION ", ") + instructionSet().name,
           .computeUnits = threadCount(),
           .maxGroupSize = UINT_MAX,
           .sharedMemory = SIZE_MAX,
@@ -61,15 +67,18 @@ public:
 
   Memory allocate(std::size_t bytes) override {
     const bool isHuge = bytes >= 2 * hugePage;
-    void *memory = nullptr;
-    if (posix_memalign(&memory, isHuge ? hugePage : 64, bytes) != 0)
+    const std::size_t skipped = cacheLine + (isHuge ? allocations++ % staggers * stagger : 0);
+    void *block = nullptr;
+    if (posix_memalign(&block, isHuge ? hugePage : cacheLine, skipped + bytes) != 0)
       throw OutOfMemory("the system refused");
     if (isHuge)
-      madvise(memory, bytes, MADV_HUGEPAGE);
+      madvise(block, skipped + bytes, MADV_HUGEPAGE);
+    const Memory memory = static_cast<std::byte *>(block) + skipped;
+    blockOf(memory) = block;
     return memory;
   }
 
-  void release(Memory memory) noexcept override { std::free(memory); }
+  void release(Memory memory) noexcept override { std::free(blockOf(memory)); }
 
   void zero(Memory memory, std::size_t bytes) override {
     parallelFor((bytes + copyShare - 1) / copyShare, [&](std::size_t begin, std::size_t end) {
@@ -115,7 +124,10 @@ public:
 private:
   static constexpr const char *noCompiler = "CPU kernels are compiled with the program";
 
+  static void *&blockOf(Memory memory) { return static_cast<void **>(memory)[-1]; }
+
   DeviceInfo device;
+  std::atomic<std::size_t> allocations = 0;
 };
 
 class CpuPlatform final : public Platform {

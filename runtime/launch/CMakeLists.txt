@@ -1,5 +1,6 @@
 target_sources(brookObjects PRIVATE
   Assumptions.cpp
+  CpuLoops.cpp
   CpuMap.cpp
   CpuReduction.cpp
   CpuTasks.cpp

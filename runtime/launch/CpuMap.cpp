@@ -16,12 +16,33 @@ static void runGroups(const Footprint &footprint, std::int64_t begin, std::int64
   FiberGroup group(kernel.groupSize, frameBytes(footprint));
   group.shared = reinterpret_cast<char *>(walker.scratch(kernel.sharedSize + 1));
   walker.run.group = &group;
+  std::vector<std::int64_t> starts;
   for (std::int64_t number = begin; number < end; ++number) {
     std::memset(group.shared, 0, kernel.sharedSize);
-    const std::int64_t first = number * kernel.groupSize;
-    group.run(std::min<std::int64_t>(kernel.groupSize, footprint.count - first),
-              [&](unsigned instance) { walker.walkInstance(first + instance); });
+    const std::int64_t last = std::min((number + 1) * kernel.groupSize, footprint.count);
+    for (starts = {number * kernel.groupSize}; starts.back() < last;)
+      starts.push_back(starts.back() + walker.countInLanes(starts.back(), last - starts.back()));
+    group.run(starts.size() - 1, [&](unsigned run) {
+      walker.walkInGroup(starts[run], static_cast<int>(starts[run + 1] - starts[run]));
+    });
   }
+}
+
+/// Tiles are numbered down each strip in turn, so that a thread keeps to one.
+static void runTiles(const Footprint &footprint) {
+  const std::int64_t width = footprint.extent[0], height = footprint.extent[1];
+  const int rows = footprint.kernel.cpu->tileRows;
+  const std::int64_t columns = std::min<std::int64_t>(footprint.kernel.cpu->stripWidth, width);
+  const std::int64_t across = ceilDiv(width, columns), down = ceilDiv(height, rows);
+  const std::int64_t tiles = footprint.count / (width * height) * across * down;
+  forEachRange(footprint, tiles, columns * rows, [&](std::int64_t begin, std::int64_t end) {
+    CpuWalker walker(footprint);
+    for (std::int64_t tile = begin; tile < end; ++tile) {
+      const std::int64_t y = tile % down * rows, x = tile / down % across * columns;
+      walker.walkTile((tile / down / across * height + y) * width + x, std::min(columns, width - x),
+                      static_cast<int>(std::min<std::int64_t>(rows, height - y)));
+    }
+  });
 }
 
 void mapOnCpu(const Footprint &footprint) {
@@ -29,8 +50,12 @@ void mapOnCpu(const Footprint &footprint) {
     return forEachRange(
         footprint, ceilDiv(footprint.count, size), size,
         [&](std::int64_t begin, std::int64_t end) { runGroups(footprint, begin, end); });
-  forEachRange(footprint, footprint.count, 1, [&](std::int64_t begin, std::int64_t end) {
-    CpuWalker(footprint).walk(begin, end - begin);
+  const CpuLoops loops(footprint);
+  if (loops.tile.run && !footprint.isFlat() && footprint.extent[1] >= footprint.kernel.cpu->tileRows)
+    return runTiles(footprint);
+  const int unit = std::max(loops.run.lanes, loops.interior.lanes);
+  forEachRange(footprint, ceilDiv(footprint.count, unit), unit, [&](std::int64_t begin, std::int64_t end) {
+    CpuWalker(footprint).walk(begin * unit, std::min(end * unit, footprint.count) - begin * unit);
   });
 }
 

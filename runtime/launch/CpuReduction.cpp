@@ -99,15 +99,25 @@ private:
         __builtin_prefetch(ready + first * size + byte, 0, 2);
   }
 
-  void fold(void *into, const void *from, int count, int length, int across, int along) const {
-    walker.loops.fold(walker.run, {into, from, count, length, across, along});
+  void launch(const CpuLoop &loop, void *into, const void *from, int count) {
+    walker.run.operands = into;
+    walker.run.from = from;
+    walker.run.count = count;
+    loop.run(&walker.run);
   }
 
-  void absorb(void *into, const void *from, int count, bool isFirst) const {
+  void fold(void *into, const void *from, int count, int length, int across, int along) {
+    walker.run.length = length;
+    walker.run.across = across;
+    walker.run.along = along;
+    launch(walker.loops.fold, into, from, count);
+  }
+
+  void absorb(void *into, const void *from, int count, bool isFirst) {
     if (isFirst)
       std::memcpy(into, from, count * size);
     else
-      walker.loops.combine(walker.run, {into, from, count});
+      launch(walker.loops.combine, into, from, count);
   }
 
   CpuWalker walker;
@@ -180,17 +190,18 @@ void combineOnHost(const abi::KernelInfo &kernel, void *accumulator, const void 
   };
 
   // The host's values may be less aligned than the kernel expects.
-  abi::CpuFold fold{std::memcpy(arena.allocate(size), accumulator, size),
-                    std::memcpy(arena.allocate(size), operand, size), 1};
   abi::CpuRun run{};
+  run.operands = std::memcpy(arena.allocate(size), accumulator, size);
+  run.from = std::memcpy(arena.allocate(size), operand, size);
+  run.count = 1;
   run.arguments = zeros(kernel.argumentSize);
   run.data = static_cast<char **>(zeros(kernel.slotCount * sizeof(char *)));
-  const auto combine = [&] { loopsFor(kernel).combine(run, fold); };
+  const auto combine = [&] { kernel.cpu->combine.on[abi::CpuBaseline](&run); };
   const auto task = [&](std::int64_t) {
     callWithStack(kernel.privateSize + size, std::cref(combine));
   };
   forEachTask(cpuDevice(), 1, std::cref(task));
-  std::memcpy(accumulator, fold.into, size);
+  std::memcpy(accumulator, run.operands, size);
 }
 
 } // namespace brook::rt

@@ -69,7 +69,7 @@ void forEachTask(Device &device, std::int64_t count,
 
 std::size_t frameBytes(const Footprint &footprint) {
   return std::size_t{footprint.kernel.privateSize} + footprint.kernel.argumentSize +
-         footprint.bytes;
+         footprint.bytes + CpuLoops(footprint).frameBytes();
 }
 
 void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t unitSize,
@@ -94,23 +94,12 @@ void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t u
 
   // Heavy elements vary in cost, so they are dealt out in smaller shares.
   const std::int64_t share = (units - done) * unitSize / (threads * (isHeavy ? 64 : 4));
-  std::int64_t length =
+  const std::int64_t length =
       ceilDiv(std::clamp(share, isHeavy ? 1 : smallestTask, largestTask), unitSize);
-  if (unitSize == 1 && length > 64)
-    length -= length % 64; // Tasks then share no cache line.
   forEachTask(device, ceilDiv(units - done, length), [&](std::int64_t task) {
     const std::int64_t begin = done + task * length;
     work(begin, std::min(units, begin + length));
   });
-}
-
-const abi::CpuLoops &loopsFor(const abi::KernelInfo &kernel) {
-#ifdef __x86_64__
-  __builtin_cpu_init(); // A kernel may be called before constructors have run.
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && kernel.cpu->avx2.run)
-    return kernel.cpu->avx2;
-#endif
-  return kernel.cpu->portable;
 }
 
 } // namespace brook::rt

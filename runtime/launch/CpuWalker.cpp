@@ -1,9 +1,5 @@
 #include "launch/CpuWalker.h"
 
-#include "core/Tier.h"
-
-#include "launch/CpuTasks.h"
-
 #include <algorithm>
 #include <cstring>
 
@@ -12,37 +8,33 @@ namespace brook::rt {
 /// Copies stay in the first-level cache.
 constexpr unsigned copyBytes = 2048;
 
-CpuWalker::CpuWalker(const Footprint &footprint)
-    : loops(loopsFor(footprint.kernel)), footprint(footprint) {
+CpuWalker::CpuWalker(const Footprint &footprint) : loops(footprint), footprint(footprint) {
   const BoundCall &call = footprint.call;
-  data.reserve(call.views.size());
+  const int rows = loops.tile.run ? footprint.kernel.cpu->tileRows : 1;
+  data.reserve(rows * call.views.size());
   streamed.reserve(call.views.size());
-  for (unsigned slot = 0; slot < call.views.size(); ++slot)
-    data.push_back(static_cast<char *>(call.views[slot].memory) + footprint.view(slot).offset);
+  for (int row = 0; row < rows; ++row)
+    for (unsigned slot = 0; slot < call.views.size(); ++slot)
+      data.push_back(static_cast<char *>(call.views[slot].memory) + footprint.view(slot).offset);
 
-  const auto isWritten = [&](const char *start) {
-    return std::ranges::any_of(footprint.parameters(), [&](const abi::Parameter &parameter) {
-      return parameter.role == abi::Role::Output && data[parameter.slot] == start;
-    });
-  };
+  if (footprint.hasResized)
+    longestRun = mostLanes * static_cast<int>(ceilDiv(copyBytes / mostLanes, footprint.widest));
   for (const abi::Parameter &parameter : footprint.parameters()) {
     if (!isStreamed(parameter))
       continue;
-    Streamed stream{parameter.slot, parameter.type->size, footprint.isResized(parameter),
-                    data[parameter.slot], nullptr};
-    if (parameter.role == abi::Role::Input && (stream.isResized || isWritten(stream.start))) {
-      longestRun = static_cast<int>(std::max(1U, copyBytes / footprint.widest));
-      stream.copy = reinterpret_cast<char *>(scratch(std::size_t{stream.size} * longestRun));
-    }
-    streamed.push_back(stream);
+    const unsigned size = parameter.type->size;
+    std::byte *copy =
+        footprint.isResized(parameter) ? scratch(std::size_t{size} * longestRun * rows) : nullptr;
+    streamed.push_back({parameter.slot, size, data[parameter.slot], reinterpret_cast<char *>(copy)});
   }
 
+  std::ranges::copy(footprint.extent, extent.begin());
+  if (loops.interior.run)
+    interior = interiorOf(footprint, *footprint.kernel.cpu->guards);
   if (footprint.isFlat()) {
     extent = {footprint.count, 1, 1, 1};
-  } else {
-    std::ranges::copy(footprint.extent, extent.begin());
-    if (loops.runInterior && tier() != Tier::Off)
-      interior = interiorOf(footprint, *footprint.kernel.cpu->interior);
+    const bool isAllInside = interior == Interior::of(footprint) && footprint.count <= INT32_MAX;
+    interior = {{}, {isAllInside ? static_cast<int>(footprint.count) : 0, 1, 1, 1}};
   }
   run.arguments = call.arguments.data();
   run.data = data.data();
@@ -67,30 +59,36 @@ CpuWalker::Place CpuWalker::locate(std::int64_t index) const {
   return place;
 }
 
-void CpuWalker::setPosition(const Place &place) {
-  if (!footprint.isFlat())
-    for (unsigned axis = 0; axis < 4; ++axis)
-      run.position[axis] = static_cast<int>(footprint.call.begin[axis] + place[axis]);
+bool CpuWalker::isRowInside(const Place &place) const {
+  bool isInside = true;
+  for (unsigned axis = 1; axis < 4; ++axis)
+    isInside = isInside && interior.begin[axis] <= place[axis] && place[axis] < interior.end[axis];
+  return isInside;
 }
 
-void CpuWalker::bind(const Place &place, int count) {
+void CpuWalker::bindRow(const Place &place, int count, int row) {
   for (const Streamed &stream : streamed) {
-    if (stream.isResized) {
-      copyResized(stream, place, count);
-      data[stream.slot] = stream.copy;
+    char *&first = data[row * footprint.call.views.size() + stream.slot];
+    if (stream.copy) {
+      first = stream.copy + std::size_t{stream.size} * longestRun * row;
+      copyResized(stream, place, count, first);
       continue;
     }
     const brk_long *stride = footprint.view(stream.slot).stride;
-    char *first = stream.start + stream.size * (place[0] + place[1] * stride[0] +
-                                                place[2] * stride[1] + place[3] * stride[2]);
-    if (stream.copy)
-      std::memcpy(stream.copy, first, std::size_t{stream.size} * count);
-    data[stream.slot] = stream.copy ? stream.copy : first;
+    first = stream.start + stream.size * (place[0] + place[1] * stride[0] + place[2] * stride[1] +
+                                          place[3] * stride[2]);
   }
+}
+
+void CpuWalker::bind(const Place &place, int count) {
+  if (!footprint.isFlat())
+    for (unsigned axis = 0; axis < 4; ++axis)
+      run.position[axis] = static_cast<int>(footprint.call.begin[axis] + place[axis]);
+  bindRow(place, count, 0);
   run.count = count;
 }
 
-void CpuWalker::copyResized(const Streamed &input, const Place &place, int count) const {
+void CpuWalker::copyResized(const Streamed &input, const Place &place, int count, char *out) const {
   const BoundCall &call = footprint.call;
   const View &view = call.views[input.slot];
   const char *row = input.start;
@@ -101,7 +99,7 @@ void CpuWalker::copyResized(const Streamed &input, const Place &place, int count
   // Steps through x * to / from with no division.
   const std::int64_t to = view.extent[0], from = call.shape[0];
   const std::int64_t whole = to / from, part = to % from, start = (call.begin[0] + place[0]) * to;
-  const auto copy = [&, out = input.copy](auto size) {
+  const auto copy = [&](auto size) {
     std::int64_t x = start / from, rest = start % from;
     for (int i = 0; i < count; ++i) {
       std::memcpy(out + i * size, row + x * size, size);
@@ -121,10 +119,7 @@ void CpuWalker::copyResized(const Streamed &input, const Place &place, int count
 
 void CpuWalker::walk(std::int64_t first, std::int64_t count, unsigned operandSize) {
   for (Place place = locate(first); count > 0;) {
-    bool isInside = place[0] < interior.end[0];
-    for (unsigned axis = 1; axis < 4; ++axis)
-      isInside =
-          isInside && interior.begin[axis] <= place[axis] && place[axis] < interior.end[axis];
+    bool isInside = place[0] < interior.end[0] && isRowInside(place);
     std::int64_t end = extent[0];
     if (isInside) {
       isInside = place[0] >= interior.begin[0];
@@ -133,9 +128,8 @@ void CpuWalker::walk(std::int64_t first, std::int64_t count, unsigned operandSiz
 
     const int length =
         static_cast<int>(std::min({count, end - place[0], std::int64_t{longestRun}}));
-    setPosition(place);
     bind(place, length);
-    (isInside ? loops.runInterior : loops.run)(run);
+    (isInside ? loops.interior : loops.run).run(&run);
     run.operands = static_cast<char *>(run.operands) + std::size_t{operandSize} * length;
 
     count -= length;
@@ -147,12 +141,38 @@ void CpuWalker::walk(std::int64_t first, std::int64_t count, unsigned operandSiz
   }
 }
 
-void CpuWalker::walkInstance(std::int64_t index) {
-  run.inGroup = static_cast<int>(index % footprint.kernel.groupSize);
-  const Place place = locate(index);
-  setPosition(place);
-  bind(place, 1);
-  loops.run(run);
+void CpuWalker::walkTile(std::int64_t first, std::int64_t width, int rows) {
+  Place place = locate(first), last = place;
+  last[1] += rows - 1;
+  const std::int64_t left = place[0], right = left + width;
+  const std::int64_t begin = std::clamp<std::int64_t>(interior.begin[0], left, right);
+  const std::int64_t end = isRowInside(place) && isRowInside(last)
+                               ? std::clamp<std::int64_t>(interior.end[0], begin, right)
+                               : begin;
+  for (int row = 0; row < rows && end - begin < width; ++row) {
+    walk(first + row * extent[0], begin - left);
+    walk(first + row * extent[0] + (end - left), right - end);
+  }
+
+  run.rows = rows;
+  for (place[0] = begin; place[0] < end; place[0] += run.count) {
+    const int count = static_cast<int>(std::min<std::int64_t>(end - place[0], longestRun));
+    for (int row = 1; row < footprint.kernel.cpu->tileRows; ++row)
+      bindRow({place[0], place[1] + std::min(row, rows - 1), place[2], place[3]}, count, row);
+    bind(place, count);
+    loops.tile.run(&run);
+  }
+}
+
+int CpuWalker::countInLanes(std::int64_t first, std::int64_t count) const {
+  return static_cast<int>(std::min({count, extent[0] - first % extent[0], std::int64_t{loops.run.lanes}}));
+}
+
+void CpuWalker::walkInGroup(std::int64_t first, int count) {
+  run.inGroup = static_cast<int>(first % footprint.kernel.groupSize);
+  bind(locate(first), count);
+  const abi::CpuRun own = run; // The others take their turns at each barrier.
+  loops.run.run(&own);
 }
 
 } // namespace brook::rt

@@ -1,9 +1,9 @@
 // Walks a range of a launch's elements on one thread, and hands them to the kernel's loops as runs.
 //
-// Those loops take only packed arrays that do not overlap, which is what lets compilers vectorise
-// them. An input that is resized, or is also an output, is therefore copied a little at a time.
+// Those loops take only packed arrays, so an input that is resized is copied a little at a time.
 #pragma once
 
+#include "launch/CpuLoops.h"
 #include "launch/Guards.h"
 
 #include <memory_resource>
@@ -17,13 +17,17 @@ public:
   /// Runs `count` elements from the row-major index `first`. A reduction's operands, of
   /// `operandSize` bytes, go to `run.operands`, which advances.
   void walk(std::int64_t first, std::int64_t count, unsigned operandSize = 0);
-  /// Runs one instance of a group.
-  void walkInstance(std::int64_t index);
+  /// Runs `width` elements from `first`, in each of up to a tile's rows.
+  void walkTile(std::int64_t first, std::int64_t width, int rows);
+  /// How many of the `count` instances from `first` can run side by side.
+  int countInLanes(std::int64_t first, std::int64_t count) const;
+  /// Runs so many instances of a group.
+  void walkInGroup(std::int64_t first, int count);
 
   /// Memory for as long as the walker lasts.
   std::byte *scratch(std::size_t bytes);
 
-  const abi::CpuLoops &loops;
+  const CpuLoops loops;
   abi::CpuRun run{};
 
 private:
@@ -32,15 +36,15 @@ private:
 
   struct Streamed {
     unsigned slot, size;
-    bool isResized;
     char *start;
-    char *copy; ///< Null if the loops can use the stream itself.
+    char *copy; ///< Of a resized input, with room for each row.
   };
 
   Place locate(std::int64_t index) const;
-  void setPosition(const Place &place);
+  bool isRowInside(const Place &place) const;
+  void bindRow(const Place &place, int count, int row);
   void bind(const Place &place, int count);
-  void copyResized(const Streamed &input, const Place &place, int count) const;
+  void copyResized(const Streamed &input, const Place &place, int count, char *out) const;
 
   const Footprint &footprint;
   alignas(64) std::array<std::byte, 24 << 10> room;

@@ -1,5 +1,5 @@
-// Runs the instances of a group on one thread. Each has a stack of its own, and a barrier passes
-// control to the next.
+// Runs a group on one thread. Each vector of its instances has a stack of its own, and a barrier
+// passes control to the next.
 #pragma once
 
 #include "brook/abi/cpu_entries.h"

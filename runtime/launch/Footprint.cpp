@@ -9,6 +9,11 @@ static std::int64_t offsetOf(const View &view, const Extents &position) {
          position[3] * view.stride[2];
 }
 
+std::int64_t spanOf(const View &view) {
+  const auto [x, y, z, w] = view.extent;
+  return offsetOf(view, {x, y - 1, z - 1, w - 1});
+}
+
 bool isContiguous(const View &view, const Extents &extent) {
   std::int64_t expected = extent[0];
   for (unsigned axis = 1; axis < 4; ++axis) {
@@ -34,8 +39,7 @@ Footprint::Footprint(const BoundCall &call) : call(call), kernel(*call.kernel) {
     view(slot).offset = from.offset;
     std::ranges::copy(from.stride, view(slot).stride);
     std::ranges::copy(from.extent, view(slot).extent);
-    const auto [x, y, z, w] = from.extent;
-    reach = std::max(reach, offsetOf(from, {x, y - 1, z - 1, w - 1}));
+    reach = std::max(reach, spanOf(from));
   }
 
   for (const abi::Parameter &parameter : parameters()) {

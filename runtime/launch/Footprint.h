@@ -1,7 +1,7 @@
 // How a call's streams lie in memory, which is all that the planners need to know of its views.
 #pragma once
 
-#include "brook/abi/cpu_prelude.h"
+#include "brook/abi/layout.h"
 #include "launch/Launch.h"
 
 namespace brook::rt {
@@ -16,6 +16,9 @@ constexpr bool isStreamed(const abi::Parameter &parameter) {
 constexpr bool isIndexed(const abi::Parameter &parameter) {
   return parameter.role == abi::Role::Gather || parameter.role == abi::Role::Scatter;
 }
+
+/// Elements from the first of a view to just past its last.
+std::int64_t spanOf(const View &view);
 
 /// Whether a box of these extents is one unbroken stretch of the view.
 bool isContiguous(const View &view, const Extents &extent);

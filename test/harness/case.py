@@ -55,15 +55,22 @@ def run(
     return result
 
 
+def lesser_instruction_sets() -> list[str]:
+    """Those of BRT_CPU_ISA's settings that are below this processor's best."""
+    has_avx512 = "avx512vl" in Path("/proc/cpuinfo").read_text().split()
+    return ["baseline", "avx2"] if has_avx512 else ["baseline"]
+
+
 def tiers_of(backend: str) -> list[str]:
-    """The CPU back end compiles nothing at run time, so it has one tier."""
-    return [DEFAULT_TIER] if backend == "cpu" else TIERS
+    """The CPU back end compiles nothing at run time, but has loops for each instruction set."""
+    return ["off", DEFAULT_TIER, *lesser_instruction_sets()] if backend == "cpu" else TIERS
 
 
 def environment_for(backend: str, tier: str, base: Mapping[str, str]) -> dict[str, str]:
-    result = {**base, "BRT_RUNTIME": backend, "BRT_OPTIMIZE": tier}
-    if tier == DEFAULT_TIER:
-        del result["BRT_OPTIMIZE"]
+    result = {**base, "BRT_RUNTIME": backend}
+    result.pop("BRT_OPTIMIZE", None)
+    if tier != DEFAULT_TIER:
+        result["BRT_OPTIMIZE" if tier in TIERS else "BRT_CPU_ISA"] = tier
     return result
 
 

@@ -47,12 +47,13 @@ po::options_description describeOptions() {
     ("fmasked-multiply", "make a mask's 0 times anything 0 (default: only in brcc)")
     ("ffp-contract", value("on|off"), "allow fused multiply-add (default: on)")
     ("fno-fuse", "do not fuse kernel calls")
+    ("fno-vectorize", "run one instance at a time on the CPU")
     ("fno-early-release", "keep each stream's memory until the end of its scope")
     ("print-after", value("PASS"), "print the IR to standard error after PASS");
   messages.add_options()
     (",W", value("GROUP"), "-Wno-GROUP, -Werror, -Werror=GROUP and -Wno-error=GROUP")
     (",w", "print no warnings")
-    (",R", value("GROUP"), "-Rpass=schedule, -Rpass=fuse, -Rpass-missed=fuse and -Rhost-errors turn remarks on")
+    (",R", value("GROUP"), "turn remarks on: -Rpass=schedule|vectorize|fuse, -Rpass-missed=vectorize|fuse or -Rhost-errors")
     ("ferror-limit", value("N"), "stop after N errors; 0 is never (default: 200)")
     ("fcolor-diagnostics", "use colour (default: on a terminal)")
     ("fno-color-diagnostics", "use no colour");
@@ -73,7 +74,7 @@ std::pair<std::string, std::string> parseCompilerStyle(const std::string &word) 
   for (const std::string name : {"MF", "MT", "isystem"})
     if (word.starts_with("-" + name))
       return {name, word.substr(name.size() + 1)};
-  for (const std::string name : {"fuse", "early-release"})
+  for (const std::string name : {"fuse", "early-release", "vectorize"})
     if (word == "-f" + name)
       return {"f" + name, ""};
   if (word == "-MD" || word == "-MMD")
@@ -174,6 +175,8 @@ void apply(const std::string &key, const std::string &value, Command &command) {
              choose<bool>("-ffp-contract", value, {{"on", true}, {"off", false}});
        }},
       {"fno-fuse", [&] { options.fuse = false; }},
+      {"fno-vectorize", [&] { options.transforms.vectorize = false; }},
+      {"fvectorize", [&] { options.transforms.vectorize = true; }},
       {"ffuse", [&] { options.fuse = true; }},
       {"fno-early-release", [&] { options.earlyRelease = false; }},
       {"fearly-release", [&] { options.earlyRelease = true; }},
@@ -231,7 +234,7 @@ Command parseCommandLine(std::vector<std::string> arguments) {
   }
 
   po::options_description known = describeOptions();
-  known.add_options()("checked-nan", "")("ffuse", "")("fno-masked-multiply", "")("fearly-release",
+  known.add_options()("checked-nan", "")("ffuse", "")("fvectorize", "")("fno-masked-multiply", "")("fearly-release",
                                                                                  "");
   const po::parsed_options parsed =
       po::command_line_parser(arguments)

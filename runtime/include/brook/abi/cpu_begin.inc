@@ -45,28 +45,8 @@
 #pragma GCC push_options
 // GCC 12 can take a loop's own addressing for a null access, and then drop the call of its function.
 #pragma GCC optimize("no-delete-null-pointer-checks")
-#pragma GCC optimize("O3", "inline", "no-fast-math", "no-unsafe-math-optimizations")
+#pragma GCC optimize("O2", "inline", "no-fast-math", "no-unsafe-math-optimizations")
 #pragma GCC optimize("no-associative-math", "no-reciprocal-math", "no-finite-math-only")
 #pragma GCC optimize("signed-zeros", "fp-contract=off", "no-math-errno", "no-trapping-math")
 #pragma GCC optimize("no-strict-aliasing")
-#endif
-
-// The C library's square roots set errno, which keeps a loop from being vectorised, and no pragma
-// turns that off. Clang drops it for an operand that cannot be negative. GCC drops it for a built-in
-// that is declared const; the two that are used here are ones that host code does not call.
-#ifndef BRK_HAS_ROOTS
-#define BRK_HAS_ROOTS
-#ifdef __clang__
-BRK_FUNCTION float brk_cpu_sqrtf(float x) {
-  return x < 0 ? __builtin_nanf("") : __builtin_copysignf(__builtin_sqrtf(__builtin_fabsf(x)), x);
-}
-BRK_FUNCTION double brk_cpu_sqrt(double x) {
-  return x < 0 ? __builtin_nan("") : __builtin_copysign(__builtin_sqrt(__builtin_fabs(x)), x);
-}
-#else
-extern "C" decltype(__builtin_sqrtf32) __builtin_sqrtf32 __attribute__((const));
-extern "C" decltype(__builtin_sqrtf64) __builtin_sqrtf64 __attribute__((const));
-#define brk_cpu_sqrtf(x) static_cast<float>(__builtin_sqrtf32(x))
-#define brk_cpu_sqrt(x) static_cast<double>(__builtin_sqrtf64(x))
-#endif
 #endif

@@ -9,66 +9,62 @@ namespace brook {
 namespace abi {
 
 struct CpuGroup {
-  /// Returns when every other instance of the group has reached a barrier, or finished.
+  /// Returns when every other run of the group has reached a barrier, or finished.
   void (*barrier)(CpuGroup *group);
-  char *shared;
-};
-
-/// What the functions of a kernel with this many slots can see of a run.
-template <class Arguments, unsigned slots> struct CpuContext {
-  const Arguments *arguments;
-  char *data[slots]; ///< Where the view of each gather, scatter and vout starts.
-  int position[4];
-  int inGroup;
   char *shared; ///< Zeroed, and aligned to 32 bytes.
-  CpuGroup *group;
-  unsigned *log; ///< Null mutes the kernel.
 };
 
-/// Neighbouring elements along x.
+/// Neighbouring elements along x, in one row or in several.
 struct CpuRun {
   const void *arguments;
-  /// For each slot, the start of its view; but for an Input or Output, the run's elements, packed.
-  /// Nothing that is written overlaps anything else.
+  /// For each row of the loop and then each slot: the start of the view, but for an Input or Output
+  /// the run's elements, packed. An output may be an input too, and overlaps nothing else.
   char *const *data;
-  unsigned *log;
+  unsigned *log; ///< Null mutes the kernel.
   int position[4];
   int count;
+  int rows; ///< If the loop takes more, they repeat the last.
 
-  void *operands; ///< Where a reduction's operands go.
-
-  long long *cursors; ///< For each slot that is a vout, its pushes so far.
-  bool onlyCounts;    ///< Store neither pushes nor outputs.
-
-  CpuGroup *group; ///< With a group, a run is one instance.
-  int inGroup;
-};
-
-/// A reduction's body over arrays of operands that do not overlap. For each i below `count`, it
-/// takes the `length` operands from[i * across + k * along], in order of k.
-struct CpuFold {
-  void *into;
+  void *operands; ///< Where a reduction's operands, or the results of folding them, go.
+  /// Result i folds the `length` operands from[i * across + k * along], in order of k.
   const void *from;
-  int count;
   int length;
   int across;
   int along;
+
+  long long *cursors; ///< For each slot that is a vout, its pushes so far.
+  bool onlyCounts;    ///< Store no pushes.
+
+  CpuGroup *group; ///< With a group, a run has no more instances than the loop has lanes.
+  int inGroup;
 };
 
-/// The loops around one kernel, for one instruction set. Those that it has no use for are null.
-struct CpuLoops {
-  void (*run)(const CpuRun &run);
-  void (*runInterior)(const CpuRun &run);
-  /// Sets into[i] to the fold of its operands.
-  void (*fold)(const CpuRun &run, const CpuFold &fold);
-  /// Folds from[i] into into[i].
-  void (*combine)(const CpuRun &run, const CpuFold &fold);
+/// The instruction sets that a loop may be compiled for.
+enum CpuTarget : int {
+  CpuBaseline,
+  CpuVectors, ///< AVX2 with FMA, or NEON.
+  CpuAvx512,  ///< F, DQ, BW and VL.
+  CpuTargets
+};
+
+struct CpuLoop {
+  void (*on[CpuTargets])(const CpuRun *run); ///< Any may be null.
+  // The rest is about those above the baseline.
+  unsigned laneBytes; ///< Of a vector register, for each instance. Zero if it takes one at a time.
+  unsigned frameScalars; ///< The most that an instance holds at once.
+  /// If not zero, no gather or scatter may span 2^31 times this many bytes.
+  unsigned offsetUnit;
 };
 
 struct CpuEntries {
-  CpuLoops portable;
-  CpuLoops avx2;          ///< Also needs FMA. All null where `portable` is as good.
-  const Guards *interior; ///< Where all of these hold, `runInterior` may be used. It may be null.
+  CpuLoop run;      ///< Computes any elements, or a reduction's operands.
+  CpuLoop interior; ///< The same, faster, where all the `guards` hold.
+  CpuLoop tile;     ///< The same again, for `tileRows` rows at once.
+  CpuLoop fold;     ///< Sets each operand to a fold of others.
+  CpuLoop combine;  ///< Folds from[i] into operand i.
+  const Guards *guards;
+  int tileRows;
+  int stripWidth; ///< Tiles share most through the cache in strips of so many columns.
 };
 
 } // namespace abi

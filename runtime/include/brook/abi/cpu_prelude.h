@@ -1,19 +1,24 @@
-// What the C++ text of a kernel needs. cpu_driver.inc describes that text.
+// What the C++ text of a kernel needs, whether it runs one instance at a time or several. It comes
+// after cpu_begin.inc.
 #ifndef BROOK_ABI_CPU_PRELUDE_H
 #define BROOK_ABI_CPU_PRELUDE_H
 
 #include "cpu_entries.h"
-#include "layout.h"
+#include "cpu_lanes.h"
 
-#define BRK_FUNCTION static inline __attribute__((always_inline, unused))
-#define BRK_OUTLINED static inline __attribute__((unused))
-#ifdef __clang__
-#define BRK_UNROLL _Pragma("unroll")
+// A text defines BRK_TARGET as one of these, or as BRK_AVX2.
+#if BRK_HAS_LANES
+// Only old processors come here. Compiling for size takes much less time.
+#define BRK_BASELINE __attribute__((cold))
 #else
-#define BRK_UNROLL _Pragma("GCC unroll 64")
+#define BRK_BASELINE
 #endif
 
-#define BRK_BARRIER(context) (context)->group->barrier((context)->group)
+#define BRK_FUNCTION static inline __attribute__((always_inline, unused))
+#define BRK_OUTLINED static inline BRK_TARGET __attribute__((unused))
+#define BRK_NEVER_INLINED static BRK_TARGET __attribute__((noinline, unused))
+
+#define BRK_BARRIER(run) (run)->group->barrier((run)->group)
 
 #define brk_atomic_add(p, v) __atomic_fetch_add(p, static_cast<unsigned>(v), __ATOMIC_RELAXED)
 
@@ -24,13 +29,5 @@ BRK_FUNCTION unsigned brk_atomic_min(unsigned *word, unsigned value) {
     ;
   return old;
 }
-
-// Whether each kernel gets a second set of loops, for libbrook to choose at run time.
-#if defined(__x86_64__) && !(defined(__AVX2__) && defined(__FMA__)) &&                             \
-    (defined(__OPTIMIZE__) || !defined(__clang__))
-#define BRK_CPU_ADDS_AVX2 1
-#else
-#define BRK_CPU_ADDS_AVX2 0
-#endif
 
 #endif

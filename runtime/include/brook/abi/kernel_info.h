@@ -11,7 +11,7 @@ namespace brook {
 namespace abi {
 
 /// Changes whenever files must be translated again.
-__attribute__((unused)) constexpr unsigned version = 2;
+__attribute__((unused)) constexpr unsigned version = 3;
 
 enum class Scalar : unsigned char {
   Char,
@@ -98,7 +98,7 @@ enum KernelFlag : unsigned {
   OperandIsInput = 64, ///< A reduction into which nothing was fused.
 };
 
-/// The functions that <brook/abi/cpu_driver.inc> defines around a kernel.
+/// See <brook/abi/cpu_entries.h>.
 struct CpuEntries;
 
 struct KernelInfo {

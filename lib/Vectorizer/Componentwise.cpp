@@ -1,0 +1,58 @@
+#include "Vectorizer/Phases.h"
+
+#include <set>
+
+namespace brookc::vectorizer {
+namespace {
+
+/// Whether `other` is computed from field number `field` of records as `first` is from field 0.
+bool areAlike(const Node &first, const Node &other, std::int64_t field, std::int64_t fieldCount) {
+  std::set<std::pair<const Node *, const Node *>> seen;
+  for (std::vector pending{std::pair(&first, &other)}; !pending.empty();) {
+    const auto [a, b] = pending.back();
+    pending.pop_back();
+    if ((a == b && a->isUniform()) || !seen.emplace(a, b).second)
+      continue;
+    const bool areSameOperation = std::tie(a->kind, a->type, a->op, a->text) ==
+                                  std::tie(b->kind, b->type, b->op, b->text);
+    if (!areSameOperation || !a->isVarying() || !b->isVarying())
+      return false;
+    if (a->kind == Kind::Load) {
+      if (a->operands != b->operands || a->operands.size() != 2 || a->integer != 0 ||
+          b->integer != field * a->size || (*a)[0].operands.back()->integer != fieldCount * a->size)
+        return false;
+    } else if (a->integer != b->integer) {
+      return false;
+    } else {
+      for (auto [left, right] : zip(a->operands, b->operands))
+        pending.emplace_back(left, right);
+    }
+  }
+  return true;
+}
+
+bool storesComponentwise(const Node &store) {
+  const auto count = static_cast<std::int64_t>(store.operands.size()) - 1;
+  if (!storesWholeRecords(store))
+    return false;
+  for (std::int64_t field = 0; field < count; ++field)
+    if (!areAlike(store[1], store[1 + field], field, count))
+      return false;
+  return true;
+}
+
+} // namespace
+
+bool isComponentwise(const Program &program) {
+  bool holds = true;
+  unsigned varyingBranches = 0; // The first leaves out the lanes past the end.
+  forEachNode(program.body, [&](const Node &node) {
+    varyingBranches += node.kind == Kind::If && !node[0].isUniform();
+    holds = holds && (node.kind != Kind::Phi || node.isUniform()) &&
+            (node.kind != Kind::Address || node.isUniform() || isContiguous(node)) &&
+            (node.kind != Kind::Store || storesComponentwise(node));
+  });
+  return holds && varyingBranches <= 1;
+}
+
+} // namespace brookc::vectorizer

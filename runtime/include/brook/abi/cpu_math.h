@@ -1,0 +1,41 @@
+// libbrook's maths library for kernels on the CPU. On one machine, a function gives the same bits
+// for a scalar and for any lane of any vector.
+#ifndef BROOK_ABI_CPU_MATH_H
+#define BROOK_ABI_CPU_MATH_H
+
+#include "export.h"
+
+namespace brook {
+namespace abi {
+
+typedef float Floats2 __attribute__((vector_size(8)));
+typedef float Floats4 __attribute__((vector_size(16)));
+typedef float Floats8 __attribute__((vector_size(32)));
+typedef float Floats16 __attribute__((vector_size(64)));
+typedef double Doubles2 __attribute__((vector_size(16)));
+typedef double Doubles4 __attribute__((vector_size(32)));
+typedef double Doubles8 __attribute__((vector_size(64)));
+
+#define BRK_MATH_OF_SCALAR_1(function, Real) Real function(Real a) noexcept
+#define BRK_MATH_OF_SCALAR_2(function, Real) Real function(Real a, Real b) noexcept
+// The result replaces `a`. GCC and Clang do not agree on how to pass a vector by value.
+#define BRK_MATH_OF_VECTOR_1(function, Reals) void function(Reals &a) noexcept
+#define BRK_MATH_OF_VECTOR_2(function, Reals) void function(Reals &a, const Reals &b) noexcept
+
+// Each processor has those for the vectors that fill its registers, or half of one.
+#define BRK_MATH(name, arity, provider)                                                            \
+  BROOK_API __attribute__((const)) BRK_MATH_OF_SCALAR_##arity(math_##name, float);                 \
+  BROOK_API __attribute__((const)) BRK_MATH_OF_SCALAR_##arity(math_##name, double);                \
+  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Floats2);                                      \
+  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Floats4);                                      \
+  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Floats8);                                      \
+  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Floats16);                                     \
+  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Doubles2);                                     \
+  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Doubles4);                                     \
+  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Doubles8);
+#include "cpu_math.def"
+
+} // namespace abi
+} // namespace brook
+
+#endif
