@@ -21,7 +21,8 @@ export void forces(const uniform float atoms[], uniform int atomCount, uniform i
     for (uniform int j = 0; j < 4 * atomCount; j += 4) {
       const float x = ax - atoms[j], y = ay - atoms[j + 1], z = az - atoms[j + 2];
       // As Brook's rsqrt on the CPU, this is rounded twice and not approximated.
-      const float inv = 1 / sqrt(x * x + y * y + z * z + 0.01f), inv2 = inv * inv;
+      const float inv = 1 / sqrt(x * x + y * y + z * z + 0.01f);
+      const float inv2 = inv * inv;
       const float inv6 = inv2 * inv2 * inv2 * 1e-6f;
       const float s = (charge * atoms[j + 3] * inv + inv6 * (12 * inv6 - 6)) * inv2;
       fx += x * s;

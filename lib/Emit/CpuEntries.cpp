@@ -1,5 +1,6 @@
 #include "Emit/CpuEntries.h"
 
+#include "IR/Places.h"
 #include "Support/Text.h"
 
 #include <bit>
@@ -71,10 +72,10 @@ public:
   void forEachElement(bool inLanes, const std::function<void(const Expr &)> &body) {
     if (!inLanes)
       return builder.count("i", makeInteger(0), count, 1, body);
-    builder.count("first", makeInteger(0), count, Expr{Op::GroupExtent, Scalar::Int},
+    builder.count("first", -receiveInt("lead"), count, Expr{Op::GroupExtent, Scalar::Int},
                   [&](const Expr &first) {
                     const Expr i = builder.let("i", first + generator::threadIndex());
-                    builder.when(i < count, [&] { body(i); });
+                    builder.when(makeRangeTest(i, count), [&] { body(i); });
                   });
   }
 

@@ -1,12 +1,14 @@
 #include "launch/CpuWalker.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace brook::rt {
 
 /// Copies stay in the first-level cache.
 constexpr unsigned copyBytes = 2048;
+constexpr int shortestAlignedRun = 256;
 
 CpuWalker::CpuWalker(const Footprint &footprint) : loops(footprint), footprint(footprint) {
   const BoundCall &call = footprint.call;
@@ -26,6 +28,8 @@ CpuWalker::CpuWalker(const Footprint &footprint) : loops(footprint), footprint(f
     std::byte *copy =
         footprint.isResized(parameter) ? scratch(std::size_t{size} * longestRun * rows) : nullptr;
     streamed.push_back({parameter.slot, size, data[parameter.slot], reinterpret_cast<char *>(copy)});
+    if (parameter.role == abi::Role::Output && (size == 4 || size == 8))
+      aligned = &streamed.back();
   }
 
   std::ranges::copy(footprint.extent, extent.begin());
@@ -88,6 +92,14 @@ void CpuWalker::bind(const Place &place, int count) {
   run.count = count;
 }
 
+/// A store that straddles two cache lines costs as much as two.
+int CpuWalker::leadOf(const CpuLoop &loop) const {
+  if (!aligned || run.count < shortestAlignedRun)
+    return 0;
+  const auto address = reinterpret_cast<std::uintptr_t>(data[aligned->slot]);
+  return static_cast<int>(address >> std::countr_zero(aligned->size)) & (loop.lanes - 1);
+}
+
 void CpuWalker::copyResized(const Streamed &input, const Place &place, int count, char *out) const {
   const BoundCall &call = footprint.call;
   const View &view = call.views[input.slot];
@@ -129,7 +141,10 @@ void CpuWalker::walk(std::int64_t first, std::int64_t count, unsigned operandSiz
     const int length =
         static_cast<int>(std::min({count, end - place[0], std::int64_t{longestRun}}));
     bind(place, length);
-    (isInside ? loops.interior : loops.run).run(&run);
+    const CpuLoop &loop = isInside ? loops.interior : loops.run;
+    run.lead = leadOf(loop);
+    loop.run(&run);
+    run.lead = 0;
     run.operands = static_cast<char *>(run.operands) + std::size_t{operandSize} * length;
 
     count -= length;

@@ -44,6 +44,7 @@ private:
   bool isRowInside(const Place &place) const;
   void bindRow(const Place &place, int count, int row);
   void bind(const Place &place, int count);
+  int leadOf(const CpuLoop &loop) const;
   void copyResized(const Streamed &input, const Place &place, int count, char *out) const;
 
   const Footprint &footprint;
@@ -51,6 +52,7 @@ private:
   std::pmr::monotonic_buffer_resource arena{room.data(), room.size()};
   std::pmr::vector<char *> data{&arena};
   std::pmr::vector<Streamed> streamed{&arena};
+  const Streamed *aligned = nullptr; ///< The output whose stores are to be aligned.
   Place extent;
   Interior interior;
   int longestRun = 1 << 30;

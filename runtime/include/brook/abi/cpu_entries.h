@@ -23,6 +23,7 @@ struct CpuRun {
   unsigned *log; ///< Null mutes the kernel.
   int position[4];
   int count;
+  int lead; ///< Lanes to leave idle in the first vector, so that the others are aligned.
   int rows; ///< If the loop takes more, they repeat the last.
 
   void *operands; ///< Where a reduction's operands, or the results of folding them, go.
