@@ -18,6 +18,10 @@ using vectorizer::VectorLoop;
 /// better walked along its rows.
 constexpr unsigned narrowStrip = 64, wideStrip = 4096;
 
+/// A kernel of more instructions than this gets its baseline from the vectoriser too, with one lane.
+/// That text is harder to read, and much quicker to compile.
+constexpr std::size_t longestPlainKernel = 1000;
+
 /// The members of brook::abi::CpuEntries, in order.
 constexpr const char *loopNames[] = {"run", "interior", "tile", "fold", "combine"};
 
@@ -33,6 +37,12 @@ std::string obstacleOf(const LoweredKernel &kernel, const transforms::Options &o
   return "";
 }
 
+/// Whether the second would be too little faster than the first to be worth compiling.
+bool areAlike(const VectorLoop &general, const VectorLoop &interior) {
+  const auto [fewer, more] = std::minmax(general.instructions, interior.instructions);
+  return general.scatteredAccesses == interior.scatteredAccesses && more - fewer <= more / 20;
+}
+
 class Writer {
 public:
   Writer(Module &module, const LoweredKernel &kernel, const CpuVersions &versions, bool contract)
@@ -46,16 +56,9 @@ public:
     }
     result.remark = versions.obstacle;
     if (result.remark.empty())
-      vectorize();
+      vectorizeAll();
 
-    const std::string scalarText = printPlain();
-    const auto compileFor = [&](const char *space, const char *target) {
-      return format("namespace {0} {{\n#define BRK_TARGET {1}\n{2}#undef BRK_TARGET\n}} // namespace {0}\n",
-                    space, target, scalarText);
-    };
-    std::string &text = result.text = compileFor("brk_baseline", "BRK_BASELINE");
-    if (!result.isVectorized)
-      text += format("#ifdef BRK_HAS_AVX\n{}#endif\n", compileFor("brk_avx2", "BRK_AVX2"));
+    std::string &text = result.text = printBaseline();
     for (const auto &[name, loop] : inLanes)
       text += format("\n{}(brk_{}, {},\n{})\n", isWide(name) ? "BRK_WIDE_LOOP" : "BRK_LOOP", name,
                      loop.laneBytes, loop.body);
@@ -65,23 +68,28 @@ public:
   }
 
 private:
-  void addInLanes(const char *name, const CpuEntry &entry) {
-    inLanes[name] = vectorizer::vectorize({*entry.function, entry.arguments, contract});
+  VectorLoop vectorize(const CpuEntry &entry) const {
+    return vectorizer::vectorize({*entry.function, entry.arguments, contract});
   }
 
-  void vectorize() {
+  void vectorizeAll() {
     try {
-      addInLanes("run", entries.run(kernel.element, /*inLanes=*/true));
+      inLanes["run"] = vectorize(entries.run(kernel.element, /*inLanes=*/true));
       if (kernel.combine) {
-        addInLanes("fold", plain["fold"]);
-        addInLanes("combine", entries.combine(/*inLanes=*/true));
+        inLanes["fold"] = vectorize(plain["fold"]);
+        inLanes["combine"] = vectorize(entries.combine(/*inLanes=*/true));
       }
       if (versions.interior)
-        addInLanes("interior", entries.run(versions.interior, /*inLanes=*/true));
+        inLanes["interior"] = vectorize(entries.run(versions.interior, /*inLanes=*/true));
       if (versions.tile)
-        addInLanes("tile", entries.runTile(*versions.interior, *versions.tile, versions.tileRows));
+        inLanes["tile"] = vectorize(entries.runTile(*versions.interior, *versions.tile, versions.tileRows));
+      else if (versions.interior && areAlike(inLanes["run"], inLanes["interior"]))
+        inLanes.erase("interior");
+      if (inLanes["run"].instructions > longestPlainKernel)
+        for (const auto &[name, entry] : plain)
+          flattened[name] = vectorize(entry);
     } catch (const Obstacle &obstacle) {
-      inLanes.clear();
+      inLanes = flattened = {};
       result.remark = obstacle.what();
       return;
     }
@@ -95,7 +103,7 @@ private:
                               best.scatteredAccesses);
   }
 
-  const char *fastest() const { return versions.tile ? "tile" : versions.interior ? "interior" : "run"; }
+  const char *fastest() const { return versions.tile ? "tile" : inLanes.contains("interior") ? "interior" : "run"; }
 
   /// The versions that take only the edges are not worth compiling twice.
   bool isWide(std::string_view name) const { return name == fastest() || name == "combine"; }
@@ -116,9 +124,26 @@ private:
     return printer.text();
   }
 
+  std::string printBaseline() {
+    const std::string plainText = printPlain();
+    const auto compileFor = [&](const char *space, const char *target) {
+      return format("namespace {0} {{\n#define BRK_TARGET {1}\n{2}#undef BRK_TARGET\n}} // namespace {0}\n",
+                    space, target, plainText);
+    };
+    if (!result.isVectorized)
+      return format("{}#ifdef BRK_HAS_AVX\n{}#endif\n", compileFor("brk_baseline", "BRK_BASELINE"),
+                    compileFor("brk_avx2", "BRK_AVX2"));
+    if (flattened.empty())
+      return compileFor("brk_baseline", "BRK_BASELINE");
+    std::string text;
+    for (const auto &[name, loop] : flattened)
+      text += format("BRK_SCALAR_LOOP(brk_{},\n{})\n", name, loop.body);
+    return text;
+  }
+
   std::string printLoop(const std::string &name) const {
     const bool isPlain = plain.contains(name);
-    const std::string baseline = isPlain ? format("brk_baseline::brk_{}_loop", name) : "nullptr";
+    const std::string baseline = !isPlain ? "nullptr" : format(flattened.empty() ? "brk_baseline::brk_{}_loop" : "brk_{}_baseline::run", name);
     const auto loop = inLanes.find(name);
     if (loop == inLanes.end())
       return isPlain ? format("{{{{{}, BRK_ON_AVX2(brk_avx2::brk_{}_loop)}}}}", baseline, name) : "{}";
@@ -141,7 +166,7 @@ private:
   const bool contract;
   CpuEntries entries;
   std::map<std::string, CpuEntry> plain;
-  std::map<std::string, VectorLoop> inLanes;
+  std::map<std::string, VectorLoop> inLanes, flattened;
   CpuKernel result;
 };
 

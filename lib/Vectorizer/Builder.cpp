@@ -77,6 +77,26 @@ Node *Builder::effect(Node node) {
   return current.emplace_back(create(std::move(node)));
 }
 
+Nodes Builder::forEachComponent(std::size_t width, const std::function<Node *(std::size_t)> &compute) {
+  Nodes results;
+  std::vector<Nodes> packs;
+  for (std::size_t component = 0; component < width; ++component) {
+    const std::size_t first = program.nodes.size();
+    results.push_back(compute(component));
+    std::size_t made = 0;
+    for (std::size_t number = first; number < program.nodes.size(); ++number) {
+      if (program.nodes[number].isLiteral())
+        continue;
+      packs.resize(std::max(packs.size(), ++made));
+      packs[made - 1].push_back(&program.nodes[number]);
+    }
+  }
+  for (Nodes &pack : packs)
+    if (width > 1 && pack.size() == width)
+      program.packs.push_back(std::move(pack));
+  return results;
+}
+
 Nodes Builder::regionOf(const Body &body) {
   Nodes outer = std::exchange(current, {});
   body();

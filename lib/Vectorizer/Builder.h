@@ -34,6 +34,9 @@ public:
   Node *volatileValue(Node node);
   Node *effect(Node node);
 
+  /// Gives `compute` of each component of a vector, and notes the packs that this makes.
+  Nodes forEachComponent(std::size_t width, const std::function<Node *(std::size_t)> &compute);
+
   void branch(Node *condition, const Body &then, const Body &otherwise = {});
   void block(const std::function<void(Label &end)> &body);
   void jump(Label &label);

@@ -1,5 +1,5 @@
 brookc_library(Vectorizer
   SOURCES Arithmetic.cpp Builder.cpp Componentwise.cpp DeadCode.cpp Divergence.cpp Folding.cpp
-          Memory.cpp Predication.cpp ScalarizeExpressions.cpp Scalarizer.cpp Ssa.cpp Storage.cpp
-          ValuePrinter.cpp Vectorizer.cpp
+          Memory.cpp Predication.cpp Reroll.cpp ScalarizeExpressions.cpp Scalarizer.cpp Ssa.cpp
+          Storage.cpp ValuePrinter.cpp Vectorizer.cpp
   LINK brookcCodeGen)

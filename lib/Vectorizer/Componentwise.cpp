@@ -13,20 +13,18 @@ bool areAlike(const Node &first, const Node &other, std::int64_t field, std::int
     pending.pop_back();
     if ((a == b && a->isUniform()) || !seen.emplace(a, b).second)
       continue;
-    const bool areSameOperation = std::tie(a->kind, a->type, a->op, a->text) ==
-                                  std::tie(b->kind, b->type, b->op, b->text);
-    if (!areSameOperation || !a->isVarying() || !b->isVarying())
+    if (!a->isVarying() || !b->isVarying())
       return false;
-    if (a->kind == Kind::Load) {
-      if (a->operands != b->operands || a->operands.size() != 2 || a->integer != 0 ||
-          b->integer != field * a->size || (*a)[0].operands.back()->integer != fieldCount * a->size)
-        return false;
-    } else if (a->integer != b->integer) {
-      return false;
-    } else {
+    if (isArithmetic(*a) && doAlike(*a, *b)) {
       for (auto [left, right] : zip(a->operands, b->operands))
         pending.emplace_back(left, right);
+      continue;
     }
+    const bool areFields = a->kind == Kind::Load && b->kind == Kind::Load && a->type == b->type &&
+                           a->operands == b->operands && a->operands.size() == 2;
+    if (!areFields || a->integer != 0 || b->integer != field * a->size ||
+        (*a)[0].operands.back()->integer != fieldCount * a->size)
+      return false;
   }
   return true;
 }

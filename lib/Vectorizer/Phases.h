@@ -12,6 +12,10 @@ Program scalarize(const Entry &entry);
 
 void removeDeadNodes(Program &program);
 
+/// Turns a long run of integer operations on vectors into a loop over their components. It leaves
+/// dead nodes.
+void rerollComponents(Program &program);
+
 /// Finds the stride of each value, and the blocks in which lanes part.
 void analyzeDivergence(Program &program);
 

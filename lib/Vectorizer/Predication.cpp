@@ -22,7 +22,8 @@ public:
   explicit Predicator(const Program &program) : values(program) {}
 
   std::string run(const Nodes &body) {
-    line("Mask mask = maskOf(true);");
+    if (std::ranges::count(body, Kind::Lane, &Node::kind) != 0)
+      line("Mask mask = maskOf(true);");
     print(body);
     return std::move(text);
   }

@@ -91,18 +91,17 @@ Nodes Scalarizer::perComponent(const Expr &expr,
     for (auto [component, value] : zip(components, values))
       component.push_back(value);
   }
-  Nodes results;
-  for (const Nodes &operands : components)
-    results.push_back(convert(builder, compute(operands), expr.type.scalar));
-  return results;
+  return builder.forEachComponent(components.size(), [&](std::size_t component) {
+    return convert(builder, compute(components[component]), expr.type.scalar);
+  });
 }
 
 Nodes Scalarizer::conversion(const Expr &expr) {
   Nodes values = evaluate(expr[0]);
   values.resize(expr.type.width, values.size() == 1 ? values[0] : builder.integer(0));
-  for (Node *&value : values)
-    value = convert(builder, value, expr.type.scalar);
-  return values;
+  return builder.forEachComponent(values.size(), [&](std::size_t component) {
+    return convert(builder, values[component], expr.type.scalar);
+  });
 }
 
 Nodes Scalarizer::logical(const Expr &expr) {

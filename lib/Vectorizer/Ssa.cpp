@@ -4,6 +4,19 @@
 
 namespace brookc::vectorizer {
 
+bool isArithmetic(const Node &node) {
+  return isOneOf(node.kind, {Kind::Operator, Kind::Rotate, Kind::Convert, Kind::Bitcast, Kind::Select,
+                             Kind::Intrinsic, Kind::LibraryCall});
+}
+
+bool doAlike(const Node &first, const Node &second) {
+  const auto operation = [](const Node &node) {
+    return std::tuple(node.kind, node.type, node.op, node.integer, std::string_view(node.text),
+                      node.operands.empty() ? Scalar::Void : node[0].type);
+  };
+  return operation(first) == operation(second);
+}
+
 bool isContiguous(const Node &address) {
   const std::size_t count = address.operands.size();
   return address[0].kind == Kind::Argument && count > 1 && address[count - 2].stride == 1 &&

@@ -81,6 +81,8 @@ struct Node {
 struct Program {
   std::deque<Node> nodes; ///< Owns them all.
   Nodes body;
+  /// Nodes that do one operation on a vector, each for a component. Some may be dead.
+  std::vector<Nodes> packs;
   std::size_t frameScalars = 0;
   /// Records need not be taken apart into their fields; see isComponentwise.
   bool isComponentwise = false;
@@ -91,6 +93,11 @@ constexpr std::int64_t mostWordsInRecord = 8;
 
 inline unsigned sizeOf(Scalar scalar) { return ir::Type(scalar).alignment(); }
 inline bool isReal(Scalar scalar) { return scalar >= Scalar::Float; }
+
+/// Whether it computes a value from its operands alone.
+bool isArithmetic(const Node &node);
+/// Whether two nodes differ only in their operands.
+bool doAlike(const Node &first, const Node &second);
 
 /// Whether the lanes of an Address are neighbouring records, each as long as its last stride.
 bool isContiguous(const Node &address);

@@ -25,6 +25,8 @@ bool isScattered(const Node &address) {
 VectorLoop vectorize(const Entry &entry) {
   Program program = scalarize(entry);
   removeDeadNodes(program);
+  rerollComponents(program);
+  removeDeadNodes(program);
   analyzeDivergence(program);
   program.isComponentwise = isComponentwise(program);
 

@@ -1,6 +1,6 @@
 // Runs the instances of a kernel in the lanes of the CPU's vectors, as ISPC does.
 //
-//   finished IR -> scalarize -> SSA -> removeDeadNodes -> analyzeDivergence -> predicated C++
+//   finished IR -> scalarize -> SSA -> reroll -> analyze divergence -> predicate -> C++
 //
 // The text is the same for every instruction set. <brook/abi/cpu_lanes.inc> gives its vocabulary.
 #pragma once

@@ -1,9 +1,10 @@
 """Checks that programs of gathering kernels print the same under BRT_OPTIMIZE=off and eager.
 
 Each runs on every device back end present, or on those in BROOK_TEST_BACKENDS. Lines that do not
-start with `~` must also be what the CPU back end prints. brookc and libbrook must be on the usual
-paths, as they are under lit; a program that is already translated needs no brookc. Each is built
-beside its source, and run with a kernel's name it prints that kernel's every scalar.
+start with `~` must also be what the CPU back end prints, and that must print the same in every tier
+and on every instruction set. brookc and libbrook must be on the usual paths, as they are under lit;
+a program that is already translated needs no brookc. Each is built beside its source, and run with
+a kernel's name it prints that kernel's every scalar.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "harness"))
 
 import backends
-from case import Case, Failure, environment_for, run
+from case import Case, Failure, environment_for, run, tiers_of
 
 
 def build(source: Path, cxx: list[str]) -> Path:
@@ -58,7 +59,10 @@ def compare(
     found: list[str] = []
     try:
         program = str(build(source, cxx))
-        on_cpu = portable(output_of([program], "cpu", "off"))
+        off = output_of([program], "cpu", "off")
+        on_cpu = portable(off)
+        for tier in tiers_of("cpu")[1:]:
+            found += differences(off, output_of([program], "cpu", tier), f"off and {tier} on cpu")
         for device in devices:
             off = output_of([*under, program], device, "off")
             found += differences(portable(off), on_cpu, f"{device} and cpu")
@@ -79,8 +83,6 @@ def main() -> int:
     parser.add_argument("--under", type=shlex.split, default=[], help="a tool for the device runs")
     options = parser.parse_args()
     devices = [backend for backend in backends.present() if backend != "cpu"]
-    if not devices:
-        parser.error("there is no device back end to compare the tiers on")
 
     with ThreadPoolExecutor(options.jobs) as pool:
         results = list(
@@ -92,7 +94,7 @@ def main() -> int:
     kernels = {line.lstrip("~").split()[0] for line in launches}
     failures = sum(len(found) for _, found in results)
     compared = f"{len(kernels)} kernels, {len(launches)} results"
-    print(f"{compared} on {', '.join(devices)}: {failures} failures")
+    print(f"{compared} on {', '.join([*devices, 'cpu'])}: {failures} failures")
     return 1 if failures else 0
 
 

@@ -1,5 +1,6 @@
 // Compiles the vectoriser's text for each instruction set that libbrook may choose.
 //
+//   BRK_SCALAR_LOOP(name, statements)             for the baseline, as name_baseline::run
 //   BRK_LOOP(name, laneBytes, statements)         for AVX2 or NEON
 //   BRK_WIDE_LOOP(name, laneBytes, statements)    for AVX-512 as well
 //
@@ -20,8 +21,11 @@
 #endif
 #if defined(BRK_HAS_AVX) || defined(BRK_HAS_NEON)
 #define BRK_HAS_LANES 1
+// Only old processors run the baseline. Compiling for size takes much less time.
+#define BRK_BASELINE __attribute__((cold))
 #else
 #define BRK_HAS_LANES 0
+#define BRK_BASELINE
 #endif
 
 #define BRK_AVX2 __attribute__((target("avx2,fma")))
@@ -59,6 +63,16 @@ template <class Scalar, int lanes> struct VectorOf {
 };
 
 template <int number> struct Number {};
+
+#define BRK_INLINE static inline BRK_ISA __attribute__((always_inline))
+#define BRK_CALLED static BRK_ISA __attribute__((noinline))
+
+#define BRK_ISA
+struct Scalars {
+#include "cpu_scalars.inc"
+  BRK_INLINE void finish() {}
+};
+#undef BRK_ISA
 
 #if defined(BRK_HAS_AVX)
 #define BRK_ISA BRK_AVX512
@@ -105,6 +119,8 @@ struct VectorLanes8 {
   struct name : ::brook::abi::Lanes {                                                              \
     static attributes void run(const ::brook::abi::CpuRun *brk) { __VA_ARGS__ finish(); }          \
   };
+
+#define BRK_SCALAR_LOOP(name, ...) BRK_LOOP_ON(Scalars, BRK_BASELINE, name##_baseline, __VA_ARGS__)
 
 #if BRK_HAS_LANES
 #define BRK_LOOP(name, bytes, ...)                                                                 \

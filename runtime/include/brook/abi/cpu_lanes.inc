@@ -5,9 +5,6 @@
 // not_equal, select, fma, sqrt, floor, ceil, trunc, rint, rotate, widen, narrow, loadWords,
 // storeWords, gatherWords, scatterWords and finish.
 
-#define BRK_INLINE static inline BRK_ISA __attribute__((always_inline))
-#define BRK_CALLED static BRK_ISA __attribute__((noinline))
-
 #define BRK_LETTER(lane) 'x'
 static constexpr char letters[] = {BRK_EACH_LANE(BRK_LETTER)};
 enum : int { lanes = sizeof letters };
@@ -23,6 +20,7 @@ template <int size> struct __attribute__((may_alias)) Bytes {
   char bytes[size * lanes];
 };
 
+#include "cpu_scalars.inc"
 #include BRK_INSTRUCTIONS
 
 BRK_INLINE bool all(Mask mask) { return __builtin_expect(bitsOf(mask) == (1u << lanes) - 1, 1); }
@@ -38,13 +36,6 @@ template <class Scalar> BRK_INLINE Vector<Scalar> ramp(Scalar first, int stride)
 #define BRK_NUMBER(lane) lane
   return (Vector<Scalar>)(Offsets{BRK_EACH_LANE(BRK_NUMBER)} * (unsigned)stride + (unsigned)first);
 }
-
-template <class Bits, class Real> BRK_INLINE Bits bitcast(Real real) {
-  return read<Bits, sizeof real>(&real);
-}
-
-template <class Value> BRK_INLINE Value min(Value a, Value b) { return a < b ? a : b; }
-template <class Value> BRK_INLINE Value max(Value a, Value b) { return a > b ? a : b; }
 
 template <class Reals> BRK_INLINE Reals fabs(Reals a) {
   return (Reals)((Words<sizeof a[0]>)a & ~(Words<sizeof a[0]>)-Reals());
@@ -79,16 +70,6 @@ template <class Values> BRK_INLINE auto lastActive(Values values, Mask mask) -> 
 }
 
 // Memory that all lanes may touch.
-
-template <class Value, int size> BRK_INLINE Value read(const void *from) {
-  Value value = Value();
-  __builtin_memcpy(&value, from, size);
-  return value;
-}
-
-template <int size, class Value> BRK_INLINE void write(void *to, Value value) {
-  __builtin_memcpy(to, &value, size);
-}
 
 template <int size> BRK_INLINE Words<size> loadAll(const char *from) {
   return size < 4 ? widen<size>(from) : read<Words<size>, size * lanes>(from);

@@ -6,14 +6,7 @@
 #include "cpu_entries.h"
 #include "cpu_lanes.h"
 
-// A text defines BRK_TARGET as one of these, or as BRK_AVX2.
-#if BRK_HAS_LANES
-// Only old processors come here. Compiling for size takes much less time.
-#define BRK_BASELINE __attribute__((cold))
-#else
-#define BRK_BASELINE
-#endif
-
+// A text defines BRK_TARGET as BRK_BASELINE or BRK_AVX2.
 #define BRK_FUNCTION static inline __attribute__((always_inline, unused))
 #define BRK_OUTLINED static inline BRK_TARGET __attribute__((unused))
 #define BRK_NEVER_INLINED static BRK_TARGET __attribute__((noinline, unused))
