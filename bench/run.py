@@ -42,7 +42,7 @@ PLANS = {
     "programs": Plan("cuda", "GPU", "^program ", "program "),
     "sweep": Plan("cuda", "GPU", "^sweep ", "sweep "),
     "start": Plan("cuda", "GPU", "^start ", "start "),
-    "cpu-programs": Plan("cpu", "CPU", "^cpu-program ", "cpu-program ", is_default=False),
+    "cpu-programs": Plan("cpu", "CPU", "^cpu-program ", "cpu-program "),
     "cpu-sweep": Plan("cpu", "CPU", r"^sweep \w+ \d{3}$", "sweep ", is_default=False),
 }
 
@@ -111,7 +111,7 @@ def measure(
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("suites", nargs="*", help=f"any of {', '.join(PLANS)}; by default all but cpu-*")
+    add("suites", nargs="*", help=f"any of {', '.join(PLANS)}; by default all but cpu-sweep")
     add("--brook", type=Path, default=HERE.parent / "build", help="an install or a build tree")
     add("--out", type=Path, help="where the program and results.json go (default: BROOK/bench)")
     add("--only", metavar="PATTERN", help="run the workloads that match, not the suite's own")

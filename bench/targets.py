@@ -132,6 +132,18 @@ BOUND_BY_LAUNCHES = {
     "program tiny 256",
 }
 """Programs whose time is the host's, and which have no target."""
+CPU_TARGETS = {
+    "collatz": 3,
+    "waves": 5,
+    "forces": 2,
+    "product-for": 6,
+    "product-while": 6,
+    "md5": 7,
+    "hotspot": 0.95,
+}
+"""For the programs on 16 cores with AVX-512, against the plain OpenMP loop."""
+ISPC_TARGET = 0.9
+"""For the geometric mean over the programs that are also in ISPC."""
 LEAST_SWEPT_SECONDS = 20e-6
 """A spelling that is quicker than this is timing its launch, and has no target."""
 MOST_SPREAD = 1.15

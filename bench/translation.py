@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how long brookc takes, as processor time, and prints it beside the targets."""
+"""Measures the processor time of brookc, and of g++ on a long kernel, beside the targets."""
 
 import argparse
 import resource
@@ -32,6 +32,37 @@ int main() {{
 
 def kernels(count: int) -> str:
     return "".join(KERNEL.format(n=n) for n in range(count // 2))
+
+
+def double_sha256() -> str:
+    """Both hashes written out over uint4, as a miner has them. The constants are stand-ins."""
+    lines = [
+        "#define R(x, n) ((x >> n) | (x << (32 - n)))",
+        "kernel void mine(uint4 nonce<>, uint4 block[], out uint4 digest<>) {",
+        *(f"uint4 w{i} = {'nonce' if i == 3 else f'block[{i}]'};" for i in range(16)),
+        "uint4 a, b, c, d, e, f, g, h, t;",
+    ]
+    for _ in range(2):
+        state = list("abcdefgh")
+        lines += [f"{name} = {0x6A09E667 + 97 * i}u;" for i, name in enumerate(state)]
+        for i in range(64):
+            w, w1, w9, w14 = (f"w{(i + ahead) % 16}" for ahead in (0, 1, 9, 14))
+            if i >= 16:
+                lines += [
+                    f"{w} += (R({w1}, 7) ^ R({w1}, 18) ^ ({w1} >> 3)) + {w9};",
+                    f"{w} += R({w14}, 17) ^ R({w14}, 19) ^ ({w14} >> 10);",
+                ]
+            a, b, c, d, e, f, g, h = state
+            lines += [
+                f"t = {h} + (R({e}, 6) ^ R({e}, 11) ^ R({e}, 25)) + (({e} & {f}) ^ (~{e} & {g}));",
+                f"t += {0x428A2F98 + 104729 * i}u + {w}; {d} += t;",
+                f"{h} = t + (R({a}, 2) ^ R({a}, 13) ^ R({a}, 22));",
+                f"{h} += ({a} & {b}) ^ ({a} & {c}) ^ ({b} & {c});",
+            ]
+            state = [h, *state[:-1]]
+        lines += [f"w{i} = {name} + {0x6A09E667 + 97 * i}u;" for i, name in enumerate(state)]
+        lines += [f"w{i} = {padding}u;" for i, padding in enumerate([1 << 31, *[0] * 6, 256], 8)]
+    return "\n".join([*lines, "digest = w0 ^ w7;", "}\n"])
 
 
 def milliseconds(command: list[str]) -> float:
@@ -77,6 +108,11 @@ def main() -> None:
         sizes = [translation(f"scale{count}", kernels(count)) for count in (300, 3000)]
         few, many = medians(sizes, options.runs)
         print(f"| 3,000 kernels | {many:.0f} ms, {many / few:.1f} times 300 kernels | 12 times |")
+
+        subprocess.run(translation("miner", double_sha256()), check=True)
+        compiler = ["g++", "-O2", "-c", f"-I{options.prefix}/include", "-o", f"{folder}/miner.o"]
+        seconds = milliseconds([*compiler, f"{folder}/miner.cpp"]) / 1000
+        print(f"| `g++ -O2` on a double SHA-256 over `uint4` | {seconds:.1f} s | 20 s |")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from results import Suite, milliseconds
-from targets import BOUND_BY_LAUNCHES, LEAST_SWEPT_SECONDS, MOST_SPREAD, PORT_TARGET
+from targets import (
+    BOUND_BY_LAUNCHES,
+    CPU_TARGETS,
+    ISPC_TARGET,
+    LEAST_SWEPT_SECONDS,
+    MOST_SPREAD,
+    PORT_TARGET,
+)
 
 
 @dataclass
@@ -22,6 +29,13 @@ class Case:
     @property
     def name(self) -> str:
         return f"{self.family} {self.computation} {self.size}"
+
+    @property
+    def target(self) -> float:
+        """Of a program, against its port."""
+        if self.family == "cpu-program":
+            return CPU_TARGETS[self.computation]
+        return 0 if self.name in BOUND_BY_LAUNCHES else PORT_TARGET
 
 
 def cases_of(suite: Suite) -> list[Case]:
@@ -45,7 +59,7 @@ def figure(ratio: float, is_short: bool) -> str:
     return f"**{ratio:.2f}**" if is_short else f"{ratio:.2f}"
 
 
-def program_table(cases: list[Case], has_targets: bool) -> Iterator[str]:
+def program_table(cases: list[Case]) -> Iterator[str]:
     yield "| Program | ms | Port, ms | Ratio | Fastest peer | ms | Ratio |"
     yield "|---|--:|--:|--:|---|--:|--:|"
     to_port, to_best = [], []
@@ -54,18 +68,29 @@ def program_table(cases: list[Case], has_targets: bool) -> Iterator[str]:
         technique, best = min(case.peers.items(), key=lambda peer: peer[1])
         to_port.append(port / ours)
         to_best.append(best / ours)
-        is_short = has_targets and case.name not in BOUND_BY_LAUNCHES and port / ours < PORT_TARGET
         yield row(
             f"{case.computation} {case.size}",
             milliseconds(ours),
             milliseconds(port),
-            figure(port / ours, is_short),
+            figure(port / ours, port / ours < case.target),
             technique,
             milliseconds(best),
             f"{best / ours:.2f}",
         )
     means = [f"{statistics.geometric_mean(ratios):.2f}" for ratios in (to_port, to_best)]
     yield row("geometric mean", "", "", means[0], "", "", means[1])
+
+
+def ispc_table(cases: list[Case]) -> Iterator[str]:
+    yield "| Program | ISPC, ms | Ratio |"
+    yield "|---|--:|--:|"
+    ratios = []
+    for case in cases:
+        (ours,), peer = case.brook.values(), case.peers["ISPC"]
+        ratios.append(peer / ours)
+        yield row(f"{case.computation} {case.size}", milliseconds(peer), f"{peer / ours:.2f}")
+    mean = statistics.geometric_mean(ratios)
+    yield row("geometric mean", "", figure(mean, mean < ISPC_TARGET))
 
 
 def sweep_table(cases: list[Case], has_targets: bool) -> Iterator[str]:
@@ -97,7 +122,9 @@ def tables(name: str, suite: Suite) -> list[str]:
     lines = ["", f"### {'The sweep' if cases[0].family == 'sweep' else 'Programs'}"]
     lines[-1] += "" if has_targets else " on the CPU"
     if cases[0].family != "sweep":
-        return [*lines, "", *program_table(cases, has_targets)]
+        lines += ["", *program_table(cases)]
+        in_ispc = [case for case in cases if "ISPC" in case.peers]
+        return [*lines, "", *ispc_table(in_ispc)] if in_ispc else lines
     for _, group in groupby(cases, key=lambda case: case.computation):
         lines += ["", *sweep_table(list(group), has_targets)]
     return lines

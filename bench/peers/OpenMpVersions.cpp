@@ -173,9 +173,8 @@ const Side md5("md5", Role::OpenMp, [](Size size) {
       out[i + k] = w[k % 4][k / 4];
   });
 #ifdef WITH_ISPC
-  loop("ISPC", out, size.n, 1024, [&](int i) {
-    ispc::md5(&in[4 * i], size.steps, &out[4 * i], std::min(1024, size.n - i));
-  });
+  loop("ISPC", out, size.n, 1024,
+       [&](int i) { ispc::md5(&in[4 * i], size.steps, &out[4 * i], std::min(1024, size.n - i)); });
 #endif
 });
 

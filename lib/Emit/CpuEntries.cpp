@@ -162,9 +162,11 @@ CpuEntry CpuEntries::run(Function *element, bool inLanes) {
   for (auto [slot, stream] : enumerate(layout.streams)) {
     if (stream->role != Role::Vout)
       continue;
-    const Expr saved = at(loop.receive(bufferOf(generated("cursors"), Scalar::Long), "brk->cursors"), slot);
-    vouts.push_back({*stream, saved, b.variable("cursor", saved),
-                     loop.receive({generated("stores"), Scalar::Bool, Role::Constant}, "!brk->onlyCounts")});
+    const Expr saved =
+        at(loop.receive(bufferOf(generated("cursors"), Scalar::Long), "brk->cursors"), slot);
+    vouts.push_back(
+        {*stream, saved, b.variable("cursor", saved),
+         loop.receive({generated("stores"), Scalar::Bool, Role::Constant}, "!brk->onlyCounts")});
   }
 
   loop.forEachElement(inLanes, [&](const Expr &i) {
@@ -173,7 +175,8 @@ CpuEntry CpuEntries::run(Function *element, bool inLanes) {
       return instance.values[vout.stream.argument.value()];
     };
     for (const Vout &vout : vouts)
-      valueOf(vout) = frame.declareVout(vout.stream, select(vout.stores, vout.cursor, 0), vout.stores);
+      valueOf(vout) =
+          frame.declareVout(vout.stream, select(vout.stores, vout.cursor, 0), vout.stores);
     if (kernel.combine) {
       instance.operand = b.declare({generated("value"), frame.operandType().plain()});
       b.assign(at(loop.receiveOperands("operands"), i), frame.computeOperand(element, instance));

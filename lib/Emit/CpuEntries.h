@@ -16,7 +16,8 @@ class CpuEntries {
 public:
   CpuEntries(ir::Module &module, const transforms::LoweredKernel &kernel);
 
-  /// With `inLanes`, a loop is for the vectoriser. With no `element`, it copies a reduction's input.
+  /// With `inLanes`, a loop is for the vectoriser. With no `element`, it copies a reduction's
+  /// input.
   CpuEntry run(ir::Function *element, bool inLanes);
   /// `tile` is `element`, unrolled and jammed over `rows` rows.
   CpuEntry runTile(const ir::Function &element, ir::Function &tile, unsigned rows);

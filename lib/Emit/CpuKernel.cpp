@@ -18,8 +18,8 @@ using vectorizer::VectorLoop;
 /// better walked along its rows.
 constexpr unsigned narrowStrip = 64, wideStrip = 4096;
 
-/// A kernel of more instructions than this gets its baseline from the vectoriser too, with one lane.
-/// That text is harder to read, and much quicker to compile.
+/// A kernel of more instructions than this gets its baseline from the vectoriser too, with one
+/// lane. That text is harder to read, and much quicker to compile.
 constexpr std::size_t longestPlainKernel = 1000;
 
 /// The members of brook::abi::CpuEntries, in order.
@@ -82,7 +82,8 @@ private:
       if (versions.interior)
         inLanes["interior"] = vectorize(entries.run(versions.interior, /*inLanes=*/true));
       if (versions.tile)
-        inLanes["tile"] = vectorize(entries.runTile(*versions.interior, *versions.tile, versions.tileRows));
+        inLanes["tile"] =
+            vectorize(entries.runTile(*versions.interior, *versions.tile, versions.tileRows));
       else if (versions.interior && areAlike(inLanes["run"], inLanes["interior"]))
         inLanes.erase("interior");
       if (inLanes["run"].instructions > longestPlainKernel)
@@ -103,7 +104,9 @@ private:
                               best.scatteredAccesses);
   }
 
-  const char *fastest() const { return versions.tile ? "tile" : inLanes.contains("interior") ? "interior" : "run"; }
+  const char *fastest() const {
+    return versions.tile ? "tile" : inLanes.contains("interior") ? "interior" : "run";
+  }
 
   /// The versions that take only the edges are not worth compiling twice.
   bool isWide(std::string_view name) const { return name == fastest() || name == "combine"; }
@@ -117,8 +120,9 @@ private:
         arguments.push_back(parameter->type.isArray()
                                 ? format("({})({})", printer.pointerTypeOf(*parameter), source)
                                 : source);
-      printer.unit.append(format("BRK_NEVER_INLINED void brk_{}_loop(const abi::CpuRun *brk) {{\n  {}({});\n}}\n",
-                                 name, body.name, join(arguments)));
+      printer.unit.append(
+          format("BRK_NEVER_INLINED void brk_{}_loop(const abi::CpuRun *brk) {{\n  {}({});\n}}\n",
+                 name, body.name, join(arguments)));
     }
     result.usesDouble = printer.types.usesDouble();
     return printer.text();
@@ -127,8 +131,9 @@ private:
   std::string printBaseline() {
     const std::string plainText = printPlain();
     const auto compileFor = [&](const char *space, const char *target) {
-      return format("namespace {0} {{\n#define BRK_TARGET {1}\n{2}#undef BRK_TARGET\n}} // namespace {0}\n",
-                    space, target, plainText);
+      return format(
+          "namespace {0} {{\n#define BRK_TARGET {1}\n{2}#undef BRK_TARGET\n}} // namespace {0}\n",
+          space, target, plainText);
     };
     if (!result.isVectorized)
       return format("{}#ifdef BRK_HAS_AVX\n{}#endif\n", compileFor("brk_baseline", "BRK_BASELINE"),
@@ -143,10 +148,14 @@ private:
 
   std::string printLoop(const std::string &name) const {
     const bool isPlain = plain.contains(name);
-    const std::string baseline = !isPlain ? "nullptr" : format(flattened.empty() ? "brk_baseline::brk_{}_loop" : "brk_{}_baseline::run", name);
+    const std::string baseline =
+        !isPlain ? "nullptr"
+                 : format(flattened.empty() ? "brk_baseline::brk_{}_loop" : "brk_{}_baseline::run",
+                          name);
     const auto loop = inLanes.find(name);
     if (loop == inLanes.end())
-      return isPlain ? format("{{{{{}, BRK_ON_AVX2(brk_avx2::brk_{}_loop)}}}}", baseline, name) : "{}";
+      return isPlain ? format("{{{{{}, BRK_ON_AVX2(brk_avx2::brk_{}_loop)}}}}", baseline, name)
+                     : "{}";
     return format("{{{{{}, BRK_ON_VECTORS(brk_{}), {}}}, {}, {}, {}}}", baseline, name,
                   isWide(name) ? format("BRK_ON_AVX512(brk_{})", name) : "nullptr",
                   loop->second.laneBytes, loop->second.frameScalars, loop->second.offsetUnit);
@@ -154,7 +163,8 @@ private:
 
   std::string printEntries() const {
     const bool hasGuards = inLanes.contains("interior");
-    std::string text = (hasGuards ? versions.guards : "") + "const abi::CpuEntries brk_entries = {\n";
+    std::string text =
+        (hasGuards ? versions.guards : "") + "const abi::CpuEntries brk_entries = {\n";
     for (const char *name : loopNames)
       text += format("    {},\n", printLoop(name));
     return text + format("    {}, {}, {}}};\n", hasGuards ? "&brk_guards" : "nullptr",
@@ -172,8 +182,8 @@ private:
 
 } // namespace
 
-CpuVersions::CpuVersions(Module &module, const LoweredKernel &kernel, const schedule::Traits &traits,
-                         const transforms::Options &options)
+CpuVersions::CpuVersions(Module &module, const LoweredKernel &kernel,
+                         const schedule::Traits &traits, const transforms::Options &options)
     : obstacle(obstacleOf(kernel, options)) {
   if (!obstacle.empty() || traits.wholeSubscripts == 0 || traits.likelyFacts == 0)
     return;

@@ -97,9 +97,8 @@ public:
 
 private:
   bool has(Role role) const {
-    return std::ranges::any_of(transforms::rootsOf({&kernel, 1}), [&](const Function *root) {
-      return root->has(role);
-    });
+    return std::ranges::any_of(transforms::rootsOf({&kernel, 1}),
+                               [&](const Function *root) { return root->has(role); });
   }
 
   std::string elementType(const Type &type) {

@@ -45,8 +45,8 @@ void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits
   };
   std::string how = traits.tile[0] * traits.tile[1] > 1
                         ? format("in tiles of up to {} x {}", traits.tile[0], traits.tile[1])
-                    : source.isReduction  ? "as a reduction"
-                    : source.groupSize    ? "in its own groups"
+                    : source.isReduction         ? "as a reduction"
+                    : source.groupSize           ? "in its own groups"
                     : source.has(ir::Role::Vout) ? "as a count, a scan and a write"
                     : source.has(ir::Role::Gather) || source.has(ir::Role::Scatter)
                         ? "with neighbouring threads on neighbouring elements"

@@ -153,7 +153,8 @@ unsigned rowsToJam(Function &optimized, const schedule::Traits &traits) {
   constexpr unsigned mostRows = 8, mostCarriedBytes = 64;
   constexpr std::size_t largestJammed = 600; // In expression nodes.
   bool hasLoop = false;
-  forEachStmt(optimized.body, [&](const Stmt &stmt) { hasLoop |= isLoop(stmt) && stmt.unroll != Unroll::Whole; });
+  forEachStmt(optimized.body,
+              [&](const Stmt &stmt) { hasLoop |= isLoop(stmt) && stmt.unroll != Unroll::Whole; });
   const Uniformity uniformity(optimized);
   if (traits.tile[1] == 1 || !hasLoop || countNodes(optimized.body) > largestJammed ||
       !obstacleToSharing(optimized, uniformity).empty())

@@ -29,7 +29,8 @@ Node *saturate(Builder &b, Node *real, Scalar to) {
   Node *limit = constant(std::ldexp(1, bits));
   Node *size = isSigned ? b.intrinsic("fabs", {real}) : real;
   Node *isTooLarge = b.apply(Op::LessEqual, limit, size);
-  Node *isCast = b.apply(Op::BitAnd, b.apply(Op::LessEqual, constant(1), size), b.negate(isTooLarge));
+  Node *isCast =
+      b.apply(Op::BitAnd, b.apply(Op::LessEqual, constant(1), size), b.negate(isTooLarge));
   Node *bound = b.integer(most, to);
   if (isSigned)
     bound = b.select(b.apply(Op::Less, real, constant(0)), b.integer(~most, to), bound);

@@ -54,9 +54,9 @@ Node *Builder::create(Node node) {
 }
 
 Node *Builder::findOrAdd(Node node, unsigned version, bool isInvariant) {
-  Node *&known =
-      numbered[{node.kind, node.type, node.op, node.integer,
-                std::bit_cast<std::uint64_t>(node.real), node.size, node.text, node.operands, version}];
+  Node *&known = numbered[{node.kind, node.type, node.op, node.integer,
+                           std::bit_cast<std::uint64_t>(node.real), node.size, node.text,
+                           node.operands, version}];
   if (known && known->isInScope)
     return known;
   node.isInvariant = isInvariant;
@@ -77,7 +77,8 @@ Node *Builder::effect(Node node) {
   return current.emplace_back(create(std::move(node)));
 }
 
-Nodes Builder::forEachComponent(std::size_t width, const std::function<Node *(std::size_t)> &compute) {
+Nodes Builder::forEachComponent(std::size_t width,
+                                const std::function<Node *(std::size_t)> &compute) {
   Nodes results;
   std::vector<Nodes> packs;
   for (std::size_t component = 0; component < width; ++component) {

@@ -51,8 +51,8 @@ double foldReals(Op op, double a, double b) {
 /// What an operation on integers or Bools comes to, if its literal operand decides that.
 Node *simplify(Op op, Node *left, Node *right) {
   const bool isZero = isNumber(*right, 0), isOne = isNumber(*right, 1);
-  if (isZero && isOneOf(op, {Op::Add, Op::Subtract, Op::BitOr, Op::BitXor, Op::ShiftLeft,
-                             Op::ShiftRight}))
+  if (isZero &&
+      isOneOf(op, {Op::Add, Op::Subtract, Op::BitOr, Op::BitXor, Op::ShiftLeft, Op::ShiftRight}))
     return left;
   if (isZero && isOneOf(op, {Op::Multiply, Op::BitAnd}))
     return right;
@@ -102,18 +102,20 @@ Node *Builder::apply(Op op, Node *left, Node *right) {
     return value({Kind::Operator, type, {left, right}, op});
 
   if (left->isLiteral() && right->isLiteral())
-    return integer(static_cast<std::int64_t>(
-                       left->type == Scalar::ULong
-                           ? fold<std::uint64_t>(op, left->integer, right->integer)
-                           : fold<std::int64_t>(op, left->integer, right->integer)),
-                   type);
+    return integer(
+        static_cast<std::int64_t>(left->type == Scalar::ULong
+                                      ? fold<std::uint64_t>(op, left->integer, right->integer)
+                                      : fold<std::int64_t>(op, left->integer, right->integer)),
+        type);
   const bool joins = isOneOf(op, {Op::Add, Op::BitOr, Op::BitXor});
   if ((joins || isOneOf(op, {Op::Multiply, Op::BitAnd})) &&
       (left->isLiteral() || (isOperator(*right, Op::ShiftLeft) && areRotation(*right, *left))))
     std::swap(left, right);
   if (joins && areRotation(*left, *right))
-    return value(
-        {.kind = Kind::Rotate, .type = type, .operands = {&(*left)[0]}, .integer = (*left)[1].integer});
+    return value({.kind = Kind::Rotate,
+                  .type = type,
+                  .operands = {&(*left)[0]},
+                  .integer = (*left)[1].integer});
   if (Node *simpler = simplify(op, left, right))
     return simpler;
   return value({Kind::Operator, type, {left, right}, op});
@@ -137,10 +139,9 @@ Node *Builder::select(Node *condition, Node *then, Node *otherwise) {
   if (isOperator(*condition, Op::Not))
     return select(&(*condition)[0], otherwise, then);
   if (then->type == Scalar::Bool)
-    return isNumber(*then, 1)
-               ? apply(Op::BitOr, condition, otherwise)
-               : apply(Op::BitOr, apply(Op::BitAnd, condition, then),
-                       apply(Op::BitAnd, negate(condition), otherwise));
+    return isNumber(*then, 1) ? apply(Op::BitOr, condition, otherwise)
+                              : apply(Op::BitOr, apply(Op::BitAnd, condition, then),
+                                      apply(Op::BitAnd, negate(condition), otherwise));
   if (isOperator(*condition, Op::Less) && !isReal(then->type)) {
     if (condition->operands == Nodes{then, otherwise})
       return intrinsic("min", condition->operands);

@@ -51,7 +51,8 @@ Node *addressOf(Builder &b, const Pointer &pointer) {
   return b.value({.kind = Kind::Address, .operands = pointer.operands});
 }
 
-Node *loadWord(Builder &b, const Pointer &pointer, std::int64_t offset, Scalar type, unsigned size) {
+Node *loadWord(Builder &b, const Pointer &pointer, std::int64_t offset, Scalar type,
+               unsigned size) {
   // Without a subscript, it is the argument block, or known to be in range.
   const auto read = [&](Node node) {
     return pointer.isReadOnly ? b.value(std::move(node), pointer.operands.size() == 1)
@@ -59,9 +60,11 @@ Node *loadWord(Builder &b, const Pointer &pointer, std::int64_t offset, Scalar t
   };
   Nodes operands{addressOf(b, pointer)};
   const std::int64_t record = recordSizeOf(pointer);
-  if (record > size && record <= mostWordsInRecord * size && record % size == 0 && offset % size == 0)
+  if (record > size && record <= mostWordsInRecord * size && record % size == 0 &&
+      offset % size == 0)
     operands.push_back(read({.kind = Kind::Records, .operands = operands, .size = size}));
-  return read({.kind = Kind::Load, .type = type, .operands = operands, .integer = offset, .size = size});
+  return read(
+      {.kind = Kind::Load, .type = type, .operands = operands, .integer = offset, .size = size});
 }
 
 } // namespace
@@ -85,7 +88,8 @@ Node *load(Builder &b, const Pointer &pointer, const Type &scalar) {
   if (!pointer.isReadOnly || record % 4 != 0 || pointer.offset >= record || skipped + size > 4)
     return decodeNarrow(b, loadWord(b, pointer, pointer.offset, Scalar::UInt, size), scalar);
   Node *word = loadWord(b, pointer, pointer.offset - skipped, Scalar::UInt, 4);
-  return decodeNarrow(b, b.apply(Op::ShiftRight, word, b.integer(8 * skipped, Scalar::UInt)), scalar);
+  return decodeNarrow(b, b.apply(Op::ShiftRight, word, b.integer(8 * skipped, Scalar::UInt)),
+                      scalar);
 }
 
 void store(Builder &b, const Pointer &pointer, std::int64_t size,

@@ -54,7 +54,8 @@ private:
   /// Gives the phis of a Block the values of the lanes `active`.
   void arrive(const Node &jump, const std::string &active) {
     const Node &block = *jump.target;
-    const auto inside = std::ranges::subrange(std::ranges::find(enclosing, &block), enclosing.end());
+    const auto inside =
+        std::ranges::subrange(std::ranges::find(enclosing, &block), enclosing.end());
     const bool isFirst =
         reached.insert(&block).second && std::ranges::count(inside, Kind::Loop, &Node::kind) == 0;
     for (const Node *phi : block.phis)

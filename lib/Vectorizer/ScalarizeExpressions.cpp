@@ -32,8 +32,8 @@ Place Scalarizer::placeOf(const Expr &expr) {
   if (expr.op == Op::Variable && expr.variable->role == ir::Role::Global &&
       !places.contains(expr.variable)) {
     const ir::Variable &global = *expr.variable;
-    const Place place = storage.allocate(&global, global.type,
-                                         leadingScalars(global.initializer.value()), false);
+    const Place place =
+        storage.allocate(&global, global.type, leadingScalars(global.initializer.value()), false);
     return place.pointer.isReadOnly ? places[&global] = place : place;
   }
   if (expr.op == Op::Variable)
@@ -77,7 +77,8 @@ Nodes Scalarizer::choose(Node *condition, const Type &type, const std::function<
   const Place result = storage.allocate(&type, type, {});
   const std::size_t outer = result.home == Place::Slots ? result.first : builder.slots.size();
   builder.branch(
-      condition, [&] { storage.write(result, then()); }, [&] { storage.write(result, otherwise()); });
+      condition, [&] { storage.write(result, then()); },
+      [&] { storage.write(result, otherwise()); });
   const Nodes values = storage.read(result);
   builder.slots.resize(outer);
   return values;
@@ -115,7 +116,9 @@ Nodes Scalarizer::logical(const Expr &expr) {
       return builder.apply(isAnd ? Op::BitAnd : Op::BitOr, left, test(values[1]));
     });
   const std::function<Nodes()> right = [&] { return evaluate(expr[1]); };
-  const std::function<Nodes()> decided = [&] { return Nodes{builder.integer(!isAnd, Scalar::Bool)}; };
+  const std::function<Nodes()> decided = [&] {
+    return Nodes{builder.integer(!isAnd, Scalar::Bool)};
+  };
   return choose(scalar(expr[0]), expr.type, isAnd ? right : decided, isAnd ? decided : right);
 }
 
@@ -219,14 +222,16 @@ Nodes Scalarizer::evaluate(const Expr &expr) {
   case Op::GroupExtent:
     return {builder.value({Kind::LaneCount, Scalar::Int})};
   case Op::InstanceInGroup: {
-    Node *first = builder.value({.kind = Kind::Argument, .type = Scalar::Int, .text = "brk->inGroup"});
+    Node *first =
+        builder.value({.kind = Kind::Argument, .type = Scalar::Int, .text = "brk->inGroup"});
     Nodes values = storage.zeros(expr.type);
     values[0] = builder.apply(Op::Add, first, lane());
     return values;
   }
   default:
     if (spellingOf(expr.op).empty())
-      throw InternalError(format("internal error: '{}' cannot be vectorised", infoOf(expr.op).name));
+      throw InternalError(
+          format("internal error: '{}' cannot be vectorised", infoOf(expr.op).name));
     return perComponent(expr,
                         [&](const Nodes &operands) { return operate(builder, expr.op, operands); });
   }

@@ -5,8 +5,8 @@
 namespace brookc::vectorizer {
 
 bool isArithmetic(const Node &node) {
-  return isOneOf(node.kind, {Kind::Operator, Kind::Rotate, Kind::Convert, Kind::Bitcast, Kind::Select,
-                             Kind::Intrinsic, Kind::LibraryCall});
+  return isOneOf(node.kind, {Kind::Operator, Kind::Rotate, Kind::Convert, Kind::Bitcast,
+                             Kind::Select, Kind::Intrinsic, Kind::LibraryCall});
 }
 
 bool doAlike(const Node &first, const Node &second) {

@@ -33,7 +33,8 @@ enum class Kind {
   /// those literals.
   Array,
   Address, ///< (Argument or Array, then pairs of a subscript and its stride in bytes).
-  /// (Address): the records there, as words of `size` bytes, for the Loads of their fields to share.
+  /// (Address): the records there, as words of `size` bytes, for the Loads of their fields to
+  /// share.
   Records,
   Load,  ///< (Address, perhaps Records): `size` bytes at the offset `integer`, zero-extended.
   Store, ///< (Address, values...): `size` bytes of each, in a row from the offset `integer`.

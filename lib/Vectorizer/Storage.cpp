@@ -56,8 +56,9 @@ void Storage::forEachScalar(const Place &place, const Visitor &visit) {
 
 Nodes Storage::zeros(const Type &type) {
   Nodes values;
-  forEachScalar({Place::Slots, type},
-                [&](const Place &scalar) { values.push_back(builder.number(0, scalar.type.scalar)); });
+  forEachScalar({Place::Slots, type}, [&](const Place &scalar) {
+    values.push_back(builder.number(0, scalar.type.scalar));
+  });
   return values;
 }
 
@@ -66,8 +67,9 @@ void Storage::addColumns(const Type &type, std::int64_t length, std::vector<Node
   for (const unsigned extent : type.extents)
     length *= extent;
   if (!type.record)
-    arrays.insert(arrays.end(), type.width,
-                  {.kind = Kind::Array, .type = std::max(type.scalar, Scalar::Int), .integer = length});
+    arrays.insert(
+        arrays.end(), type.width,
+        {.kind = Kind::Array, .type = std::max(type.scalar, Scalar::Int), .integer = length});
   else
     for (const ir::Field &field : type.record->fields)
       addColumns(field.type, length, arrays);
@@ -89,7 +91,8 @@ Place Storage::allocate(const void *owner, const Type &type, const Nodes &values
 
   if (!isTable && (arrayScalars += count) > mostArrayScalars)
     throw Obstacle(format("has more than {} scalars in local arrays", mostArrayScalars));
-  Place place{Place::Columns, type, static_cast<unsigned>(columns.size()), owner, builder.integer(0)};
+  Place place{Place::Columns, type, static_cast<unsigned>(columns.size()), owner,
+              builder.integer(0)};
   place.pointer.isReadOnly = isTable;
   const auto forEachValue = [&](const std::function<void(const Place &, Node *)> &visit) {
     auto next = values.begin();
@@ -153,7 +156,8 @@ Place Storage::element(Place place, Node *subscript) {
     place.strides.resize(std::min(place.strides.size(), axis));
   } else if (subscript->isLiteral()) {
     // One that is out of range is in code that cannot run.
-    place.first += std::clamp<std::int64_t>(subscript->integer, 0, extent - 1) * countScalars(place.type);
+    place.first +=
+        std::clamp<std::int64_t>(subscript->integer, 0, extent - 1) * countScalars(place.type);
   } else {
     indexed.insert(place.owner);
   }

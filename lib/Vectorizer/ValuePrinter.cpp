@@ -20,7 +20,8 @@ bool isPacked(const Node &access) {
 
 std::string ValuePrinter::nameOf(const Node &node) {
   if (node.isLiteral())
-    return format(node.integer < 0 || std::signbit(node.real) || !std::isfinite(node.real) ? "({})" : "{}",
+    return format(node.integer < 0 || std::signbit(node.real) || !std::isfinite(node.real) ? "({})"
+                                                                                           : "{}",
                   types.literal(isReal(node.type) ? ir::makeReal(node.real, node.type)
                                                   : ir::makeInteger(node.integer, node.type)));
   return format("v{}", numbers.try_emplace(&node, numbers.size()).first->second);
@@ -96,14 +97,16 @@ std::string ValuePrinter::value(const Node &node) {
   case Kind::Select:
     if (!node[0].isUniform())
       return format("select({})", operandsOf(node));
-    return format("{} ? {} : {}", nameOf(node[0]), operandOf(node, node[1]), operandOf(node, node[2]));
+    return format("{} ? {} : {}", nameOf(node[0]), operandOf(node, node[1]),
+                  operandOf(node, node[2]));
   case Kind::Intrinsic:
     if (node.isVarying() || !isReal(node.type))
       return format("{}({})", node.text, operandsOf(node));
     return format("__builtin_{}{}({})", node.text, node.type == Scalar::Float ? "f" : "",
                   operandsOf(node));
   case Kind::LibraryCall:
-    return format(node.isVarying() ? "call(abi::math_{}, {})" : "abi::math_{}({})", node.text, operandsOf(node));
+    return format(node.isVarying() ? "call(abi::math_{}, {})" : "abi::math_{}({})", node.text,
+                  operandsOf(node));
   case Kind::Load:
     return load(node);
   default:
@@ -136,7 +139,8 @@ std::vector<std::string> ValuePrinter::address(const Node &address) {
     offsets.emplace_back("ramp(0u, 1)");
   std::vector statements{format("char *const {} = {};", nameOf(address), pointer)};
   if (!offsets.empty())
-    statements.push_back(format("const Offsets {}_at = {};", nameOf(address), join(offsets, " + ")));
+    statements.push_back(
+        format("const Offsets {}_at = {};", nameOf(address), join(offsets, " + ")));
   return statements;
 }
 
@@ -193,7 +197,8 @@ std::vector<std::string> ValuePrinter::store(const Node &store) {
                                   store.size, pointer, vectorOf(*value)));
     else
       statements.push_back(format("scatter<{}, {}>({}, {}_at, mask, {});", store.size,
-                                  offsetUnitOf(address), pointer, nameOf(address), vectorOf(*value)));
+                                  offsetUnitOf(address), pointer, nameOf(address),
+                                  vectorOf(*value)));
   }
   return statements;
 }

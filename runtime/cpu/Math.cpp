@@ -14,8 +14,8 @@ namespace brook::abi {
 #define DEFINE_FOR_SCALAR(Real, shape, name, arity, provider)                                      \
   BRK_MATH_OF_SCALAR_##arity(math_##name, Real) {                                                  \
     PROVIDER_##provider(                                                                           \
-        if (hasFma()) return Sleef_finz_##name##shape##_##provider##purecfma(ARGUMENTS_##arity());, ) \
-    return std::name(ARGUMENTS_##arity());                                                         \
+        if (hasFma()) return Sleef_finz_##name##shape##_##provider##purecfma(ARGUMENTS_##arity()); \
+        , ) return std::name(ARGUMENTS_##arity());                                                 \
   }
 
 #define BRK_MATH(...)                                                                              \

@@ -25,7 +25,7 @@
 
 /// SLEEF's names have a `shape`, such as f8, and an instruction set.
 #define DEFINE_FOR_VECTOR(Reals, shape, isa, name, arity, provider)                                \
-  BRK_MATH_OF_VECTOR_##arity(math_##name, Reals) {                                                 \
+  template <> BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Reals) {                           \
     PROVIDER_##provider(a = Sleef_finz_##name##shape##_##provider##isa(ARGUMENTS_##arity()),       \
                         LANE_BY_LANE(name, arity));                                                \
   }

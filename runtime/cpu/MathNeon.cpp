@@ -2,9 +2,9 @@
 
 namespace brook::abi {
 
-#define BRK_MATH(name, arity, provider) \
-  DEFINE_FOR_VECTOR(Floats2, , , name, arity, libm) /* SLEEF has none so short. */ \
-  DEFINE_FOR_VECTOR(Floats4, f4, advsimd, name, arity, provider) \
+#define BRK_MATH(name, arity, provider)                                                            \
+  DEFINE_FOR_VECTOR(Floats2, , , name, arity, libm) /* SLEEF has none so short. */                 \
+  DEFINE_FOR_VECTOR(Floats4, f4, advsimd, name, arity, provider)                                   \
   DEFINE_FOR_VECTOR(Doubles2, d2, advsimd, name, arity, provider)
 #include "brook/abi/cpu_math.def"
 

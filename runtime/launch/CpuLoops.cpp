@@ -11,7 +11,8 @@ static std::int64_t longestSpanOf(const Footprint &footprint) {
   std::int64_t longest = 0;
   for (const abi::Parameter &parameter : footprint.parameters())
     if (isIndexed(parameter))
-      longest = std::max(longest, spanOf(footprint.call.views[parameter.slot]) * parameter.type->size);
+      longest =
+          std::max(longest, spanOf(footprint.call.views[parameter.slot]) * parameter.type->size);
   return longest;
 }
 
@@ -22,7 +23,8 @@ CpuLoop::CpuLoop(const abi::CpuLoop &loop, std::int64_t span) {
     --target;
   run = loop.on[target];
   if (target != abi::CpuBaseline && loop.laneBytes != 0) {
-    const unsigned registerBytes = instructionSetOf(static_cast<abi::CpuTarget>(target)).registerBytes;
+    const unsigned registerBytes =
+        instructionSetOf(static_cast<abi::CpuTarget>(target)).registerBytes;
     lanes = static_cast<int>(registerBytes / loop.laneBytes);
     frameBytes = std::size_t{loop.frameScalars} * registerBytes;
   }
@@ -39,8 +41,8 @@ CpuLoops::CpuLoops(const Footprint &footprint)
     : CpuLoops(*footprint.kernel.cpu, longestSpanOf(footprint)) {}
 
 std::size_t CpuLoops::frameBytes() const {
-  return std::max({run.frameBytes, interior.frameBytes, tile.frameBytes, fold.frameBytes,
-                   combine.frameBytes});
+  return std::max(
+      {run.frameBytes, interior.frameBytes, tile.frameBytes, fold.frameBytes, combine.frameBytes});
 }
 
 } // namespace brook::rt

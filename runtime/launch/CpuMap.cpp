@@ -51,12 +51,15 @@ void mapOnCpu(const Footprint &footprint) {
         footprint, ceilDiv(footprint.count, size), size,
         [&](std::int64_t begin, std::int64_t end) { runGroups(footprint, begin, end); });
   const CpuLoops loops(footprint);
-  if (loops.tile.run && !footprint.isFlat() && footprint.extent[1] >= footprint.kernel.cpu->tileRows)
+  if (loops.tile.run && !footprint.isFlat() &&
+      footprint.extent[1] >= footprint.kernel.cpu->tileRows)
     return runTiles(footprint);
   const int unit = std::max(loops.run.lanes, loops.interior.lanes);
-  forEachRange(footprint, ceilDiv(footprint.count, unit), unit, [&](std::int64_t begin, std::int64_t end) {
-    CpuWalker(footprint).walk(begin * unit, std::min(end * unit, footprint.count) - begin * unit);
-  });
+  forEachRange(footprint, ceilDiv(footprint.count, unit), unit,
+               [&](std::int64_t begin, std::int64_t end) {
+                 CpuWalker(footprint).walk(begin * unit,
+                                           std::min(end * unit, footprint.count) - begin * unit);
+               });
 }
 
 void voutOnCpu(const Footprint &footprint, std::span<const unsigned> slots,

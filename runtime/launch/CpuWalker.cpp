@@ -27,7 +27,8 @@ CpuWalker::CpuWalker(const Footprint &footprint) : loops(footprint), footprint(f
     const unsigned size = parameter.type->size;
     std::byte *copy =
         footprint.isResized(parameter) ? scratch(std::size_t{size} * longestRun * rows) : nullptr;
-    streamed.push_back({parameter.slot, size, data[parameter.slot], reinterpret_cast<char *>(copy)});
+    streamed.push_back(
+        {parameter.slot, size, data[parameter.slot], reinterpret_cast<char *>(copy)});
     if (parameter.role == abi::Role::Output && (size == 4 || size == 8))
       aligned = &streamed.back();
   }
@@ -180,7 +181,8 @@ void CpuWalker::walkTile(std::int64_t first, std::int64_t width, int rows) {
 }
 
 int CpuWalker::countInLanes(std::int64_t first, std::int64_t count) const {
-  return static_cast<int>(std::min({count, extent[0] - first % extent[0], std::int64_t{loops.run.lanes}}));
+  return static_cast<int>(
+      std::min({count, extent[0] - first % extent[0], std::int64_t{loops.run.lanes}}));
 }
 
 void CpuWalker::walkInGroup(std::int64_t first, int count) {

@@ -17,18 +17,27 @@ from execute import BUILDS, build_programs
 HARNESS = Path(__file__).resolve().parent
 
 
-def bundle(cases: list[Case], builds: list[str], folder: Path) -> None:
+def bundle(cases: list[Case], builds: list[str], folder: Path, runtime: Path | None) -> None:
     build = Build.current()
     tests = folder / "tests"
     tests.mkdir(parents=True, exist_ok=True)
-    install = ["--install", str(build.root), "--component", "runtime", "--strip", "--prefix"]
+    install = [
+        "--install",
+        str(runtime or build.root),
+        "--component",
+        "runtime",
+        "--strip",
+        "--prefix",
+    ]
     run([build.cmake, *install, folder], os.environ)
     for module in ("backends.py", "case.py"):
         shutil.copy(HARNESS / module, folder)
     shutil.copy(HARNESS / "run_bundle.py", folder / "run.py")
 
     def add(case: Case) -> None:
-        programs = build_programs(build, case, tests, builds)
+        programs = build_programs(
+            build, case, tests, builds, [f"-L{(runtime or build.root) / 'lib'}"]
+        )
         run([build.llvm_tools / "llvm-strip", *programs], os.environ)
         (tests / f"{case.source.stem}.cpp").unlink()
         for file in case.files:
@@ -43,10 +52,18 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("sources", nargs="*", type=Path, help="by default, all of test/lit/Exec")
     parser.add_argument("--build", action="append", choices=BUILDS, help="by default, both")
+    parser.add_argument(
+        "--runtime", type=Path, help="another build of libbrook, such as a cross one"
+    )
     arguments = parser.parse_args()
     sources = arguments.sources or sorted((HARNESS.parent / "lit" / "Exec").glob("*.br"))
     try:
-        bundle([Case(s) for s in sources], arguments.build or [*BUILDS], arguments.folder.resolve())
+        bundle(
+            [Case(s) for s in sources],
+            arguments.build or [*BUILDS],
+            arguments.folder.resolve(),
+            arguments.runtime,
+        )
     except Failure as failure:
         sys.exit(str(failure))
 

@@ -8,6 +8,7 @@ device programs of every tier are checked by Clang and NVRTC, and it is run unde
 import os
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import backends
@@ -19,7 +20,9 @@ BUILDS = {"plain": ["-O0"], "fast": ["-O3", "-ffast-math"]}
 OCLGRIND = ["oclgrind", "--data-races", "--uniform-writes", "--check-api"]
 
 
-def build_programs(build: Build, case: Case, folder: Path, names: list[str]) -> list[Path]:
+def build_programs(
+    build: Build, case: Case, folder: Path, names: list[str], extra: Sequence[str] = ()
+) -> list[Path]:
     """Translates the case into folder, and compiles it in each of the named ways."""
     environment = build.environment()
     translated = folder / f"{case.source.stem}.cpp"
@@ -28,7 +31,7 @@ def build_programs(build: Build, case: Case, folder: Path, names: list[str]) -> 
     )
     programs = [folder / f"{case.source.stem}.{name}" for name in names]
     for name, program in zip(names, programs, strict=True):
-        flags = [*BUILDS[name], *WARNINGS, *case.flags("CXX")]
+        flags = [*BUILDS[name], *WARNINGS, *case.flags("CXX"), *extra]
         run([build.cxx, translated, *flags, "-lbrook", "-o", program], environment)
     return programs
 

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import backends
-from case import TIERS, Case, Failure, tiers_of
+from case import Case, Failure, tiers_of
 
 BUNDLE = Path(__file__).resolve().parent
 
@@ -32,7 +32,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="*", help="which programs, such as 'core-*'")
     parser.add_argument("--under", type=shlex.split, default=[], help="a tool to run each under")
-    parser.add_argument("--tier", action="append", choices=TIERS, help="by default, all")
+    parser.add_argument(
+        "--tier", action="append", help="BRT_OPTIMIZE or BRT_CPU_ISA; by default, all"
+    )
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
 

@@ -234,8 +234,8 @@ Command parseCommandLine(std::vector<std::string> arguments) {
   }
 
   po::options_description known = describeOptions();
-  known.add_options()("checked-nan", "")("ffuse", "")("fvectorize", "")("fno-masked-multiply", "")("fearly-release",
-                                                                                 "");
+  known.add_options()("checked-nan", "")("ffuse", "")("fvectorize", "")("fno-masked-multiply",
+                                                                        "")("fearly-release", "");
   const po::parsed_options parsed =
       po::command_line_parser(arguments)
           .options(known)

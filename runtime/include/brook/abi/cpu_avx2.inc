@@ -17,7 +17,9 @@ BRK_INLINE bool any(Mask mask) { return bitsOf(mask) != 0; }
 // Both halves of a mask of 64 bits have its sign, so one instruction serves each size.
 template <int size> BRK_INLINE Words<size> loadWords(const char *from, Mask mask) {
   Words<size> words;
-  __asm__("vpmaskmovd %1, %2, %0" : "=x"(words) : "m"(*(const Bytes<size> *)from), "x"(resize<size>(mask)));
+  __asm__("vpmaskmovd %1, %2, %0"
+          : "=x"(words)
+          : "m"(*(const Bytes<size> *)from), "x"(resize<size>(mask)));
   return words;
 }
 
@@ -26,7 +28,9 @@ template <int size> BRK_INLINE void storeWords(char *to, Mask mask, Words<size> 
   if (all(mask))
     storeAll<size>(to, words);
   else
-    __asm__("vpmaskmovd %1, %2, %0" : "+m"(*(Bytes<size> *)to) : "x"(words), "x"(resize<size>(mask)));
+    __asm__("vpmaskmovd %1, %2, %0"
+            : "+m"(*(Bytes<size> *)to)
+            : "x"(words), "x"(resize<size>(mask)));
 }
 
 template <int size, int unit>

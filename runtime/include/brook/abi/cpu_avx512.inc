@@ -65,7 +65,9 @@ template <int size> BRK_INLINE Words<size> loadWords(const char *from, Mask mask
 }
 
 template <int size> BRK_INLINE void storeWords(char *to, Mask mask, Words<size> words) {
-  __asm__("vmovdqu%c3 %1, %0%{%2%}" : "+m"(*(Bytes<size> *)to) : "v"(words), "Yk"(mask), "i"(8 * size));
+  __asm__("vmovdqu%c3 %1, %0%{%2%}"
+          : "+m"(*(Bytes<size> *)to)
+          : "v"(words), "Yk"(mask), "i"(8 * size));
 }
 
 template <int size, int unit>

@@ -1,5 +1,5 @@
-// Until cpu_end.inc, code is optimised, IEEE-exact and quiet, whatever flags the user compiles with.
-// Clang alone cannot be made to optimise a file that is compiled with -O0.
+// Until cpu_end.inc, code is optimised, IEEE-exact and quiet, whatever flags the user compiles
+// with. Clang alone cannot be made to optimise a file that is compiled with -O0.
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpragmas"
@@ -43,7 +43,8 @@
 #pragma GCC diagnostic ignored "-Wuseless-cast"
 #pragma GCC diagnostic ignored "-Wzero-as-null-pointer-constant"
 #pragma GCC push_options
-// GCC 12 can take a loop's own addressing for a null access, and then drop the call of its function.
+// GCC 12 can take a loop's own addressing for a null access, and then drop the call of its
+// function.
 #pragma GCC optimize("no-delete-null-pointer-checks")
 #pragma GCC optimize("O2", "inline", "no-fast-math", "no-unsafe-math-optimizations")
 #pragma GCC optimize("no-associative-math", "no-reciprocal-math", "no-finite-math-only")

@@ -51,7 +51,8 @@ template <class Reals> BRK_INLINE Reals call(void (*function)(Reals &), Reals a)
   return a;
 }
 
-template <class Reals> BRK_INLINE Reals call(void (*function)(Reals &, const Reals &), Reals a, Reals b) {
+template <class Reals>
+BRK_INLINE Reals call(void (*function)(Reals &, const Reals &), Reals a, Reals b) {
   function(a, b);
   return a;
 }
@@ -65,7 +66,8 @@ template <class Integers> BRK_INLINE Integers quotient(Integers a, Integers b) {
                                  Integers);
 }
 
-template <class Values> BRK_INLINE auto lastActive(Values values, Mask mask) -> decltype(+values[0]) {
+template <class Values>
+BRK_INLINE auto lastActive(Values values, Mask mask) -> decltype(+values[0]) {
   return values[31 - __builtin_clz(bitsOf(mask))];
 }
 
@@ -94,7 +96,8 @@ template <int size> BRK_CALLED void copyActive(char *to, const char *from, unsig
     __builtin_memcpy(to + __builtin_ctz(active) * size, from + __builtin_ctz(active) * size, size);
 }
 
-template <int count, int size> BRK_INLINE Records<count, size> loadRecords(const char *from, Mask mask) {
+template <int count, int size>
+BRK_INLINE Records<count, size> loadRecords(const char *from, Mask mask) {
   char buffer[count * size * lanes];
   if (!all(mask)) {
     __builtin_memset(buffer, 0, sizeof buffer);
@@ -187,7 +190,8 @@ BRK_CALLED void scatterEach(char *to, Offsets offsets, unsigned active, Words<si
     write<size>(to + (long)offsets[__builtin_ctz(active)] * unit, +words[__builtin_ctz(active)]);
 }
 
-template <int size, int unit> BRK_INLINE Words<size> gather(const char *from, Offsets offsets, Mask mask) {
+template <int size, int unit>
+BRK_INLINE Words<size> gather(const char *from, Offsets offsets, Mask mask) {
   return size < 4 ? gatherEach<size, unit>(from, offsets, bitsOf(mask))
                   : gatherWords<size, unit>(from, offsets, mask);
 }

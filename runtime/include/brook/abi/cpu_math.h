@@ -22,17 +22,11 @@ typedef double Doubles8 __attribute__((vector_size(64)));
 #define BRK_MATH_OF_VECTOR_1(function, Reals) void function(Reals &a) noexcept
 #define BRK_MATH_OF_VECTOR_2(function, Reals) void function(Reals &a, const Reals &b) noexcept
 
-// Each processor has those for the vectors that fill its registers, or half of one.
+// libbrook has the templates for the vectors that fill one of the processor's registers, or half.
 #define BRK_MATH(name, arity, provider)                                                            \
   BROOK_API __attribute__((const)) BRK_MATH_OF_SCALAR_##arity(math_##name, float);                 \
   BROOK_API __attribute__((const)) BRK_MATH_OF_SCALAR_##arity(math_##name, double);                \
-  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Floats2);                                      \
-  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Floats4);                                      \
-  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Floats8);                                      \
-  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Floats16);                                     \
-  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Doubles2);                                     \
-  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Doubles4);                                     \
-  BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Doubles8);
+  template <class Reals> BROOK_API BRK_MATH_OF_VECTOR_##arity(math_##name, Reals);
 #include "cpu_math.def"
 
 } // namespace abi

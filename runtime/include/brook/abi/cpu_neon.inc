@@ -51,7 +51,8 @@ template <int size, int unit>
 BRK_INLINE Words<size> gatherWords(const char *from, Offsets offsets, Mask mask) {
   if (!all(mask))
     return gatherEach<size, unit>(from, offsets, bitsOf(mask));
-#define BRK_READ(lane) read<typename UnsignedOf<size>::Stored, size>(from + (long)offsets[lane] * unit)
+#define BRK_READ(lane)                                                                             \
+  read<typename UnsignedOf<size>::Stored, size>(from + (long)offsets[lane] * unit)
   return Words<size>{BRK_EACH_LANE(BRK_READ)};
 }
 

@@ -27,7 +27,8 @@ template <int bits> BRK_INLINE Words<4> rotate(Words<4> a) { return a << bits | 
 
 /// Compilers halve a width well, and do no more at once.
 template <int size> BRK_INLINE void narrow(char *to, Words<size> words) {
-  write<size * lanes>(to, __builtin_convertvector(__builtin_convertvector(words, Stored<2>), Stored<size>));
+  write<size * lanes>(
+      to, __builtin_convertvector(__builtin_convertvector(words, Stored<2>), Stored<size>));
 }
 
 template <int size, int unit>
