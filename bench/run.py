@@ -82,7 +82,7 @@ def run_suite(
 def measure(
     out: Path, devices: dict[str, Device], arguments: argparse.Namespace
 ) -> tuple[Results, list[str]]:
-    """Runs the suites, and gives their results and what went wrong."""
+    """Runs the suites, saves the results after each, and gives them and what went wrong."""
     results = Results(suites={}, start_up=None, rows=[], first_use=[])
     failures = []
     for name, device in devices.items():
@@ -101,10 +101,11 @@ def measure(
                 results["start_up"] = startup.profile(
                     out / "bench", name, device.environment(), suite["side"]
                 )
+        results["rows"] = compare_all(results["suites"])
+        (out / "results.json").write_text(json.dumps(results, indent=1) + "\n")
         print(f"run.py: '{name}' took {time.monotonic() - began:.0f} s", file=sys.stderr)
     if not (results["suites"] or results["first_use"] or failures):
         failures.append(f"no workload of these suites matches '{arguments.only}'")
-    results["rows"] = compare_all(results["suites"])
     return results, failures
 
 
@@ -153,7 +154,6 @@ def main() -> None:
         return
 
     results, failures = measure(out, devices, arguments)
-    (out / "results.json").write_text(json.dumps(results, indent=1) + "\n")
     print(table(results), end="")
     if failures:
         sys.exit("\n".join(f"run.py: {failure}" for failure in failures))
