@@ -12,7 +12,8 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
   find_library(BROOK_SLEEF NAMES libsleef.so.3 REQUIRED)
   target_link_libraries(brookObjects PUBLIC ${BROOK_SLEEF})
-  configure_file(${BROOK_SLEEF} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${BROOK_PLUGIN_DIR}/ COPYONLY)
+  configure_file(${BROOK_SLEEF} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${BROOK_PLUGIN_DIR}/libsleef.so.3
+                 COPYONLY)
   set_target_properties(brook PROPERTIES BUILD_RPATH $ORIGIN/${BROOK_PLUGIN_DIR}
                                          INSTALL_RPATH $ORIGIN/${BROOK_PLUGIN_DIR})
 endif()
