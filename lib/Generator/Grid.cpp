@@ -137,7 +137,8 @@ private:
       for (auto [k, word] : enumerate(parts))
         b.assign(at(stage, (i * schedule.groupX + thread) * pitch + k), word);
     }
-    b.evaluate(sharedBarrier());
+    // The output may also be an input, whose words other threads have loaded.
+    b.evaluate({Op::Barrier});
     const Expr line = rebase(b, generated("line"), Scalar::UInt, buffer,
                              elements.offsetOf(output, Elements::moved(first, -threadIndex())));
     for (unsigned k = 0; k < schedule.across * words; ++k) {

@@ -73,7 +73,7 @@ std::int64_t Interior::count() const {
 }
 
 GuardTest::GuardTest(const Footprint &footprint, std::span<const abi::RangeStep> steps)
-    : footprint(footprint), ranges(steps.size()) {
+    : footprint(footprint), ranges(steps.size(), &arena) {
   schedule::evaluate(
       steps, [&](const abi::RangeStep &step) { return readLaunch(footprint, step); }, ranges);
 }

@@ -4,6 +4,8 @@
 #include "Schedule/Intervals.h"
 #include "launch/Footprint.h"
 
+#include <memory_resource>
+
 namespace brook::rt {
 
 namespace schedule = brookc::schedule;
@@ -31,7 +33,9 @@ public:
 
 private:
   const Footprint &footprint;
-  std::vector<schedule::Range> ranges;
+  alignas(schedule::Range) std::array<std::byte, 128 * sizeof(schedule::Range)> room;
+  std::pmr::monotonic_buffer_resource arena{room.data(), room.size()};
+  std::pmr::vector<schedule::Range> ranges;
 };
 
 /// Where all of the facts hold.
