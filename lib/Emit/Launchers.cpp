@@ -70,6 +70,7 @@ private:
   std::string launch(const std::string &threads, Role replaced = Role::Local,
                      const std::string &replacement = "") const {
     std::vector<std::string> passed;
+    passed.reserve(entry.function->parameters.size());
     for (const Variable *parameter : entry.function->parameters)
       passed.push_back(printer.nameOf(*parameter));
     for (auto [own, parameter] : zip(kernel.parameters, entry.arguments))

@@ -114,9 +114,9 @@ void buildFoldedRuns(Elements &elements, const Expr &blockShape) {
   const Expr size = b.let("block_size", countOf(block));
   const Expr runs = b.let("runs", (size - 1) / exportedRunLength + 1);
   b.when(index >= countOf(shape) / size * runs, [&] { b.leave(); });
-  std::vector<Expr> blocks;
+  std::vector<Expr> blocks(4);
   for (unsigned axis = 0; axis < 4; ++axis)
-    blocks.push_back(part(shape, axis) / part(block, axis));
+    blocks[axis] = part(shape, axis) / part(block, axis);
   const Expr corner =
       b.let("corner", frame.library.locate(index / runs, vectorOf(std::move(blocks))) * block);
   const auto operand = [&](const Expr &i) {

@@ -182,8 +182,9 @@ Expr Frame::computeOperand(Function *element, Instance &instance) {
   return instance.operand;
 }
 
-void Frame::combine(const Expr &earlier, Expr later, const Instance &instance) {
+void Frame::combine(const Expr &earlier, const Expr &later, const Instance &instance) {
   std::vector<Expr> operands;
+  operands.reserve(kernel.combine->parameters.size());
   for (const Variable *parameter : kernel.combine->parameters)
     operands.push_back(parameter->role == Role::Reduce  ? earlier
                        : parameter->role == Role::Input ? later

@@ -54,7 +54,7 @@ public:
   /// Gives the operand of an instance whose inputs are loaded.
   Expr computeOperand(ir::Function *element, Instance &instance);
   /// Folds `later` into the variable `earlier`.
-  void combine(const Expr &earlier, Expr later, const Instance &instance);
+  void combine(const Expr &earlier, const Expr &later, const Instance &instance);
 
 private:
   Expr valueOf(const ir::Variable &parameter, const Instance &instance);

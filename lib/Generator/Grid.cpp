@@ -110,9 +110,9 @@ private:
         pitch ? declareShared(b, "stage", Scalar::UInt, schedule.across * schedule.groupX * pitch)
               : Expr();
     b.when(isFast(isStaged()), [&] {
-      std::vector<std::vector<Element>> runs;
-      for (unsigned run = 0; run < schedule.across * schedule.down; ++run)
-        runs.push_back(elements.loadRun(placeOf(first, run)));
+      std::vector<std::vector<Element>> runs(schedule.across * schedule.down);
+      for (unsigned run = 0; run < runs.size(); ++run)
+        runs[run] = elements.loadRun(placeOf(first, run));
       for (std::vector<Element> &run : runs)
         for (Element &element : run)
           elements.compute(element, schedule.hasInterior() ? elements.interior : elements.anywhere);

@@ -70,6 +70,7 @@ private:
     const std::string name = records.nameOf(&record, record.name, isReserved(record.name));
     if (isNew) {
       std::vector<std::string> fields;
+      fields.reserve(record.fields.size());
       for (const Field &field : record.fields)
         fields.push_back(format("{} {} at {}", print(field.type), field.name, field.offset));
       definitions += format("struct {}({}) size {} align {}\n", name, join(fields), record.size,
@@ -102,6 +103,7 @@ private:
 
   std::string define(const Function &function) {
     std::vector<std::string> parameters;
+    parameters.reserve(function.parameters.size());
     for (const Variable *parameter : function.parameters)
       parameters.push_back(declare(*parameter));
     const char *keyword = function.isEntry ? "entry" : function.isReduction ? "reduce" : "kernel";

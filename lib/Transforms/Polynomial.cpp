@@ -10,7 +10,8 @@ constexpr std::size_t highestDegree = 4;
 constexpr std::int64_t largestCoefficient = 1 << 28;
 
 void addTerm(Polynomial &sum, const Polynomial::Monomial &atoms, std::int64_t coefficient) {
-  if ((sum.terms[atoms] += coefficient) == 0)
+  const std::int64_t total = sum.terms[atoms] += coefficient;
+  if (total == 0)
     sum.terms.erase(atoms);
 }
 

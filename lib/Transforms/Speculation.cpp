@@ -136,7 +136,9 @@ Speculation::Speculation(Function &element)
   }
   likelyFacts = guards.facts.size();
 
-  if (axes == alongX && (positionRows = rowsOf(numbers.algebra.position(0))))
+  if (axes == alongX)
+    positionRows = rowsOf(numbers.algebra.position(0));
+  if (positionRows)
     rowLengthStep = guards.rangeOf(Number{positionRows->length});
   for (auto [loop, facts] : zip(numbers.loops, loops))
     if (facts.rows)

@@ -128,6 +128,7 @@ Nodes Scalarizer::expand(const ir::Builtin &builtin, const Type &type, const Nod
   if (definition.parameters.empty()) {
     definition.parameters.resize(builtin.arity, {{}, type});
     std::vector<Expr> references;
+    references.reserve(builtin.arity);
     for (ir::Variable &parameter : definition.parameters)
       references.push_back(makeReference(parameter));
     definition.value = expandBuiltin(builtin, references, entry.contract);

@@ -89,7 +89,9 @@ Place Storage::allocate(const void *owner, const Type &type, const Nodes &values
     return place;
   }
 
-  if (!isTable && (arrayScalars += count) > mostArrayScalars)
+  if (!isTable)
+    arrayScalars += count;
+  if (arrayScalars > mostArrayScalars)
     throw Obstacle(format("has more than {} scalars in local arrays", mostArrayScalars));
   Place place{Place::Columns, type, static_cast<unsigned>(columns.size()), owner,
               builder.integer(0)};

@@ -19,8 +19,10 @@ typedef double Doubles8 __attribute__((vector_size(64)));
 #define BRK_MATH_OF_SCALAR_1(function, Real) Real function(Real a) noexcept
 #define BRK_MATH_OF_SCALAR_2(function, Real) Real function(Real a, Real b) noexcept
 // The result replaces `a`. GCC and Clang do not agree on how to pass a vector by value.
+// NOLINTBEGIN(bugprone-macro-parentheses): `Reals` is a type.
 #define BRK_MATH_OF_VECTOR_1(function, Reals) void function(Reals &a) noexcept
 #define BRK_MATH_OF_VECTOR_2(function, Reals) void function(Reals &a, const Reals &b) noexcept
+// NOLINTEND(bugprone-macro-parentheses)
 
 // libbrook has the templates for the vectors that fill one of the processor's registers, or half.
 #define BRK_MATH(name, arity, provider)                                                            \
