@@ -7,7 +7,9 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <map>
+#include <mutex>
 #include <regex>
 #include <vector>
 
@@ -15,7 +17,7 @@ namespace bench {
 namespace {
 
 long usualSide = 0;
-double warmUp = 0;
+double warmUpSeconds = 0;
 bool allAreRight = true;
 
 std::map<std::string, std::function<void()>> &workloads() {
@@ -39,6 +41,16 @@ void drain() {
   streamWrite(marker, &value);
 }
 
+double processorSeconds(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+double secondsOfOtherThreads() {
+  return processorSeconds(CLOCK_PROCESS_CPUTIME_ID) - processorSeconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
 } // namespace
 
 double secondsFor(long repeats, const std::function<void()> &run) {
@@ -50,14 +62,46 @@ double secondsFor(long repeats, const std::function<void()> &run) {
   return spent.count() / static_cast<double>(repeats);
 }
 
+void warmUp(const std::vector<std::function<void()>> &runs) {
+  // A tuner needs a few launches of each schedule after the last has been built.
+  constexpr long launchesToTune = 16;
+  constexpr double turnSeconds = 0.005, leastQuietSeconds = 0.05, mostSeconds = 10;
+  std::vector<long> repeats(runs.size(), 1);
+  double spent = 0, quietSince = 0, others = secondsOfOtherThreads();
+  const auto isSettled = [&](long quietRuns) {
+    return onCpu() || spent > mostSeconds ||
+           (quietRuns >= launchesToTune && spent - quietSince >= leastQuietSeconds);
+  };
+  for (long quietRuns = 0;
+       spent < warmUpSeconds * static_cast<double>(runs.size()) || !isSettled(quietRuns);) {
+    quietRuns += *std::min_element(repeats.begin(), repeats.end());
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      const double each = secondsFor(repeats[i], runs[i]);
+      spent += each * static_cast<double>(repeats[i]);
+      repeats[i] = std::lround(std::ceil(turnSeconds / each));
+    }
+    if (secondsOfOtherThreads() - others > (spent - quietSince + leastQuietSeconds) / 2) {
+      others = secondsOfOtherThreads();
+      quietSince = spent;
+      quietRuns = 0;
+    }
+  }
+}
+
 Workload::Workload(const std::string &name, std::function<void()> run) {
   workloads()[name] = std::move(run);
 }
 
 long side() { return usualSide; }
-double warmUpSeconds() { return warmUp; }
 bool onCuda() { return brook::nativeDevice().api == brook::NativeApi::Cuda; }
 bool onCpu() { return brook::nativeDevice().api == brook::NativeApi::Cpu; }
+
+void startCudaPeers() {
+  if (!cudaPeer::start)
+    fail("this program was built without nvcc, so it has no CUDA peers");
+  static std::once_flag started;
+  std::call_once(started, cudaPeer::start, onCuda() ? brook::nativeDevice().queue : nullptr);
+}
 
 void *hostMemory(std::size_t bytes) {
   static void *memory = nullptr;
@@ -98,12 +142,9 @@ int main(int argc, char **argv) try {
   if (bench::usualSide < 256 || bench::usualSide % 256 != 0)
     bench::fail("usage: bench PATTERN SIDE WARM_UP, where SIDE is a multiple of 256 and WARM_UP is "
                 "in seconds");
-  bench::warmUp = std::stod(argv[3]);
-  if (bench::onCuda()) {
-    if (!cudaPeer::start)
-      bench::fail("this program was built without nvcc, so it has no CUDA peers");
-    cudaPeer::start(brook::nativeDevice().queue);
-  }
+  bench::warmUpSeconds = std::stod(argv[3]);
+  if (bench::onCuda())
+    bench::startCudaPeers();
   bench::drain();
   const std::regex pattern(argv[1]);
   for (const auto &[name, run] : bench::workloads())

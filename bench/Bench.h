@@ -9,6 +9,7 @@
 #include <cmath>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace bench {
 
@@ -23,9 +24,12 @@ inline long count() { return side() * side(); }
 
 bool onCuda();
 bool onCpu();
+/// They use Brook's queue if it is CUDA's, and otherwise the default one.
+void startCudaPeers();
 
-/// How long Brook's versions of a case run before they are timed.
-double warmUpSeconds();
+/// Runs them in turn, each for the warm-up time and then until libbrook has nothing left to compile
+/// and time, as in a program that has been running for a while.
+void warmUp(const std::vector<std::function<void()>> &runs);
 
 /// The mean time of `repeats` runs, to the completion of all that they queued.
 double secondsFor(long repeats, const std::function<void()> &run);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <stdexcept>
 
 namespace bench {
 namespace {
@@ -27,6 +26,7 @@ const Case programs[] = {
     {"program", "hotspot", {8192, 200}, 1e-5},
     {"program", "convolve", {8192, 1}, 1e-5},
     {"program", "forces", {256, 1}, 1e-4},
+    {"program", "screened", {3072, 1}, 1e-4},
     {"program", "product-for", {1000, 1}, 1e-4},
     {"program", "product-for", {3001, 1}, 1e-4},
     {"program", "product-while", {3001, 1}, 1e-4},
@@ -49,7 +49,7 @@ const int sweptSizes[] = {100, 331, 767, 1024, 1501, 2310, 3599, 5000};
 struct {
   std::string prefix;
   double tolerance = 0;
-  double warmUpSeconds = 0;
+  bool isBrooks = false;
   std::optional<Result> portResult;
 } current;
 
@@ -81,13 +81,12 @@ bool agreesWithPort(const Version &version) {
 }
 
 void compare(const std::string &name, const Case &chosen) {
-  constexpr double peerWarmUpSeconds = 0.03;
-  if (!onCuda() && !onCpu())
-    throw std::runtime_error("'" + name + "' has peers only on the cuda and cpu back ends");
-  current = {name + " / peer / ", chosen.tolerance, peerWarmUpSeconds, std::nullopt};
-  runSide(chosen.computation, onCuda() ? Role::Cuda : Role::OpenMp, chosen.size);
+  if (!onCpu())
+    startCudaPeers();
+  current = {name + " / peer / ", chosen.tolerance, false, std::nullopt};
+  runSide(chosen.computation, onCpu() ? Role::OpenMp : Role::Cuda, chosen.size);
   current.prefix = name + " / brook / ";
-  current.warmUpSeconds = warmUpSeconds();
+  current.isBrooks = true;
   runSide(chosen.computation, Role::Brook, chosen.size);
   forgetNoise();
 }
@@ -111,19 +110,13 @@ const std::vector<Workload> registered = [] {
 } // namespace
 
 void measureVersions(const std::vector<Version> &versions) {
-  // They take turns, so that what one has asked to be compiled is ready when the last is warm.
-  constexpr double turnSeconds = 0.005;
-  std::vector<long> repeats(versions.size(), 1);
+  std::vector<std::function<void()>> runs;
   for (const Version &version : versions) {
     version.reset();
-    secondsFor(1, version.run);
+    secondsFor(1, runs.emplace_back(version.run));
   }
-  for (double spent = 0; spent < current.warmUpSeconds;)
-    for (std::size_t i = 0; i < versions.size(); ++i) {
-      const double each = secondsFor(repeats[i], versions[i].run);
-      spent += each * static_cast<double>(repeats[i]);
-      repeats[i] = std::lround(std::ceil(turnSeconds / each));
-    }
+  if (current.isBrooks)
+    warmUp(runs);
   for (const Version &version : versions)
     measure(current.prefix + version.name, 1, version.run, [&] { return agreesWithPort(version); });
 }

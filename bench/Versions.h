@@ -47,4 +47,12 @@ template <class T> std::vector<T> noiseAs(std::size_t count, unsigned seed, floa
   return {values.begin(), values.end()};
 }
 
+/// Four floats for each: a place in a box of side 5, and a radius from 0.1 to 0.35.
+inline std::vector<float> screenedAtoms(std::size_t count) {
+  std::vector<float> atoms = noise(4 * count, 1, 0, 5);
+  for (std::size_t radius = 3; radius < atoms.size(); radius += 4)
+    atoms[radius] = 0.1F + atoms[radius] / 20;
+  return atoms;
+}
+
 } // namespace bench

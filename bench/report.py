@@ -93,8 +93,8 @@ def table(results: Results) -> str:
             f"| {milliseconds(row['peer_seconds'])} | {row['ratio']:.3f} "
             f"| {target}{' **short**' if falls_short(row) else ''} |"
         )
-    for name, suite in results["suites"].items():
-        lines += versions.tables(name, suite)
+    for name in results["suites"]:
+        lines += versions.tables(name, results["suites"])
     if first_use := results.get("first_use"):
         lines += first_use_table(first_use)
     if start := results["start_up"]:

@@ -15,6 +15,7 @@ from pathlib import Path
 import startup
 from report import SIDED, compare_all, table
 from results import Results, Suite, parse_measurements
+from targets import LOOP_TARGETS
 
 HERE = Path(__file__).resolve().parent
 ON_CPU = "saxpy|to host|3x3|mandelbrot|black-scholes"
@@ -36,10 +37,11 @@ class Plan:
 KERNELS = "(?!program |cpu-program |sweep )"
 PLANS = {
     "cuda": Plan("cuda", "GPU", f"^{KERNELS}(?!memory)", KERNELS),
-    "opencl": Plan("opencl", "GPU", "^(map|reduce|app) ", KERNELS),
+    "opencl": Plan("opencl", "GPU", "^(map|reduce|app|gather matrix) ", KERNELS),
     "cpu": Plan("cpu", "CPU", f"^{KERNELS}.*({ON_CPU})", KERNELS, 8192),
     "opencl-cpu": Plan("opencl", "CPU", f"^{KERNELS}.*({ON_CPU})", KERNELS, 8192),
     "programs": Plan("cuda", "GPU", "^program ", "program "),
+    "opencl-programs": Plan("opencl", "GPU", "|".join(LOOP_TARGETS), "program "),
     "sweep": Plan("cuda", "GPU", "^sweep ", "sweep "),
     "start": Plan("cuda", "GPU", "^start ", "start "),
     "cpu-programs": Plan("cpu", "CPU", "^cpu-program ", "cpu-program "),
@@ -117,7 +119,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--out", type=Path, help="where the program and results.json go (default: BROOK/bench)")
     add("--only", metavar="PATTERN", help="run the workloads that match, not the suite's own")
     add("--side", type=int, help="the width of a square stream, a multiple of 256")
-    add("--warm-up", type=float, default=1, help="seconds for each program and point of the sweep")
+    add("--warm-up", type=float, default=0.08, help="the least seconds for each version of a row")
     add("--build-only", action="store_true", help="build, to run on another machine")
     add("--no-build", action="store_true", help="run what was built on another machine")
     arguments = parser.parse_args()
@@ -146,7 +148,7 @@ def main() -> None:
             print(f"run.py: leaving out '{name}', which has no device", file=sys.stderr)
 
     if not arguments.no_build:
-        uses_cuda = any(device.runtime == "cuda" for device in devices.values())
+        uses_cuda = "opencl-programs" in devices or any(d.runtime == "cuda" for d in devices.values())
         nvcc = shutil.which("nvcc") if uses_cuda or arguments.build_only else None
         settings = [f"BROOK={brook}", f"OUT={out}", f"NVCC={nvcc or ''}"]
         subprocess.check_call(["make", "-s", f"-j{os.cpu_count()}", "-C", HERE, *settings])

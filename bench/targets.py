@@ -79,14 +79,18 @@ SECTIONS = [
         ],
     ),
     Section("Ordered and partial reductions", each(SHAPED, "CUB sum float", 0.80)),
-    Section("Applications", each(APPLICATIONS, "CUDA {}", 0.85), mean_target=1.0),
+    Section(
+        "Applications",
+        [Comparison(a, f"CUDA {a}", 0.95 if a == "n-body" else 0.85) for a in APPLICATIONS],
+        mean_target=1.0,
+    ),
     Section(
         "Stencils and the matrix product",
         [
             Comparison("3x3 stencil", "CUDA 3x3 stencil", 1.5),
             Comparison("5x5 stencil", "CUDA 5x5 stencil", 2.0),
             Comparison("matrix product", "CUDA matrix product", 2.5),
-            Comparison("matrix product", "cuBLAS FP32", None),
+            Comparison("matrix product", "cuBLAS FP32", 0.70),
         ],
     ),
     Section(
@@ -114,7 +118,10 @@ SECTIONS = [
     ),
     Section(
         "OpenCL on the GPU, beside Brook on CUDA",
-        each([*MAPS, *WHOLE, *SHAPED, *APPLICATIONS], "{}", 0.90),
+        [
+            *each([*MAPS, *WHOLE, *SHAPED, *APPLICATIONS], "{}", 0.90),
+            Comparison("matrix product", "matrix product", 0.85),
+        ],
         suite="opencl",
     ),
     Section("The CPU back end", ON_CPU, mean_target=0.95, suite="cpu", peer_suite="cpu"),
@@ -125,6 +132,19 @@ MOST_STREAMS_AT_PEAK = 3
 
 PORT_TARGET = 0.95
 """For the programs and the sweep on the GPU, against the line-by-line port."""
+LOOP_TARGETS = {
+    "program convolve 8192": 2.5,
+    "program forces 256": 1.5,
+    "program matvec 12000": 6,
+    "program product-double-nt 2001": 8,
+    "program product-for 1000": 2,
+    "program product-for 3001": 4,
+    "program product-while 3001": 4,
+    "program screened 3072": 5,
+}
+"""The same for the programs that are loops over gathers."""
+OPENCL_TARGET = 0.85
+"""For those on the same GPU through OpenCL, against Brook on CUDA."""
 BOUND_BY_LAUNCHES = {
     "program cg 256",
     "program chain 65536",

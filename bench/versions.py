@@ -11,7 +11,9 @@ from targets import (
     CPU_TARGETS,
     ISPC_TARGET,
     LEAST_SWEPT_SECONDS,
+    LOOP_TARGETS,
     MOST_SPREAD,
+    OPENCL_TARGET,
     PORT_TARGET,
 )
 
@@ -35,7 +37,7 @@ class Case:
         """Of a program, against its port."""
         if self.family == "cpu-program":
             return CPU_TARGETS[self.computation]
-        return 0 if self.name in BOUND_BY_LAUNCHES else PORT_TARGET
+        return 0 if self.name in BOUND_BY_LAUNCHES else LOOP_TARGETS.get(self.name, PORT_TARGET)
 
 
 def cases_of(suite: Suite) -> list[Case]:
@@ -114,10 +116,27 @@ def sweep_table(cases: list[Case], has_targets: bool) -> Iterator[str]:
         )
 
 
-def tables(name: str, suite: Suite) -> list[str]:
-    cases = cases_of(suite)
+def opencl_table(cases: list[Case], on_cuda: list[Case]) -> Iterator[str]:
+    yield "| Program | ms | Over the port | Over Brook on CUDA |"
+    yield "|---|--:|--:|--:|"
+    seconds_on_cuda = {case.name: min(case.brook.values()) for case in on_cuda}
+    for case in cases:
+        (ours,), peer = case.brook.values(), seconds_on_cuda.get(case.name)
+        yield row(
+            f"{case.computation} {case.size}",
+            milliseconds(ours),
+            f"{case.peers['port'] / ours:.2f}",
+            figure(peer / ours, peer / ours < OPENCL_TARGET) if peer else "",
+        )
+
+
+def tables(name: str, suites: dict[str, Suite]) -> list[str]:
+    cases = cases_of(suites[name])
     if not cases:
         return []
+    if name == "opencl-programs":
+        on_cuda = cases_of(suites["programs"]) if "programs" in suites else []
+        return ["", "### Programs on OpenCL", "", *opencl_table(cases, on_cuda)]
     has_targets = not name.startswith("cpu")
     lines = ["", f"### {'The sweep' if cases[0].family == 'sweep' else 'Programs'}"]
     lines[-1] += "" if has_targets else " on the CPU"

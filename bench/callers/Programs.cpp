@@ -123,6 +123,15 @@ const Side forcesSide("forces", Role::Brook, [](Size size) {
                  [&] { return fetch<float>(force, 4 * n * n); });
 });
 
+const Side screenedSide("screened", Role::Brook, [](Size size) {
+  int n = size.n;
+  auto atoms = makeStream<float4>(n);
+  auto force = makeStream<float3>(n);
+  measureProgram([&] { atoms.read(screenedAtoms(n).data()); },
+                 [&] { screenedForces(atoms, atoms, n, force), force.finish(); },
+                 [&] { return fetch<float>(force, 3 * n); });
+});
+
 const Side hotspotSide("hotspot", Role::Brook, [](Size size) {
   int n = size.n;
   auto a = makeStream<float>(n, n), b = makeStream<float>(n, n), power = makeStream<float>(n, n);

@@ -102,7 +102,8 @@ std::string KernelPrinter::declaration(const Stmt &stmt) {
   const std::string type = typeOf(variable);
   const std::string name = bind(variable);
   if (variable.role == Role::Shared)
-    return format("{}{} {}{}", dialect.shared, type, name, extentsOf(variable.type));
+    return format("{}{} {}{}{}", dialect.shared, type, name, extentsOf(variable.type),
+                  variable.isAligned ? " __attribute__((aligned(16)))" : "");
   if (!stmt.value)
     return types.declare(variable.type, name) + " = " + types.zeroInitializer(variable.type);
   if (isOneOf(stmt.value->op, {Op::Rebase, Op::View, Op::OpenVout}))

@@ -74,7 +74,7 @@ public:
       return builder.count("i", makeInteger(0), count, 1, body);
     builder.count("first", -receiveInt("lead"), count, Expr{Op::GroupExtent, Scalar::Int},
                   [&](const Expr &first) {
-                    const Expr i = builder.let("i", first + generator::threadIndex());
+                    const Expr i = builder.let("i", first + ir::threadIndex());
                     builder.when(makeRangeTest(i, count), [&] { body(i); });
                   });
   }

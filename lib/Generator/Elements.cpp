@@ -165,6 +165,13 @@ void Elements::compute(Element &element, const Body &body) {
     frame.call(*body.element, element);
 }
 
+void Elements::computeTile(std::span<Element> tile, const Body &body) {
+  std::vector<Instance> instances(tile.begin(), tile.end());
+  frame.callTile(*body.element, *body.tile, instances);
+  for (auto [element, instance] : zip(tile, instances))
+    element.values = std::move(instance.values);
+}
+
 void Elements::store(const Element &element) {
   const std::vector<const Variable *> outputs = parameters(Role::Output);
   builder.when(truth(!outputs.empty()) && element.isActive && !element.isDiscarded, [&] {

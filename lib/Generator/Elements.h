@@ -54,6 +54,7 @@ public:
   std::vector<Element> loadRun(const Place &first);
   /// Also sets the operand of a reduction.
   void compute(Element &element, const Body &body);
+  void computeTile(std::span<Element> tile, const Body &body);
   void store(const Element &element);
   /// Staged outputs are left to the caller.
   void storeRun(std::span<const Element> run);

@@ -121,6 +121,10 @@ Expr Frame::valueOf(const Variable &parameter, const Instance &instance) {
                : instance.position;
   case Role::Cell:
     return instance.cell;
+  case Role::Origin:
+    return instance.origin;
+  case Role::Slot:
+    return instance.slot;
   case Role::Discarded:
     return instance.isDiscarded;
   case Role::Active:
@@ -147,7 +151,7 @@ void Frame::call(Function &element, Instance &instance) {
 void Frame::callTile(const Function &element, Function &tile, std::span<Instance> instances) {
   std::vector<Expr> operands;
   for (auto [own, widened] : zip(element.parameters, tile.parameters)) {
-    if (widened->role != Role::Array) {
+    if (widened->role == own->role) {
       operands.push_back(valueOf(*own, instances.front()));
       continue;
     }

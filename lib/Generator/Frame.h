@@ -10,6 +10,7 @@ namespace brookc::generator {
 struct Instance {
   Expr position;                   ///< An int4.
   Expr cell;                       ///< An int2, in a schedule that has rows.
+  Expr origin, slot;               ///< In a Block: see ir::Role.
   Expr isActive = ir::truth(true); ///< Not if it only fills up the last group.
   Expr isMuted = ir::truth(false); ///< What it logs is dropped.
   /// By argument: the value of each input, and a variable for each output and vout.

@@ -21,7 +21,7 @@ constexpr unsigned residentThreads = 512;
 /// The element function for the places at which the facts of at least this validity hold.
 Body bodyFor(Validity least, Module &module, const LoweredKernel &kernel, const Schedule &schedule,
              const transforms::Options &options) {
-  if (schedule.facts.empty() && !schedule.isTiled)
+  if (schedule.facts.empty() && !schedule.isTiled && schedule.skeleton != Skeleton::Block)
     return {kernel.element};
   transforms::Assumptions assumptions{.steps = schedule.specialization.steps,
                                       .hasRows = schedule.hasRows,
@@ -31,8 +31,10 @@ Body bodyFor(Validity least, Module &module, const LoweredKernel &kernel, const 
   Body body{&transforms::optimize(module, *kernel.element, assumptions, options)};
   if (least == Validity::Interior)
     body.element->name += "_interior";
+  if (schedule.skeleton == Skeleton::Block)
+    transforms::cooperate(module, *body.element, schedule, options);
   if (schedule.isTiled)
-    body.tile = &transforms::tile(module, *body.element, schedule.across * schedule.down, options);
+    body.tile = &transforms::tile(module, *body.element, schedule.elements(), options);
   return body;
 }
 
@@ -95,7 +97,7 @@ Function &generate(Module &module, const LoweredKernel &kernel, const Schedule &
 
   Builder b(module, generated(schedule::entryName(kernel.root().name).substr(4)));
   b.function.isEntry = true;
-  b.function.groupSize = schedule.groupX * schedule.groupY;
+  b.function.groupSize = schedule.threads();
   b.function.groupRows = schedule.isPlain && !kernel.root().groupSize ? 0 : schedule.groupY;
   if (schedule.isUnrolled)
     b.function.residentGroups = std::max(residentThreads / b.function.groupSize, 1U);
@@ -116,6 +118,9 @@ Function &generate(Module &module, const LoweredKernel &kernel, const Schedule &
     break;
   case Skeleton::Grid:
     buildGrid(launch);
+    break;
+  case Skeleton::Block:
+    buildBlock(launch);
     break;
   case Skeleton::Reduction:
     buildReduction(launch);

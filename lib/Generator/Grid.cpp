@@ -13,21 +13,13 @@ using namespace ir;
 using schedule::Access;
 namespace plan = schedule::plan;
 
-Expr Launch::isFast(unsigned axis, const Expr &first, unsigned count) const {
-  return first >= plan(plan::FastBegin + axis, format("fast_begin_{}", "xyzw"[axis])) &&
-         first + count <= plan(plan::FastEnd + axis, format("fast_end_{}", "xyzw"[axis]));
-}
-
 namespace {
 
 class Grid {
 public:
   explicit Grid(const Launch &launch)
       : launch(launch), elements(launch.elements), b(elements.builder), schedule(elements.schedule),
-        spacing(schedule.groupX * schedule.run), width(launch.plan(plan::Width, "width")),
-        height(schedule.hasRows    ? cast(Scalar::Int, launch.plan(plan::Rows, "rows"))
-               : schedule.rank > 1 ? part(elements.boxExtents(), 1)
-                                   : makeInteger(1)),
+        spacing(schedule.groupX * schedule.run), width(launch.width()), height(launch.height()),
         groupStart(
             b.let("group_start", elements.asIndex(groupIndex()) * (spacing * schedule.across))),
         first(firstPlace()) {}
@@ -35,7 +27,7 @@ public:
   void build() {
     if (schedule.isTiled)
       return buildTiles();
-    const unsigned count = schedule.run * schedule.across * schedule.down;
+    const unsigned count = schedule.elements();
     const bool hasFastPath = count > 1 || schedule.hasInterior() ||
                              contains(schedule.access, Access::Aligned) || isStaged();
     if (hasFastPath)
@@ -60,16 +52,10 @@ private:
   bool isStaged() const { return contains(schedule.access, Access::Staged); }
 
   Place firstPlace() {
-    Place place;
-    place.along.fill(makeInteger(0));
+    Place place = launch.plane();
     if (schedule.rank > 1)
       place.along[1] =
           b.let("y", (groupIndex(1) * schedule.groupY + threadIndex(1)) * schedule.down);
-    if (schedule.rank > 2) {
-      const Expr plane = cast(Scalar::UInt, groupIndex(2)), depth = part(elements.boxExtents(), 2);
-      place.along[2] = b.let("z", cast(Scalar::Int, plane % depth));
-      place.along[3] = b.let("w", cast(Scalar::Int, plane / depth));
-    }
     Expr x = groupStart + threadIndex() * schedule.run;
     if (schedule.run > 1) {
       // Runs start where the anchor's packets are aligned, which may be before the row does.
@@ -149,26 +135,19 @@ private:
   }
 
   void buildTile(const Place &start, const Body &body, bool mayBeMoved) {
-    std::vector<Instance> instances;
-    std::vector<Place> places;
+    std::vector<Element> tile;
     for (unsigned lane = 0; lane < schedule.across * schedule.down; ++lane) {
-      Place place = placeOf(start, lane);
+      const Place place = placeOf(start, lane);
       Expr isOwn = truth(true);
       if (mayBeMoved && schedule.across > 1)
         isOwn = place.along[0] >= groupStart;
       if (mayBeMoved && schedule.down > 1)
         isOwn = isOwn && place.along[1] >= first.along[1];
-      const Expr cell = vectorOf({cast(Scalar::Int, place.along[0]), place.along[1]});
-      if (schedule.hasRows)
-        place.along[0] = place.along[0] + std::exchange(place.along[1], makeInteger(0)) * width;
-      // Another thread may be writing what this one would read.
-      instances.push_back(elements.load(places.emplace_back(place), isOwn));
-      instances.back().cell = cell;
-      instances.back().isActive = isOwn;
+      tile.push_back(launch.loadOverlapping(place, isOwn));
     }
-    elements.frame.callTile(*body.element, *body.tile, instances);
-    for (auto [instance, place] : zip(instances, places))
-      elements.store({instance, place});
+    elements.computeTile(tile, body);
+    for (const Element &element : tile)
+      elements.store(element);
   }
 
   void buildTiles() {

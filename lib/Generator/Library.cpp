@@ -8,17 +8,7 @@ namespace {
 
 Type int4() { return {Scalar::Int, 4}; }
 
-Expr alongAxis(Op op, unsigned axis) {
-  Expr index{op, Scalar::Int};
-  index.axis = axis;
-  return index;
-}
-
 } // namespace
-
-Expr threadIndex(unsigned axis) { return alongAxis(Op::ThreadIndex, axis); }
-Expr groupIndex(unsigned axis) { return alongAxis(Op::GroupIndex, axis); }
-Expr sharedBarrier() { return {Op::SharedBarrier}; }
 
 Expr ofVout(Op op, const Expr &vout) {
   return {

@@ -41,9 +41,6 @@ private:
   std::map<std::string, ir::Function *> functions;
 };
 
-Expr threadIndex(unsigned axis = 0);
-Expr groupIndex(unsigned axis = 0);
-Expr sharedBarrier();
 /// The PushCount or LastPush of a vout.
 Expr ofVout(ir::Op op, const Expr &vout);
 

@@ -17,6 +17,15 @@ struct Launch {
   }
   /// Whether `count` places along `axis`, from `first` on, are in the planner's fast box.
   Expr isFast(unsigned axis, const Expr &first, unsigned count) const;
+
+  // For the skeletons whose grid lies over the box that runs, or over its rows.
+  Expr width() const { return plan(schedule::plan::Width, "width"); }
+  Expr height() const;
+  /// The first element of the group's plane.
+  Place plane() const;
+  /// Loads an element of a tile or a block. One that `isOwn` is stored, and no other is read,
+  /// because another thread may be writing it.
+  Element loadOverlapping(Place place, const Expr &isOwn) const;
 };
 
 /// Thread k takes element k in row-major order. For any map, and for kernels with a GroupSize.
@@ -24,6 +33,9 @@ void buildLinear(Elements &elements);
 
 /// The grid lies over the box that runs, so no index is divided. For most maps.
 void buildGrid(const Launch &launch);
+
+/// A grid of blocks, whose threads work together through shared memory.
+void buildBlock(const Launch &launch);
 
 /// One pass of a reduction.
 void buildReduction(const Launch &launch);

@@ -142,6 +142,17 @@ Expr at(Expr array, Operand subscript) {
   return makeExpr(Op::Index, type, std::move(array), cast(wide, std::move(subscript)));
 }
 
+Expr within(Expr array, Operand subscript) {
+  return at(std::move(array),
+            makeExpr(Op::InRange, Scalar::Int, cast(Scalar::Int, std::move(subscript))));
+}
+
+Expr threadIndex(unsigned axis) {
+  return {.op = Op::ThreadIndex, .type = Scalar::Int, .axis = axis};
+}
+Expr groupIndex(unsigned axis) { return {.op = Op::GroupIndex, .type = Scalar::Int, .axis = axis}; }
+Expr sharedBarrier() { return {Op::SharedBarrier}; }
+
 Expr operator-(Expr value) {
   const Type type = value.type;
   if (constantOf(value))

@@ -29,7 +29,12 @@ Expr part(const Expr &vector, unsigned component);
 Expr vectorOf(std::vector<Expr> scalars);
 /// `array[subscript]`.
 Expr at(Expr array, Operand subscript);
+/// The same before subscripts are bounded, for one that needs no clamp.
+Expr within(Expr array, Operand subscript);
 Expr truth(bool value);
+Expr threadIndex(unsigned axis = 0);
+Expr groupIndex(unsigned axis = 0);
+Expr sharedBarrier();
 /// The value of an integer or Bool literal.
 std::optional<std::int64_t> constantOf(const Expr &expr);
 
@@ -86,10 +91,10 @@ public:
   /// `for (name = first; name < end; name += step)`.
   void count(std::string_view name, Expr first, const Operand &end, const Operand &step,
              const std::function<void(const Expr &counter)> &body, Unroll unroll = Unroll::Freely);
-
-private:
+  /// Gives what `body` builds, and does not append it.
   Stmt blockOf(const Body &body);
 
+private:
   std::vector<Stmt> *current;
 };
 

@@ -48,6 +48,36 @@ Function &Module::clone(const Function &function) {
   return copy;
 }
 
+Stmt Module::clone(Stmt stmt) {
+  std::unordered_map<Variable *, Variable *> copies;
+  forEachStmt(stmt, [&](Stmt &inner) {
+    if (Variable *declared = inner.variable)
+      inner.variable = copies[declared] = &addVariable(*declared);
+  });
+  forEachExpr(stmt, [&](Expr &expr) {
+    if (Variable *copy = lookup(copies, expr.variable))
+      expr.variable = copy;
+  });
+  return stmt;
+}
+
+void substitute(Expr &expr, const Variable &variable, const Expr &value) {
+  forEachNode(expr, [&](Expr &node) {
+    if (node.op == Op::Variable && node.variable == &variable)
+      node = value;
+  });
+}
+
+void substitute(Stmt &stmt, const Variable &variable, const Expr &value) {
+  forEachRoot(stmt, [&](Expr &root) { substitute(root, variable, value); });
+}
+
+bool mentions(const Expr &expr, const Variable &variable) {
+  return expr.variable == &variable || std::ranges::any_of(expr.operands, [&](const Expr &operand) {
+           return mentions(operand, variable);
+         });
+}
+
 Expr makeCall(Function &callee, std::vector<Expr> arguments) {
   Expr call{Op::Call, callee.result, std::move(arguments)};
   call.callee = &callee;

@@ -35,6 +35,7 @@ struct Variable {
   bool keepsOldValue = false;       ///< Of a lowered kernel's Output: see ir::keepsOldValue.
   bool isStored = false; ///< It has the layout, and so the precision, of an element of a stream.
   bool isRestricted = false; ///< A Buffer that is the only way to reach its elements.
+  bool isAligned = false;    ///< A shared array that starts on a 16-byte boundary.
 
   bool isStreamArray() const { return role == Role::Gather || role == Role::Scatter; }
   bool isByReference() const {
@@ -48,7 +49,8 @@ constexpr std::pair<bool Variable::*, std::string_view> variableFlags[] = {
     {&Variable::isConst, "const"},
     {&Variable::keepsOldValue, "kept"},
     {&Variable::isStored, "stored"},
-    {&Variable::isRestricted, "restrict"}};
+    {&Variable::isRestricted, "restrict"},
+    {&Variable::isAligned, "aligned"}};
 
 enum class StmtKind {
   Block,    ///< body: any number.
@@ -129,6 +131,8 @@ struct Module {
   /// Adds a copy of `function` with parameters and locals of its own. It has the same callees and
   /// shared variables.
   Function &clone(const Function &function);
+  /// A copy of `stmt` that declares variables of its own.
+  Stmt clone(Stmt stmt);
 };
 
 Expr makeCall(Function &callee, std::vector<Expr> arguments);
@@ -159,6 +163,11 @@ template <class StmtT, class Visit> void forEachRoot(StmtT &stmt, Visit &&visit)
 template <class StmtT, class Visit> void forEachExpr(StmtT &stmt, Visit &&visit) {
   forEachRoot(stmt, [&](auto &root) { forEachNode(root, visit); });
 }
+
+/// Replaces each mention of `variable` by `value`.
+void substitute(Expr &expr, const Variable &variable, const Expr &value);
+void substitute(Stmt &stmt, const Variable &variable, const Expr &value);
+bool mentions(const Expr &expr, const Variable &variable);
 
 inline bool isLoop(const Stmt &stmt) {
   return stmt.kind == StmtKind::Loop || stmt.kind == StmtKind::DoWhile;

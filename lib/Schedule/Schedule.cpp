@@ -32,12 +32,17 @@ std::string describe(const Schedule &schedule) {
   using std::to_string;
   if (schedule.isPlain)
     return "plain";
-  const unsigned elements = schedule.run * schedule.across * schedule.down *
-                            std::max(schedule.batch, 1U) * schedule.turns;
-  std::string text =
-      schedule.isTiled ? "tiles of " + to_string(schedule.across) + " x " + to_string(schedule.down)
-      : elements == 1  ? "1 element a thread"
-                       : to_string(elements) + " elements a thread";
+  const auto area = [](unsigned columns, unsigned rows) {
+    return to_string(columns) + " x " + to_string(rows);
+  };
+  const unsigned elements = schedule.elements() * std::max(schedule.batch, 1U) * schedule.turns;
+  std::string text = schedule.team > 1 ? to_string(schedule.team) + " threads an element"
+                     : schedule.isTiled
+                         ? "tiles of " + area(schedule.run * schedule.across, schedule.down)
+                     : elements == 1 ? "1 element a thread"
+                                     : to_string(elements) + " elements a thread";
+  if (schedule.skeleton == Skeleton::Block && schedule.team == 1)
+    text += ", gathers staged for blocks of " + area(schedule.block()[0], schedule.block()[1]);
   const auto add = [&](bool holds, const char *words) { text += holds ? words : ""; };
   const auto uses = [&](Access access) { return std::ranges::count(schedule.access, access) != 0; };
   add(uses(Access::Aligned) || uses(Access::Shifted) || schedule.hasAlignedPartials, ", packets");

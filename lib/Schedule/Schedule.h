@@ -14,7 +14,7 @@
 namespace brookc::schedule {
 
 /// The loops around the element function. Each has a file of its name in lib/Generator.
-enum class Skeleton : std::uint8_t { Linear, Grid, Reduction, Vout };
+enum class Skeleton : std::uint8_t { Linear, Grid, Block, Reduction, Vout };
 
 /// How a thread reaches its elements of one stream.
 enum class Access : std::uint8_t {
@@ -31,6 +31,27 @@ enum class Validity : std::uint8_t { Nowhere, Interior, Everywhere };
 
 enum class VoutPass : std::uint8_t { Count, Scan, Write };
 
+/// What the threads of a group could do for each other. The figures are for a round of the kernel's
+/// dearest loop.
+struct Cooperation {
+  /// Bytes gathered that a whole column of elements has in common, a whole row, or all of them.
+  unsigned columnBytes = 0, rowBytes = 0, commonBytes = 0;
+  /// Bytes gathered that lie far from the neighbouring element's, and next to the next round's.
+  unsigned stridedBytes = 0;
+  unsigned cost = 0;        ///< Instructions.
+  unsigned orderedCost = 0; ///< Those that must wait for the round before.
+  unsigned termBytes = 0;   ///< What the others hand to them. Zero if the rounds cannot be spread.
+  bool isGuarded = false;   ///< Some elements skip the loop.
+
+  /// Gathers near the position, in a round or outside loops, whose footprints overlap.
+  unsigned windowGathers = 0;
+  bool swapsAxes = false; ///< A gather outside loops runs along y in memory.
+
+  unsigned widestGather = 1; ///< Bytes in an element.
+  unsigned carriedBytes = 4; ///< By each element, from round to round.
+  bool canTile = false;      ///< One thread can take several elements.
+};
+
 /// What the analysis of a kernel tells the planners.
 struct Traits {
   std::vector<brook::abi::RangeStep> steps;
@@ -41,8 +62,10 @@ struct Traits {
   /// The largest that is worth having: columns, a group's width apart, and neighbouring rows.
   std::array<unsigned, 2> tile{1, 1};
   /// The steps that count the rounds of the deepest nest of loops around a gather, outermost first.
+  /// If no loop gathers, the step for the first innermost one.
   std::vector<int> nest;
   bool canUnroll = false;
+  std::optional<Cooperation> cooperation; ///< If the Block skeleton can run it.
   /// If the tile is of rows that x is taken apart into with `/` and `%`: the step for their length.
   std::optional<int> rowLength;
   /// What keeps it from integer subscripts or from tiles. Completes "it ...".
@@ -79,13 +102,18 @@ struct Schedule {
   std::vector<Validity> facts; ///< Empty if none is to be assumed.
   Specialization specialization;
 
-  // Grid.
+  // Grid and Block.
   unsigned rank = 1;             ///< 1, 2 or 4.
   unsigned across = 1, down = 1; ///< A thread's runs: a group's width apart, in neighbouring rows.
   unsigned anchor = 0;           ///< The slot whose packets the runs are aligned with.
   bool isTiled = false;          ///< A thread's elements share their loops and gathers.
   bool hasRows =
       false; ///< The grid of tiles lies over the rows that Traits::rowLength cuts x into.
+
+  // Block. Without teams, its group stages gathers in shared memory.
+  unsigned team = 1;        ///< Threads along x that share the rounds of one element's loops.
+  unsigned aheadBytes = 0;  ///< Of later rounds, that a thread holds in registers.
+  unsigned sharedBytes = 0; ///< The most that the group may take.
 
   // Reduction.
   unsigned batch = 0; ///< Runs that are loaded at a time, or with 0, one operand.
@@ -100,6 +128,10 @@ struct Schedule {
   bool operator==(const Schedule &) const = default;
 
   bool hasInterior() const;
+  unsigned threads() const { return groupX * groupY; }
+  /// Of a grid or a block: a thread's elements, and the columns and rows that its group covers.
+  unsigned elements() const { return run * across * down; }
+  std::array<unsigned, 2> block() const { return {groupX / team * run * across, groupY * down}; }
 };
 
 constexpr unsigned largestGroup = 256;
@@ -125,6 +157,7 @@ std::string describe(const Schedule &schedule);
 /// What each skeleton finds in brk_launch::plan. Places count from the start of the box that runs.
 namespace plan {
 
+/// Block has the Width and the Rows.
 enum Grid {
   Width,                   ///< Elements in a row.
   Skew,                    ///< How far the first row starts into a packet.

@@ -4,6 +4,7 @@
 #include "IR/Arguments.h"
 #include "IR/Builder.h"
 #include "IR/Effects.h"
+#include "Transforms/Jumps.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Speculation.h"
 
@@ -17,13 +18,6 @@ constexpr std::int64_t longestSpecializedLoop = 33;
 constexpr std::size_t mostUnrolledNodes = 4000;
 
 using Rows = Speculation::Rows;
-
-/// Whether a loop's body has such a jump of the loop's own, or of a switch.
-bool jumps(const Stmt &stmt, StmtKind kind) {
-  return stmt.kind == kind || std::ranges::any_of(stmt.body, [&](const Stmt &inner) {
-           return !isLoop(inner) && jumps(inner, kind);
-         });
-}
 
 class Rewriter {
 public:

@@ -37,6 +37,8 @@ struct Estimator {
 
 } // namespace
 
+std::uint64_t estimateCost(const Stmt &stmt) { return Estimator().estimate(stmt); }
+
 std::uint64_t estimateCost(Function &function) {
   Estimator estimator;
   for (Function *reached : reachableFrom(function)) {

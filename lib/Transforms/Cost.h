@@ -10,5 +10,7 @@ constexpr std::uint64_t unboundedCost = 1 << 20;
 
 /// Roughly the GPU instructions that one call of a sequenced function runs.
 std::uint64_t estimateCost(ir::Function &function);
+/// The same for a statement, without what it calls.
+std::uint64_t estimateCost(const ir::Stmt &stmt);
 
 } // namespace brookc::transforms

@@ -1,5 +1,6 @@
 #include "IR/Effects.h"
 #include "IR/Places.h"
+#include "Transforms/Jumps.h"
 #include "Transforms/Passes.h"
 
 namespace brookc::transforms {
@@ -10,45 +11,6 @@ using namespace ir;
 /// These keep a deep tree of calls from growing exponentially.
 constexpr unsigned mostInlinedCalls = 64;
 constexpr std::size_t largestCalleeWithoutGather = 300; // In expression nodes.
-
-bool hasReturn(const Stmt &stmt) {
-  return stmt.kind == StmtKind::Return || std::ranges::any_of(stmt.body, hasReturn);
-}
-
-bool alwaysReturns(const Stmt &stmt) {
-  if (stmt.kind == StmtKind::If)
-    return stmt.body.size() == 2 && std::ranges::all_of(stmt.body, alwaysReturns);
-  return stmt.kind == StmtKind::Return ||
-         (stmt.kind == StmtKind::Block && std::ranges::any_of(stmt.body, alwaysReturns));
-}
-
-/// Turns `if (c) return a; rest` into `if (c) result = a; else rest`. False, with `block` spoilt,
-/// if some return cannot be made the last thing that runs.
-bool removeReturns(Stmt &block, Variable *result) {
-  const auto first = std::ranges::find_if(block.body, hasReturn);
-  if (first == block.body.end())
-    return true;
-  std::vector<Stmt> rest(std::move_iterator(first + 1), std::move_iterator(block.body.end()));
-  block.body.erase(first + 1, block.body.end());
-  Stmt &stmt = block.body.back();
-  if (stmt.kind == StmtKind::Return) {
-    stmt = result && stmt.value ? makeEvaluate(makeAssign(makeReference(*result), *stmt.value))
-                                : makeBlock();
-    return true;
-  }
-  if (stmt.kind == StmtKind::Block) {
-    std::ranges::move(rest, std::back_inserter(stmt.body));
-    return removeReturns(stmt, result);
-  }
-  if (stmt.kind != StmtKind::If)
-    return false;
-  stmt.body.resize(2);
-  Stmt &goesOn = stmt.body[alwaysReturns(stmt.body[0])];
-  if (!rest.empty() && std::ranges::none_of(stmt.body, alwaysReturns))
-    return false;
-  std::ranges::move(rest, std::back_inserter(goesOn.body));
-  return removeReturns(stmt.body[0], result) && removeReturns(stmt.body[1], result);
-}
 
 bool isWorthInlining(const Expr &call) {
   // The subscripts of a row or an element would be evaluated again at each use.
@@ -71,7 +33,7 @@ Expr *callIn(Stmt &stmt) {
 std::optional<std::vector<Stmt>> expand(Expr &call, Module &module) {
   Function &callee = module.clone(*call.callee);
   Variable *result = call.type.isVoid() ? nullptr : &module.addVariable({"result", call.type});
-  if (!removeReturns(callee.body, result))
+  if (!removeJumps(callee.body, StmtKind::Return, result))
     return std::nullopt;
 
   std::vector<Stmt> statements;
@@ -122,7 +84,7 @@ void inlineInto(Stmt &parent, Module &module, unsigned &budget) {
 } // namespace
 
 void inlineCalls(Function &function, const PassContext &context) {
-  if (Stmt body = function.body; function.result.isVoid() && removeReturns(body, nullptr))
+  if (Stmt body = function.body; function.result.isVoid() && removeJumps(body, StmtKind::Return))
     function.body = std::move(body);
   unsigned budget = mostInlinedCalls;
   inlineInto(function.body, context.module, budget);

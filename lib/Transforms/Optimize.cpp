@@ -1,6 +1,8 @@
 #include "Transforms/Optimize.h"
 
 #include "IR/Places.h"
+#include "Transforms/Cooperation.h"
+#include "Transforms/Jumps.h"
 #include "Transforms/Pipeline.h"
 #include "Transforms/Speculation.h"
 #include "Transforms/Uniformity.h"
@@ -10,8 +12,9 @@ namespace {
 
 using namespace ir;
 
-constexpr std::size_t largestTiledFunction = 2000; // In expression nodes.
-constexpr unsigned accumulatorBytes = 128;         // What a thread's registers hold with ease.
+/// In expression nodes.
+constexpr std::size_t largestTiledFunction = 2000, largestCooperativeFunction = 20000;
+constexpr unsigned accumulatorBytes = 128; // What a thread's registers hold with ease.
 
 Function &transformCopy(Stage stage, const Function &function, const PassContext &context) {
   Function *copy = &context.module.clone(function);
@@ -19,21 +22,25 @@ Function &transformCopy(Stage stage, const Function &function, const PassContext
   return *copy;
 }
 
-/// Completes "it ...", or is empty if a tile can run the function under any assumptions.
-std::string obstacleToTiles(const LoweredKernel &kernel, const Function &inlined) {
+/// Completes "it ...", or is empty if elements can run the function side by side, and in the
+/// overlap of two blocks twice, under any assumptions.
+std::string obstacleToLockstep(const LoweredKernel &kernel, const Function &inlined) {
   if (kernel.combine)
     return "is fused into a reduction";
   if (inlined.has(Role::Scatter) || inlined.has(Role::Vout))
     return "scatters or pushes";
   if (inlined.has(Role::Discarded))
     return "uses discard";
+  return jumps(inlined.body, StmtKind::Return) ? "returns from inside a loop or a switch" : "";
+}
+
+/// The same, for whether one thread can run several.
+std::string obstacleToTiles(const LoweredKernel &kernel, const Function &inlined) {
   const Uniformity uniformity(inlined);
-  std::string obstacle;
+  std::string obstacle = obstacleToLockstep(kernel, inlined);
   forEachStmt(inlined.body, [&](const Stmt &stmt) {
-    if (stmt.kind == StmtKind::Return)
-      obstacle = "returns from inside a loop or a switch";
-    else if (uniformity.varies(stmt.variable) && stmt.variable->type.isArray())
-      obstacle = "has a local array";
+    if (obstacle.empty() && stmt.variable && stmt.variable->type.isArray())
+      obstacle = uniformity.varies(stmt.variable) ? "has a local array" : "";
   });
   return obstacle;
 }
@@ -84,6 +91,56 @@ std::vector<int> deepestNest(const Speculation &speculation) {
   return deepest;
 }
 
+void addTile(schedule::Traits &traits, Module &module, const LoweredKernel &kernel,
+             const Function &inlined, const Speculation &speculation) {
+  std::array<unsigned, 2> shape = sharingTile(speculation);
+  if (shape[0] * shape[1] == 1)
+    return;
+  traits.obstacle = obstacleToTiles(kernel, inlined);
+  if (!traits.obstacle.empty())
+    return;
+  // The interior takes one arm of a boundary test or the other.
+  unsigned carried = 0;
+  for (const bool arm : {true, false}) {
+    std::vector<bool> facts(traits.likelyFacts, true);
+    facts.resize(traits.facts.size());
+    for (const Speculation::Outcome &outcome : speculation.outcomes)
+      facts[outcome.fact] = facts[outcome.fact] || outcome.value == arm;
+    Function &optimized = optimize(module, *kernel.element, {facts}, {});
+    const Uniformity uniformity(optimized);
+    traits.obstacle = obstacleToSharing(optimized, uniformity);
+    if (!traits.obstacle.empty())
+      return;
+    carried = std::max(carried, carriedBytes(optimized, uniformity));
+    if (speculation.outcomes.empty())
+      break;
+  }
+  if (speculation.positionRows)
+    traits.rowLength = speculation.rowLengthStep;
+  while (shape[0] * shape[1] > 1 && shape[0] * shape[1] * carried > accumulatorBytes)
+    shape[shape[0] < shape[1]] /= 2;
+  traits.tile = shape;
+}
+
+void addCooperation(schedule::Traits &traits, Module &module, const LoweredKernel &kernel,
+                    const Function &inlined) {
+  if (traits.countedLoops + traits.wholeSubscripts == 0 ||
+      !obstacleToLockstep(kernel, inlined).empty() ||
+      countNodes(inlined.body) > largestCooperativeFunction)
+    return;
+  const Options quiet;
+  Function &optimized = optimize(
+      module, *kernel.element,
+      {.facts = std::vector(traits.likelyFacts, true), .hasRows = traits.rowLength.has_value()},
+      quiet);
+  const bool canRepeat = countNodes(optimized.body) <= largestTiledFunction;
+  traits.cooperation = analyzeCooperation(optimized, {module, quiet});
+  if (!traits.cooperation)
+    return;
+  traits.cooperation->carriedBytes = carriedBytes(optimized, Uniformity(optimized));
+  traits.cooperation->canTile = canRepeat && obstacleToTiles(kernel, inlined).empty();
+}
+
 } // namespace
 
 schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
@@ -100,6 +157,7 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
   Function &inlined = module.clone(*kernel.element);
   inlineCalls(inlined, {module, quiet});
   rotateLoops(inlined, {module, quiet});
+  removeContinues(inlined, {module, quiet});
   const Speculation speculation(inlined);
   traits.steps = speculation.guards.steps;
   traits.facts = speculation.guards.facts;
@@ -112,34 +170,11 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
 
   traits.nest = deepestNest(speculation);
   traits.canUnroll = !traits.nest.empty() && countNodes(inlined.body) <= largestTiledFunction;
+  if (traits.nest.empty() && !speculation.loops.empty())
+    traits.nest = {traits.facts[speculation.loops.front().isExact].offset};
 
-  std::array<unsigned, 2> shape = sharingTile(speculation);
-  if (shape[0] * shape[1] == 1)
-    return traits;
-  traits.obstacle = obstacleToTiles(kernel, inlined);
-  if (!traits.obstacle.empty())
-    return traits;
-  // The interior takes one arm of a boundary test or the other.
-  unsigned carried = 0;
-  for (const bool arm : {true, false}) {
-    std::vector<bool> facts(traits.likelyFacts, true);
-    facts.resize(traits.facts.size());
-    for (const Speculation::Outcome &outcome : speculation.outcomes)
-      facts[outcome.fact] = facts[outcome.fact] || outcome.value == arm;
-    Function &optimized = optimize(module, *kernel.element, {facts}, quiet);
-    const Uniformity uniformity(optimized);
-    traits.obstacle = obstacleToSharing(optimized, uniformity);
-    if (!traits.obstacle.empty())
-      return traits;
-    carried = std::max(carried, carriedBytes(optimized, uniformity));
-    if (speculation.outcomes.empty())
-      break;
-  }
-  if (speculation.positionRows)
-    traits.rowLength = speculation.rowLengthStep;
-  while (shape[0] * shape[1] > 1 && shape[0] * shape[1] * carried > accumulatorBytes)
-    shape[shape[0] < shape[1]] /= 2;
-  traits.tile = shape;
+  addTile(traits, module, kernel, inlined, speculation);
+  addCooperation(traits, module, kernel, inlined);
   return traits;
 }
 
@@ -160,6 +195,13 @@ unsigned rowsToJam(Function &optimized, const schedule::Traits &traits) {
       !obstacleToSharing(optimized, uniformity).empty())
     return 1;
   return std::clamp(mostCarriedBytes / carriedBytes(optimized, uniformity), 1U, mostRows);
+}
+
+void cooperate(Module &module, Function &optimized, const schedule::Schedule &schedule,
+               const Options &options) {
+  Function *root = &optimized;
+  runStage(Stage::Cooperation, {&root, 1},
+           {.module = module, .options = options, .schedule = &schedule});
 }
 
 Function &tile(Module &module, const Function &element, unsigned lanes, const Options &options) {

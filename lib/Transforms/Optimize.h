@@ -17,6 +17,10 @@ ir::Function &optimize(ir::Module &module, const ir::Function &element,
 /// How many rows the CPU should take at once, so that they share an optimised function's loops.
 unsigned rowsToJam(ir::Function &optimized, const schedule::Traits &traits);
 
+/// Makes an optimised function work with the other threads of a Block's group.
+void cooperate(ir::Module &module, ir::Function &optimized, const schedule::Schedule &schedule,
+               const Options &options);
+
 /// A copy of an optimised function that computes `lanes` elements. Each parameter that differs
 /// among them is an Array.
 ir::Function &tile(ir::Module &module, const ir::Function &element, unsigned lanes,

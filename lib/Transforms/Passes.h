@@ -3,6 +3,7 @@
 #pragma once
 
 #include "IR/Module.h"
+#include "Schedule/Schedule.h"
 #include "Transforms/Options.h"
 
 namespace brookc::transforms {
@@ -22,6 +23,7 @@ struct PassContext {
   unsigned lanes = 1; ///< Elements in a tile.
   /// Gets each Printf and Fault, in the order of the numbers that the log knows them by.
   std::vector<ir::Expr> *logSites = nullptr;
+  const schedule::Schedule *schedule = nullptr; ///< Of the Block skeleton.
 };
 
 /// Copies `kernels` and all that they call, with one copy of a helper for each combination of
@@ -83,6 +85,9 @@ void inlineCalls(ir::Function &function, const PassContext &context);
 /// Makes the `if (test) break;` that an endless loop starts or ends with its condition.
 void rotateLoops(ir::Function &function, const PassContext &context);
 
+/// Turns `continue` into a branch around the rest of the round, where that takes no flag.
+void removeContinues(ir::Function &function, const PassContext &context);
+
 /// Where the assumed facts allow, counts loops in ints from zero, computes subscripts in ints from
 /// those counters and the position, marks them as in range, and decides boundary tests.
 void assumeFacts(ir::Function &function, const PassContext &context);
@@ -92,6 +97,20 @@ void removeDeadCode(ir::Function &function, const PassContext &context);
 
 /// Asks for several rounds at a time of each innermost loop that gathers, if a loop is long.
 void unrollLoops(ir::Function &function, const PassContext &context);
+
+/// Writes out the rounds of each loop that is to be unrolled whole.
+void expandLoops(ir::Function &function, const PassContext &context);
+
+/// Moves the conditions that differ among elements into the counted loops that they guard.
+void sinkConditions(ir::Function &function, const PassContext &context);
+
+/// Unless the schedule has teams, makes a group bring through shared memory the gathers that its
+/// elements have in common, or make far apart. It adds Origin, Slot and shared Array parameters.
+void stageGathers(ir::Function &function, const PassContext &context);
+
+/// If the schedule has teams, makes the threads of each compute the terms of different rounds,
+/// which are still accumulated in order. It adds shared Array parameters.
+void spreadRounds(ir::Function &function, const PassContext &context);
 
 /// Makes a function compute several elements, which share its uniform loops and branches.
 void unrollAndJam(ir::Function &function, const PassContext &context);

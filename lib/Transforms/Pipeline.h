@@ -11,6 +11,7 @@ enum class Stage {
   Lowering,
   Logging,      ///< Not for an exported kernel. A translated file holds the IR that this leaves.
   Optimization, ///< For a copy of an element function, under the context's assumptions.
+  Cooperation,  ///< For that, under the Block skeleton.
   Tiling,       ///< For a copy of that.
   Finishing,    ///< For whatever is to be printed.
   Generation,   ///< Checks and dumps the entry that the generator has built.

@@ -18,12 +18,6 @@ Stmt toStatement(Expr step) {
   return makeIf(std::move(step[0]), std::move(body));
 }
 
-bool mentions(const Expr &expr, const Variable &variable) {
-  return expr.variable == &variable || std::ranges::any_of(expr.operands, [&](const Expr &operand) {
-           return mentions(operand, variable);
-         });
-}
-
 class Sequencer {
 public:
   explicit Sequencer(Module &module) : order(module) {}

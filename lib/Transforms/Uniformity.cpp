@@ -1,17 +1,21 @@
 #include "Transforms/Uniformity.h"
 
+#include "Transforms/Jumps.h"
+
 namespace brookc::transforms {
 
 using namespace ir;
 
-static bool jumps(const Stmt &stmt) {
-  return stmt.kind == StmtKind::Break || stmt.kind == StmtKind::Continue ||
-         std::ranges::any_of(stmt.body, jumps);
+/// Whether a Break or a Continue in it belongs to it, or to a loop around it.
+static bool hasJumps(const Stmt &stmt) {
+  return std::ranges::any_of(stmt.body, [](const Stmt &inner) {
+    return jumps(inner, StmtKind::Break) || jumps(inner, StmtKind::Continue);
+  });
 }
 
 Uniformity::Uniformity(const Function &function) {
   for (const Variable *parameter : function.parameters)
-    if (parameter->role != Role::Constant && parameter->role != Role::Gather)
+    if (!isOneOf(parameter->role, {Role::Constant, Role::Gather, Role::Origin, Role::Array}))
       varying.insert(parameter);
   for (std::size_t known = 0; known != varying.size();) {
     known = varying.size();
@@ -31,7 +35,7 @@ bool Uniformity::varies(const Stmt &stmt) const {
 
 bool Uniformity::isUniform(const Stmt &stmt) const {
   return stmt.kind == StmtKind::Block ||
-         ((stmt.kind == StmtKind::If || isLoop(stmt)) && !headVaries(stmt) && !jumps(stmt));
+         ((stmt.kind == StmtKind::If || isLoop(stmt)) && !headVaries(stmt) && !hasJumps(stmt));
 }
 
 bool Uniformity::headVaries(const Stmt &stmt) const {

@@ -1,4 +1,4 @@
-// Which variables of an element function are the same for all the elements of a launch, and which
+// Which variables of an element function are the same for all the elements of a block, and which
 // statements all of them run alike.
 #pragma once
 

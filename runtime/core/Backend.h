@@ -68,12 +68,15 @@ struct Dispatch {
   std::span<const std::byte> arguments;
 };
 
+/// An event that knows its time takes longer to record.
+enum class Timing { Untimed, Timed };
+
 /// A point in a device's queue.
 struct Event {
   virtual ~Event() = default;
   virtual bool isDone() = 0;
   virtual void wait() = 0;
-  /// The device's time between two events that are done. Only known while profiling.
+  /// The device's time between two timed events that are done.
   virtual double secondsSince(Event &earlier) = 0;
 };
 
@@ -106,7 +109,7 @@ public:
   virtual std::unique_ptr<Program> load(const std::string &binary, const char *entry) = 0;
   virtual void launch(Program &program, const Dispatch &dispatch) = 0;
 
-  virtual std::unique_ptr<Event> mark() = 0;
+  virtual std::unique_ptr<Event> mark(Timing timing) = 0;
   /// Waits for all that is queued.
   virtual void finish() = 0;
 

@@ -129,7 +129,15 @@ bool Device::hasProgram(const std::string &source) {
   if (state->programs.contains(source))
     return true;
   lock.unlock();
-  return state->builder.isCached(source);
+  return recall(source).has_value();
+}
+
+std::optional<std::string> Device::recall(const std::string &key) const {
+  return state->builder.recall(key);
+}
+
+void Device::remember(const std::string &key, std::string_view value) const {
+  state->builder.remember(key, value);
 }
 
 void Device::atExit(std::function<void()> action) {

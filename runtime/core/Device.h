@@ -5,6 +5,7 @@
 #include "core/Backend.h"
 
 #include <functional>
+#include <optional>
 
 namespace brook::rt {
 
@@ -65,6 +66,10 @@ public:
   Program &programOf(const std::string &kernel, const std::string &source, const char *entry);
   /// Whether the disk cache has it, or its build has begun.
   bool hasProgram(const std::string &source);
+
+  /// Keep a fact about this device and its driver in the disk cache.
+  std::optional<std::string> recall(const std::string &key) const;
+  void remember(const std::string &key, std::string_view value) const;
 
   /// Runs `action` at exit while the device still works, the latest first. It must not throw.
   void atExit(std::function<void()> action);

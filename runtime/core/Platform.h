@@ -13,8 +13,7 @@ public:
 
   /// GPUs come first. Listing them takes no memory on any.
   virtual std::vector<DeviceInfo> devices() const = 0;
-  /// `timed` asks for events that know their time, which may slow launches.
-  virtual std::unique_ptr<Backend> open(std::size_t index, bool timed) = 0;
+  virtual std::unique_ptr<Backend> open(std::size_t index) = 0;
 };
 
 /// What a plug-in exports, as `brookPlugin`.

@@ -36,7 +36,7 @@ public:
     const std::lock_guard lock(mutex);
     if (queues.contains(&device))
       return;
-    std::unique_ptr<Event> origin = device.backend().mark();
+    std::unique_ptr<Event> origin = device.backend().mark(Timing::Timed);
     origin->wait();
     Queue &queue = queues[&device] = {data.tracks.size(), std::move(origin), now()};
     data.tracks.push_back(device.info().name);
@@ -190,7 +190,7 @@ void ProfileScope::end() noexcept {
 
 void ProfileScope::mark() noexcept {
   try {
-    marks.push_back(device.backend().mark());
+    marks.push_back(device.backend().mark(Timing::Timed));
   } catch (const Failure &) {
     marks.clear(); // The device has failed, and the work itself will say so.
   }

@@ -77,8 +77,12 @@ std::unique_ptr<Program> ProgramBuilder::build(const std::string &kernel, const 
   }
 }
 
-bool ProgramBuilder::isCached(const std::string &source) const {
-  return cache.find(cacheKey(backend.info(), source)).has_value();
+std::optional<std::string> ProgramBuilder::recall(const std::string &key) const {
+  return cache.find(cacheKey(backend.info(), key));
+}
+
+void ProgramBuilder::remember(const std::string &key, std::string_view value) const {
+  cache.store(cacheKey(backend.info(), key), value);
 }
 
 std::unique_ptr<Program> ProgramBuilder::loadCached(const std::string &key,

@@ -14,7 +14,9 @@ public:
 
   std::unique_ptr<Program> build(const std::string &kernel, const std::string &source,
                                  const char *entry) const;
-  bool isCached(const std::string &source) const;
+  /// What the cache holds for this device. The key of a program is its source.
+  std::optional<std::string> recall(const std::string &key) const;
+  void remember(const std::string &key, std::string_view value) const;
 
 private:
   std::unique_ptr<Program> loadCached(const std::string &key, const char *entry) const;

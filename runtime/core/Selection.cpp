@@ -2,7 +2,6 @@
 
 #include "core/LegacyNames.h"
 #include "core/Platform.h"
-#include "core/Profile.h"
 #include "core/Shutdown.h"
 #include "support/Environment.h"
 #include "support/FloatEnvironment.h"
@@ -86,7 +85,7 @@ public:
       return *device;
 
     const DefaultFloatEnvironment forTheDriversThreads;
-    device = std::make_unique<Device>(platformOf(api).open(index, isProfiling()));
+    device = std::make_unique<Device>(platformOf(api).open(index));
     shutDownWithProcess(*device);
     device->prepareTransfers();
     if (!device->info().roundsCorrectly)

@@ -160,7 +160,7 @@ void Staging::uploadInLane(Lane &lane, PieceQueue &pieces) {
     chunk.waitForDevice();
     std::memcpy(chunk.memory, addressOf(piece->from), bytesIn(piece->box));
     backend.upload(piece->to, chunk.memory, piece->box, false);
-    chunk.transfer = backend.mark();
+    chunk.transfer = backend.mark(Timing::Untimed);
   }
 }
 
@@ -169,7 +169,7 @@ void Staging::downloadInLane(Lane &lane, PieceQueue &pieces) {
     const std::optional<BoxCopy> piece = pieces.take();
     if (piece) {
       backend.download(chunk.memory, piece->from, piece->box, false);
-      chunk.transfer = backend.mark();
+      chunk.transfer = backend.mark(Timing::Untimed);
     }
     return piece;
   };

@@ -24,7 +24,11 @@ inline Tier tier() {
   });
 }
 
+/// BRT_SCHEDULE: which of the schedules that are proposed for a launch runs, with no tuning.
+inline std::optional<std::size_t> forcedSchedule() { return environmentCount("BRT_SCHEDULE"); }
+
 inline void requireValidTier() {
+  forcedSchedule();
   if (tier() == Tier::Invalid)
     throw Failure("BRT_OPTIMIZE is '" + environmentText("BRT_OPTIMIZE") +
                   "', but must be off, eager or empty");

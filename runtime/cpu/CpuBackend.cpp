@@ -118,7 +118,7 @@ public:
     });
   }
 
-  std::unique_ptr<Event> mark() override { return std::make_unique<CpuEvent>(); }
+  std::unique_ptr<Event> mark(Timing) override { return std::make_unique<CpuEvent>(); }
   void finish() override {}
 
 private:
@@ -134,7 +134,7 @@ class CpuPlatform final : public Platform {
 public:
   std::vector<DeviceInfo> devices() const override { return {device}; }
 
-  std::unique_ptr<Backend> open(std::size_t /*index*/, bool /*timed*/) override {
+  std::unique_ptr<Backend> open(std::size_t /*index*/) override {
     return std::make_unique<CpuBackend>(device);
   }
 

@@ -106,9 +106,8 @@ struct CudaProgram final : Program {
 
 class CudaBackend final : public Backend {
 public:
-  CudaBackend(const CudaApi &api, CudaDevice card, bool timed)
-      : api(api), device(std::move(card)), context{api, gate},
-        eventFlags(timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING) {
+  CudaBackend(const CudaApi &api, CudaDevice card)
+      : api(api), device(std::move(card)), context{api, gate} {
     const std::string opening = "open " + device.info.name;
     api.check(api.cuDevicePrimaryCtxRetain(&context.handle, device.handle), opening.c_str());
     context.check(opening.c_str(), [&] { return api.cuStreamCreate(&stream, CU_STREAM_DEFAULT); });
@@ -228,8 +227,9 @@ public:
     });
   }
 
-  std::unique_ptr<Event> mark() override {
-    auto event = std::make_unique<CudaEvent>(context, eventFlags);
+  std::unique_ptr<Event> mark(Timing timing) override {
+    auto event = std::make_unique<CudaEvent>(
+        context, timing == Timing::Timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING);
     context.check("record an event", [&] { return api.cuEventRecord(event->handle, stream); });
     return event;
   }
@@ -295,7 +295,6 @@ private:
   const CudaApi &api;
   const CudaDevice device;
   Context context;
-  const unsigned eventFlags;
   CUstream stream = nullptr;
 
   std::mutex relayMutex;
@@ -304,8 +303,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Backend> openCudaDevice(const CudaApi &api, const CudaDevice &device, bool timed) {
-  return std::make_unique<CudaBackend>(api, device, timed);
+std::unique_ptr<Backend> openCudaDevice(const CudaApi &api, const CudaDevice &device) {
+  return std::make_unique<CudaBackend>(api, device);
 }
 
 } // namespace brook::rt

@@ -15,6 +15,6 @@ struct CudaDevice {
 
 /// Uses the device's primary context, and a stream that is ordered with the default stream, so that
 /// the CUDA runtime and its libraries can work on the same memory with no further care.
-std::unique_ptr<Backend> openCudaDevice(const CudaApi &api, const CudaDevice &device, bool timed);
+std::unique_ptr<Backend> openCudaDevice(const CudaApi &api, const CudaDevice &device);
 
 } // namespace brook::rt

@@ -55,8 +55,8 @@ public:
     return infos;
   }
 
-  std::unique_ptr<Backend> open(std::size_t index, bool timed) override {
-    return openCudaDevice(api, cards.at(index), timed);
+  std::unique_ptr<Backend> open(std::size_t index) override {
+    return openCudaDevice(api, cards.at(index));
   }
 
 private:

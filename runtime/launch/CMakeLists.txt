@@ -1,5 +1,6 @@
 target_sources(brookObjects PRIVATE
   Assumptions.cpp
+  BlockPlanner.cpp
   CpuLoops.cpp
   CpuMap.cpp
   CpuReduction.cpp
@@ -10,10 +11,14 @@ target_sources(brookObjects PRIVATE
   DeviceVout.cpp
   Fibers.cpp
   Footprint.cpp
+  GridPlanner.cpp
   Guards.cpp
   Launch.cpp
   Launcher.cpp
+  Layouts.cpp
+  MapGrid.cpp
   Packets.cpp
   Reduction.cpp
   Tiles.cpp
+  Tuner.cpp
   Variants.cpp)

@@ -1,245 +1,91 @@
-// Plans a map for Generator/Grid.cpp or, where that does not suit, Generator/Linear.cpp.
-#include "launch/Packets.h"
+// Chooses how a map runs on a device: in blocks, in a grid, in a line, or as the plain program.
+#include "core/Tier.h"
+#include "launch/MapGrid.h"
 #include "launch/Planners.h"
-#include "launch/Tiles.h"
-
-#include <algorithm>
-#include <bit>
 
 namespace brook::rt {
 namespace {
 
-/// CUDA's limit on the groups along y and z.
-constexpr std::int64_t mostGroups = 65535;
-/// Elements that one thread may be given.
-constexpr unsigned mostPerThread = 32;
-/// Bytes of all its streams that a thread can hold in registers.
-constexpr unsigned mostBytesInRun = 512;
-/// Tiles take many registers, and a compute unit holds only whole groups.
-constexpr unsigned largestTiledGroup = 128;
-/// Bytes of shared memory that a group can take, and still leave room for enough others.
-constexpr std::size_t largestStage = 20 << 10;
-
-bool isOneLongRow(const Footprint &footprint) {
-  return footprint.isDense && !footprint.has(abi::UsesPosition) &&
-         std::ranges::all_of(footprint.parameters(), [&](const abi::Parameter &parameter) {
-           return !footprint.isResized(parameter) || footprint.isBroadcast(parameter);
-         });
+unsigned linearGroupSize(const Footprint &footprint) {
+  const unsigned ownSize = footprint.kernel.groupSize;
+  return ownSize ? ownSize : groupSizeFor(footprint, footprint.count);
 }
 
-bool suitsGrid(const Footprint &footprint) {
-  return footprint.extent[0] >= std::min<std::int64_t>(narrowestGroup, footprint.count) ||
-         isOneLongRow(footprint);
+Groups planLine(const Footprint &footprint) {
+  footprint.launch().plan[plan::Count] = footprint.count;
+  return {{ceilDiv(footprint.count, linearGroupSize(footprint)), 1, 1}};
 }
 
-class GridPlanner {
-public:
-  explicit GridPlanner(const Launcher &launcher)
-      : launcher(launcher), footprint(launcher.footprint),
-        schedule(launcher.baseSchedule(Skeleton::Grid)), words(footprint.launch().plan) {
-    if (isOneLongRow(footprint))
-      extent = {footprint.count, 1, 1, 1};
-    else
-      std::ranges::copy(footprint.extent, extent.begin());
-    schedule.rank = extent[2] * extent[3] > 1 ? 4 : extent[1] > 1 ? 2 : 1;
-    words[plan::Width] = extent[0];
-    std::ranges::copy(extent, words + plan::FastEnd);
+/// For threads that work alone.
+MapPlan planWithoutBlocks(const Launcher &launcher) {
+  const Footprint &footprint = launcher.footprint;
+  if (!footprint.kernel.groupSize && MapGrid(footprint).isWide())
+    return planGrid(launcher);
+  MapPlan line{launcher.baseSchedule(Skeleton::Linear), planLine(footprint)};
+  line.schedule.groupX = linearGroupSize(footprint);
+  return line;
+}
+
+/// The grid that blocks would lie over, if they can run this launch.
+std::optional<MapGrid> gridForBlocks(const Launcher &launcher) {
+  const Footprint &footprint = launcher.footprint;
+  const bool mayGain = footprint.call.device->info().isGpu || tier() == Tier::Eager;
+  if (!launcher.traits->cooperation || !mayGain || !launcher.countsEveryLoop())
+    return std::nullopt;
+  const MapGrid grid(footprint);
+  if (std::max(grid.extent[1], grid.extent[2] * grid.extent[3]) > mostGroups)
+    return std::nullopt;
+  return launcher.traits->rowLength ? grid.cutIntoRows(launcher) : grid;
+}
+
+bool launchTuned(const Launcher &launcher, const MapGrid &grid) {
+  const BoundCall &call = launcher.footprint.call;
+  Tuner &tuner = launcher.tunerFor(grid.extent);
+  const auto planFor = [&](std::size_t number) {
+    const Layout &layout = tuner.layouts[number];
+    return layout.isBlock() ? planBlocks(launcher, grid, layout) : planWithoutBlocks(launcher);
+  };
+  const double work =
+      static_cast<double>(launcher.footprint.count) * std::max(launcher.assumptions.rounds, 1.0);
+  const Tuner::Advice advice = tuner.advise(work, launcher.seconds);
+  for (const std::size_t number : advice.trials) {
+    const MapPlan plan = planFor(number);
+    Variants::Variant &variant = launcher.request(plan.schedule);
+    if (variant.program &&
+        tuner.time(number, work, [&] { return launcher.launch(&variant, call, plan.groups); }))
+      return true;
+    if (variant.isDropped)
+      tuner.disqualify(number);
   }
+  const MapPlan plan = planFor(advice.leader);
+  return launcher.launch(launcher.variantFor(plan.schedule), call, plan.groups);
+}
 
-  /// False if the plain program is to run.
-  bool launch() {
-    launcher.useInterior(schedule);
-    if (footprint.kernel.siteCount == 0 &&
-        privateCopies(footprint) / schedule.groupX >= mostPerThread)
-      shareOutWork();
-    shapeGroup();
+void launchHalves(const Footprint &footprint, unsigned axis) {
+  BoundCall first = footprint.call, second = footprint.call;
+  first.end[axis] = second.begin[axis] = first.begin[axis] + footprint.extent[axis] / 2;
+  mapOnDevice(Footprint(first));
+  mapOnDevice(Footprint(second));
+}
 
-    const std::int64_t groupWidth = schedule.groupX * schedule.across * schedule.run;
-    const std::array groups{ceilDiv(extent[0] + mostSkew, groupWidth),
-                            ceilDiv(extent[1], schedule.groupY * schedule.down),
-                            extent[2] * extent[3]};
-    if (std::max(groups[1], groups[2]) <= mostGroups)
-      return launcher.launch(launcher.variantFor(schedule), footprint.call, {groups});
-    launchHalves(groups[1] > mostGroups ? 1 : extent[3] > 1 ? 3 : 2);
-    return true;
-  }
-
-private:
-  /// Gives each thread enough elements to keep the memory busy, and to share gathers between.
-  void shareOutWork() {
-    if (useTiles() || footprint.isLong())
-      return;
-    // Gathers coalesce best when neighbouring threads have neighbouring positions.
-    if (std::ranges::none_of(footprint.parameters(), isIndexed) && footprint.widest != 0 &&
-        !(footprint.isHeavy() && footprint.widest < 4))
-      usePackets();
-    if (footprint.isHeavy())
-      return;
-    const unsigned runBytes = schedule.run * std::max(footprint.widest, 4U);
-    while (schedule.across * runBytes < packetBytes && fitsRow(schedule.across * schedule.run * 2))
-      schedule.across *= 2;
-    stageWideOutputs();
-  }
-
-  /// Whether neighbouring threads cannot store elements of this size side by side in one word.
-  static bool isWide(unsigned size) { return size % 4 == 0 && size > 8 && size != 16; }
-
-  void stageWideOutputs() {
-    if (schedule.run > 1 || schedule.hasInterior() ||
-        extent[0] < 4 * schedule.groupX * schedule.across)
-      return;
-    for (const abi::Parameter &parameter : footprint.parameters()) {
-      const unsigned size = parameter.type->size;
-      if (parameter.role == abi::Role::Output && canMoveInPackets(footprint, parameter) &&
-          isWide(size) &&
-          4 * schedule::stagePitch(size) * schedule.groupX * schedule.across <=
-              std::min(footprint.call.device->info().sharedMemory, largestStage))
-        schedule.access[parameter.slot] = Access::Staged;
-    }
-  }
-
-  bool fitsRow(unsigned perThread) const { return extent[0] >= perThread * narrowestGroup; }
-
-  /// The analysis found the tile with every loop counted.
-  bool useTiles() {
-    const auto loops = std::span(schedule.facts).first(launcher.traits->loopFacts);
-    const std::optional<GridExtents> grid = launcher.traits->rowLength ? cutIntoRows() : extent;
-    if (!grid || std::ranges::count(loops, schedule::Validity::Everywhere) != std::ssize(loops))
-      return false;
-    const auto [across, down] =
-        chooseTile(footprint.call.device->info(), *grid, launcher.traits->tile);
-    if (across * down == 1)
-      return false;
-    schedule.across = across;
-    schedule.down = down;
-    if (launcher.traits->rowLength) {
-      extent = *grid;
-      schedule.rank = 2;
-      schedule.hasRows = true;
-      std::ranges::replace(schedule.facts, schedule::Validity::Interior,
-                           schedule::Validity::Nowhere);
-      words[plan::Width] = extent[0];
-      words[plan::Rows] = extent[1];
-    }
-    return schedule.isTiled = true;
-  }
-
-  /// The grid for a launch of one axis that the kernel takes for whole rows.
-  std::optional<GridExtents> cutIntoRows() const {
-    const std::int64_t length = launcher.assumptions.rowLength;
-    if (schedule.rank > 1 || footprint.call.begin[0] != 0 || length < narrowestGroup ||
-        extent[0] % length != 0 || extent[0] / length > mostGroups)
-      return std::nullopt;
-    return GridExtents{length, extent[0] / length, 1, 1};
-  }
-
-  /// Runs are placed so that the packets of the widest output are aligned in every row. The other
-  /// streams move in packets if they keep step with it.
-  void usePackets() {
-    const unsigned run = isWide(footprint.widest) ? 1 : packetLength(footprint.widest);
-    if (footprint.widest > longestPacket || run * footprint.bytes > mostBytesInRun || !fitsRow(run))
-      return;
-    const abi::Parameter *anchor = nullptr;
-    for (const abi::Parameter &parameter : footprint.parameters())
-      if (parameter.role == abi::Role::Output &&
-          (!anchor || parameter.type->size > anchor->type->size))
-        anchor = &parameter;
-    if (!anchor)
-      return;
-    schedule.run = run;
-    schedule.anchor = anchor->slot;
-
-    unsigned skew = 0;
-    while (skew + 1 < run && !startsAligned(*anchor, skew))
-      ++skew;
-    words[plan::Skew] = mostSkew = skew;
-    for (unsigned axis = 1; axis < 4; ++axis)
-      if (extent[axis] > 1 && footprint.view(anchor->slot).stride[axis - 1] % run != 0)
-        mostSkew = run - 1;
-
-    for (const abi::Parameter &parameter : footprint.parameters()) {
-      if (!canMoveInPackets(footprint, parameter))
-        continue;
-      const unsigned size = parameter.type->size;
-      if (startsAligned(parameter, skew) && keepsStep(parameter)) {
-        schedule.access[parameter.slot] = Access::Aligned;
-      } else if (parameter.role == abi::Role::Input && size % 4 != 0 && run * size % 4 == 0) {
-        schedule.access[parameter.slot] = Access::Shifted;
-        // Those loads overhang the run.
-        words[plan::FastBegin] = std::max<brk_long>(words[plan::FastBegin], 4);
-        words[plan::FastEnd] = std::min<brk_long>(words[plan::FastEnd], extent[0] - 4);
-      }
-    }
-  }
-
-  bool startsAligned(const abi::Parameter &parameter, unsigned skew) const {
-    const unsigned size = parameter.type->size;
-    const std::uint64_t start = startAddress(footprint, parameter.slot) - skew * size;
-    return start % packetAlignment(schedule.run, size) == 0;
-  }
-
-  bool keepsStep(const abi::Parameter &parameter) const {
-    const unsigned size = parameter.type->size;
-    for (unsigned axis = 1; axis < 4; ++axis) {
-      const std::int64_t drift = footprint.view(parameter.slot).stride[axis - 1] -
-                                 footprint.view(schedule.anchor).stride[axis - 1];
-      if (extent[axis] > 1 && drift * size % packetAlignment(schedule.run, size) != 0)
-        return false;
-    }
-    return true;
-  }
-
-  /// A group is one row of threads if that wastes few of them and neighbouring rows share nothing.
-  void shapeGroup() {
-    if (std::ranges::count(schedule.access, Access::Staged) != 0)
-      return;
-    const unsigned threads = schedule.groupX = std::min(
-        groupSizeFor(footprint, footprint.count / (schedule.run * schedule.across * schedule.down)),
-        schedule.isTiled ? largestTiledGroup : schedule::largestGroup);
-    const std::int64_t threadsInRow = ceilDiv(extent[0], schedule.across * schedule.run);
-    const bool streams = schedule.run > 1 || !footprint.has(abi::UsesPosition);
-    const bool isOneRow = extent[1] * narrowestGroup < threads * schedule.down ||
-                          (streams && threadsInRow >= 4 * threads);
-    if (threads <= narrowestGroup || (isOneRow && !schedule.isTiled))
-      return;
-    schedule.groupX = narrowestGroup;
-    schedule.groupY = threads / narrowestGroup;
-  }
-
-  void launchHalves(unsigned axis) const {
-    BoundCall first = footprint.call, second = footprint.call;
-    first.end[axis] = second.begin[axis] = first.begin[axis] + footprint.extent[axis] / 2;
-    mapOnDevice(Footprint(first));
-    mapOnDevice(Footprint(second));
-  }
-
-  const Launcher &launcher;
-  const Footprint &footprint;
-  Schedule schedule;
-  brk_long *words;
-  GridExtents extent{};
-  unsigned mostSkew = 0;
-};
+/// False if the plain program is to run.
+bool launchVariant(const Launcher &launcher) {
+  const Footprint &footprint = launcher.footprint;
+  if (const std::optional<MapGrid> grid = gridForBlocks(launcher))
+    return launchTuned(launcher, *grid);
+  const auto [schedule, groups] = planWithoutBlocks(launcher);
+  if (std::max(groups.count[1], groups.count[2]) <= mostGroups)
+    return launcher.launch(launcher.variantFor(schedule), footprint.call, groups);
+  launchHalves(footprint, groups.count[1] > mostGroups ? 1 : footprint.extent[3] > 1 ? 3 : 2);
+  return true;
+}
 
 } // namespace
 
 void mapOnDevice(const Footprint &footprint) {
   const Launcher launcher(footprint);
-  const unsigned ownSize = footprint.kernel.groupSize;
-  const bool usesGrid = launcher.traits && !ownSize && suitsGrid(footprint);
-  if (usesGrid && GridPlanner(launcher).launch())
-    return;
-
-  const unsigned groupSize = ownSize ? ownSize : groupSizeFor(footprint, footprint.count);
-  const Groups groups{{ceilDiv(footprint.count, groupSize), 1, 1}};
-  footprint.launch().plan[plan::Count] = footprint.count;
-  if (launcher.traits && !usesGrid) {
-    Schedule schedule = launcher.baseSchedule(Skeleton::Linear);
-    schedule.groupX = groupSize;
-    if (launcher.launch(launcher.variantFor(schedule), footprint.call, groups))
-      return;
-  }
-  launcher.launchPlain(footprint.call, groupSize, groups);
+  if (!launcher.traits || !launchVariant(launcher))
+    launcher.launchPlain(footprint.call, linearGroupSize(footprint), planLine(footprint));
 }
 
 } // namespace brook::rt

@@ -95,8 +95,8 @@ void allowIndex(Schedule &schedule, std::int64_t largest) {
 }
 
 Launcher::Launcher(const Footprint &footprint)
-    : footprint(footprint), variants(Variants::of(footprint.call)),
-      seconds(estimateSeconds(footprint)) {
+    : footprint(footprint), seconds(estimateSeconds(footprint)),
+      variants(Variants::of(footprint.call)) {
   const bool mayGain = footprint.count >= smallLaunch || footprint.isLong();
   if (tier() == Tier::Eager || (tier() == Tier::Adaptive && mayGain))
     traits = variants.analysis(footprint.kernel, seconds);
@@ -106,17 +106,22 @@ Launcher::Launcher(const Footprint &footprint)
   seconds = estimateSeconds(footprint, assumptions.rounds);
 }
 
+bool Launcher::countsEveryLoop() const {
+  return std::ranges::all_of(std::span(assumptions.facts).first(traits->loopFacts),
+                             [](Validity fact) { return fact == Validity::Everywhere; });
+}
+
 Schedule Launcher::baseSchedule(Skeleton skeleton) const {
   const BoundCall &call = footprint.call;
-  Schedule schedule{.skeleton = skeleton,
-                    .groupX = usualGroupSize(footprint),
-                    .argumentsInBuffer =
-                        needsArgumentBuffer(call, call.device->info().maxArgumentSize),
-                    .isDense = skeleton != Skeleton::Grid && footprint.isDense,
-                    .isUnrolled = traits->canUnroll && assumptions.innerRounds >= longLoop,
-                    .access = std::vector(footprint.kernel.slotCount, Access::Singly),
-                    .facts = assumptions.facts,
-                    .specialization = assumptions.specialization};
+  Schedule schedule{
+      .skeleton = skeleton,
+      .groupX = usualGroupSize(footprint),
+      .argumentsInBuffer = needsArgumentBuffer(call, call.device->info().maxArgumentSize),
+      .isDense = skeleton != Skeleton::Grid && skeleton != Skeleton::Block && footprint.isDense,
+      .isUnrolled = traits->canUnroll && assumptions.innerRounds >= longLoop,
+      .access = std::vector(footprint.kernel.slotCount, Access::Singly),
+      .facts = assumptions.facts,
+      .specialization = assumptions.specialization};
   std::ranges::replace(schedule.facts, Validity::Interior, Validity::Nowhere);
   allowIndex(schedule, std::max(footprint.count, footprint.reach));
   for (const abi::Parameter &parameter : footprint.parameters()) {
@@ -141,6 +146,15 @@ bool Launcher::useInterior(Schedule &schedule) const {
 
 Variants::Variant *Launcher::variantFor(const Schedule &schedule) const {
   return variants.find(footprint.kernel, schedule, seconds);
+}
+
+Variants::Variant &Launcher::request(const Schedule &schedule) const {
+  return variants.request(footprint.kernel, schedule);
+}
+
+Tuner &Launcher::tunerFor(const GridExtents &extent) const {
+  return variants.tuner(footprint.kernel, {extent, assumptions.innerRounds, assumptions.rounds},
+                        usualGroupSize(footprint));
 }
 
 bool Launcher::launch(Variants::Variant *variant, const BoundCall &call,

@@ -43,7 +43,10 @@ public:
   /// Null if the launch is not worth a schedule.
   const schedule::Traits *traits = nullptr;
   Assumptions assumptions;
+  double seconds; ///< That the plain program would take, roughly.
 
+  /// Whether every loop that the analysis could count is counted in this launch.
+  bool countsEveryLoop() const;
   /// One element a thread, with the facts that hold everywhere. It needs `traits`.
   Schedule baseSchedule(Skeleton skeleton) const;
   /// Adds the facts that hold in the interior, and puts that in the plan. False if there are none.
@@ -51,13 +54,15 @@ public:
 
   /// Null while the plain program is to run instead.
   Variants::Variant *variantFor(const Schedule &schedule) const;
+  /// Has it built in the background, unless it is already.
+  Variants::Variant &request(const Schedule &schedule) const;
+  Tuner &tunerFor(const GridExtents &extent) const;
   /// False if there is no variant, or it could not be launched.
   bool launch(Variants::Variant *variant, const BoundCall &call, const Groups &groups) const;
   void launchPlain(const BoundCall &call, unsigned groupSize, const Groups &groups) const;
 
 private:
   Variants &variants;
-  double seconds;
 };
 
 } // namespace brook::rt

@@ -5,8 +5,6 @@
 
 namespace brook::rt {
 
-using GridExtents = std::array<std::int64_t, 4>;
-
 /// Columns and rows, at most `largest`. It is 1 x 1 if the launch is too small for tiles to pay.
 std::array<unsigned, 2> chooseTile(const DeviceInfo &device, const GridExtents &extent,
                                    std::array<unsigned, 2> largest);

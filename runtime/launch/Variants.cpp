@@ -141,21 +141,27 @@ Assumptions Variants::assume(const Footprint &footprint) {
   return tracker.value().observe(footprint);
 }
 
-Variants::Variant *Variants::find(const abi::KernelInfo &kernel, const Schedule &schedule,
-                                  double seconds) {
-  std::unique_lock lock(mutex);
+Variants::Source::Source(const abi::KernelInfo &kernel)
+    : name(kernel.name), ir(kernel.ir), contracts((kernel.flags & abi::Contracts) != 0) {}
+
+Variants::Variant &Variants::variantOf(const Schedule &schedule) {
   auto known = std::ranges::find(variants, schedule, &Variant::schedule);
   if (known == variants.end()) {
     if (variants.size() >= variantBudget && schedule.specialization != schedule::Specialization()) {
-      lock.unlock();
       Schedule general = schedule;
       general.specialization = {};
-      return find(kernel, general, seconds);
+      return variantOf(general);
     }
     known = variants.emplace(known, schedule, describe(schedule));
   }
   variants.splice(variants.begin(), variants, known);
-  Variant &wanted = *known;
+  return *known;
+}
+
+Variants::Variant *Variants::find(const abi::KernelInfo &kernel, const Schedule &schedule,
+                                  double seconds) {
+  std::unique_lock lock(mutex);
+  Variant &wanted = variantOf(schedule);
   if (wanted.program)
     return &wanted;
 
@@ -173,15 +179,43 @@ Variants::Variant *Variants::find(const abi::KernelInfo &kernel, const Schedule 
     return meanwhile;
   lock.unlock();
 
-  Source source{kernel.name, kernel.ir, (kernel.flags & abi::Contracts) != 0};
   if (!waits) {
-    runInBackground(device, Urgency::Needed,
-                    [this, &wanted, source = std::move(source)] { build(wanted, source); });
+    buildInBackground(wanted, kernel);
     return meanwhile;
   }
   const ProfilePause building;
-  build(wanted, source);
+  build(wanted, Source(kernel));
   return wanted.program ? &wanted : meanwhile;
+}
+
+Variants::Variant &Variants::request(const abi::KernelInfo &kernel, const Schedule &schedule) {
+  std::unique_lock lock(mutex);
+  Variant &variant = variantOf(schedule);
+  const bool isNew = !std::exchange(variant.isRequested, true);
+  lock.unlock();
+  if (isNew)
+    buildInBackground(variant, kernel);
+  return variant;
+}
+
+Tuner &Variants::tuner(const abi::KernelInfo &kernel, const SizeClass &size,
+                       unsigned largestGroup) {
+  const std::lock_guard lock(mutex);
+  if (const auto known = tuners.find(size); known != tuners.end())
+    return known->second;
+  std::string key = std::string(kernel.ir) + "\ntuned for";
+  const auto [width, height, depth, planes] = size.extent;
+  for (const std::int64_t number : {width, height, depth, planes, size.innerRounds, size.rounds})
+    key += ' ' + std::to_string(number);
+  return tuners
+      .try_emplace(size, device, std::move(key),
+                   proposeLayouts(device.info(), largestGroup, traits.cooperation.value(), size))
+      .first->second;
+}
+
+void Variants::buildInBackground(Variant &variant, const abi::KernelInfo &kernel) const {
+  runInBackground(device, Urgency::Needed,
+                  [this, &variant, source = Source(kernel)] { build(variant, source); });
 }
 
 void Variants::build(Variant &variant, const Source &source) const {

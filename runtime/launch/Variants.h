@@ -6,9 +6,10 @@
 
 #include "generator/GeneratorPlugin.h"
 #include "launch/Assumptions.h"
-#include "support/ForkSafety.h"
+#include "launch/Tuner.h"
 
 #include <list>
+#include <map>
 
 namespace brook::rt {
 
@@ -36,6 +37,10 @@ public:
   /// Charges the schedule with a launch. Gives a variant that has a program: the schedule's own, or
   /// a less specialised one. Null if the plain program is to run.
   Variant *find(const abi::KernelInfo &kernel, const schedule::Schedule &schedule, double seconds);
+  /// The schedule's own variant, which is built in the background unless it has been.
+  Variant &request(const abi::KernelInfo &kernel, const schedule::Schedule &schedule);
+  /// Only for a kernel whose traits have a Cooperation.
+  Tuner &tuner(const abi::KernelInfo &kernel, const SizeClass &size, unsigned largestGroup);
   /// Says so on stderr.
   static void drop(Variant &variant, std::string_view kernel, std::string_view reason);
 
@@ -44,10 +49,14 @@ private:
 
   /// What a build needs of a kernel, which it may outlive.
   struct Source {
+    explicit Source(const abi::KernelInfo &kernel);
+
     std::string name, ir;
     bool contracts;
   };
 
+  Variant &variantOf(const schedule::Schedule &schedule);
+  void buildInBackground(Variant &variant, const abi::KernelInfo &kernel) const;
   void build(Variant &variant, const Source &source) const;
   void prefetchNeighbors(const abi::KernelInfo &kernel) const;
 
@@ -62,6 +71,7 @@ private:
   schedule::Traits traits;
   std::optional<AssumptionTracker> tracker;
   std::list<Variant> variants; ///< The latest to be used comes first.
+  std::map<SizeClass, Tuner> tuners;
 };
 
 } // namespace brook::rt

@@ -87,9 +87,9 @@ class OpenCLBackend final : public Backend {
   }
 
 public:
-  OpenCLBackend(const cl::Device &device, DeviceInfo info, bool timed)
+  OpenCLBackend(const cl::Device &device, DeviceInfo info)
       : description(std::move(info)), device(device), context(device),
-        queue(context, device, timed ? CL_QUEUE_PROFILING_ENABLE : 0) {
+        queue(context, device, CL_QUEUE_PROFILING_ENABLE) {
     cl_bool isUnified = CL_FALSE;
     device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &isUnified);
     hasOwnMemory = description.isGpu && !isUnified;
@@ -229,7 +229,7 @@ public:
     });
   }
 
-  std::unique_ptr<Event> mark() override {
+  std::unique_ptr<Event> mark(Timing) override {
     auto marker = std::make_unique<OpenCLEvent>(gate);
     exclusively([&] {
       queue.enqueueMarkerWithWaitList(nullptr, &marker->event);
@@ -285,9 +285,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Backend> openOpenCLDevice(const cl::Device &device, const DeviceInfo &info,
-                                          bool timed) {
-  return std::make_unique<OpenCLBackend>(device, info, timed);
+std::unique_ptr<Backend> openOpenCLDevice(const cl::Device &device, const DeviceInfo &info) {
+  return std::make_unique<OpenCLBackend>(device, info);
 }
 
 } // namespace brook::rt

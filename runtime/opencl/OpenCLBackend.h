@@ -7,7 +7,6 @@
 namespace brook::rt {
 
 /// `info.compiler` holds the build options.
-std::unique_ptr<Backend> openOpenCLDevice(const cl::Device &device, const DeviceInfo &info,
-                                          bool timed);
+std::unique_ptr<Backend> openOpenCLDevice(const cl::Device &device, const DeviceInfo &info);
 
 } // namespace brook::rt

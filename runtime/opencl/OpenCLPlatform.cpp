@@ -99,10 +99,10 @@ public:
     return infos;
   }
 
-  std::unique_ptr<Backend> open(std::size_t index, bool timed) override {
+  std::unique_ptr<Backend> open(std::size_t index) override {
     const Entry &entry = *std::next(usable.begin(), static_cast<std::ptrdiff_t>(index));
     try {
-      return openOpenCLDevice(entry.device, entry.info, timed);
+      return openOpenCLDevice(entry.device, entry.info);
     } catch (const cl::Error &error) {
       throw Failure("cannot open " + entry.info.name + ": " + describe(error));
     }

@@ -236,7 +236,7 @@ const char *Storage::takeLog() {
 void Storage::noteTransferInFlight() {
   const Lock lock(mutex);
   hasUnmarkedWork = false;
-  event = device().backend().mark();
+  event = device().backend().mark(Timing::Untimed);
   usesHostArray = true;
 }
 
@@ -249,7 +249,7 @@ bool Storage::hasTransferInFlight() const {
 std::shared_ptr<Event> Storage::lastWork() {
   const Lock lock(mutex);
   if (hasUnmarkedWork.exchange(false))
-    event = device().backend().mark();
+    event = device().backend().mark(Timing::Untimed);
   return event;
 }
 

@@ -4,7 +4,8 @@ Each runs on every device back end present, or on those in BROOK_TEST_BACKENDS. 
 start with `~` must also be what the CPU back end prints, and that must print the same in every tier
 and on every instruction set. brookc and libbrook must be on the usual paths, as they are under lit;
 a program that is already translated needs no brookc. Each is built beside its source, and run with
-a kernel's name it prints that kernel's every scalar.
+a kernel's name it prints that kernel's every scalar. With --schedules, the eager tier runs once for
+each of the first so many settings of BRT_SCHEDULE.
 """
 
 import argparse
@@ -30,10 +31,11 @@ def build(source: Path, cxx: list[str]) -> Path:
     return program
 
 
-def output_of(command: list[str], backend: str, tier: str) -> list[str]:
+def output_of(command: list[str], backend: str, tier: str, schedule: int = 0) -> list[str]:
     """A word on standard error is a failure: a failed call, or a variant that was dropped."""
+    environment = environment_for(backend, tier, os.environ) | {"BRT_SCHEDULE": str(schedule)}
     try:
-        result = run(command, environment_for(backend, tier, os.environ))
+        result = run(command, environment)
     except Failure as failure:
         raise Failure(f"on {backend}, {tier}:\n{failure}") from failure
     if result.stderr or not result.stdout:
@@ -52,22 +54,25 @@ def portable(lines: list[str]) -> list[str]:
 
 
 def compare(
-    source: Path, devices: list[str], cxx: list[str], under: list[str]
+    source: Path, devices: list[str], options: argparse.Namespace
 ) -> tuple[list[str], list[str]]:
     """The launches that were compared, and what differed."""
     off: list[str] = []
     found: list[str] = []
     try:
-        program = str(build(source, cxx))
+        program = str(build(source, options.cxx))
+        command = [*options.under, program]
         off = output_of([program], "cpu", "off")
         on_cpu = portable(off)
         for tier in tiers_of("cpu")[1:]:
             found += differences(off, output_of([program], "cpu", tier), f"off and {tier} on cpu")
         for device in devices:
-            off = output_of([*under, program], device, "off")
+            off = output_of(command, device, "off")
             found += differences(portable(off), on_cpu, f"{device} and cpu")
-            eager = output_of([*under, program], device, "eager")
-            found += differences(off, eager, f"off and eager on {device}")
+            for schedule in range(options.schedules):
+                eager = output_of(command, device, "eager", schedule)
+                forced = f", schedule {schedule}" if schedule else ""
+                found += differences(off, eager, f"off and eager on {device}{forced}")
     except Failure as failure:
         found.append(str(failure))
     for difference in found:
@@ -81,15 +86,12 @@ def main() -> int:
     parser.add_argument("--cxx", type=shlex.split, default=["c++"])
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--under", type=shlex.split, default=[], help="a tool for the device runs")
+    parser.add_argument("--schedules", type=int, default=1, help="a launch has up to four")
     options = parser.parse_args()
     devices = [backend for backend in backends.present() if backend != "cpu"]
 
     with ThreadPoolExecutor(options.jobs) as pool:
-        results = list(
-            pool.map(
-                lambda s: compare(s.resolve(), devices, options.cxx, options.under), options.sources
-            )
-        )
+        results = list(pool.map(lambda s: compare(s.resolve(), devices, options), options.sources))
     launches = [line for lines, _ in results for line in lines]
     kernels = {line.lstrip("~").split()[0] for line in launches}
     failures = sum(len(found) for _, found in results)

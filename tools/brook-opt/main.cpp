@@ -1,8 +1,8 @@
 // usage: brook-opt [PASS...] < INPUT
 //
 // Reads IR, runs the passes on its last function in the order given, and prints the result. It is
-// for tests, and is not installed. assume-facts assumes all that is likely, and unroll-and-jam
-// makes tiles of two.
+// for tests, and is not installed. assume-facts assumes all that is likely, unroll-and-jam makes
+// tiles of two, and groups have 4 x 4 threads, which spread-rounds takes for teams of four.
 #include "IR/Printer.h"
 #include "IR/Reader.h"
 #include "Support/InternalError.h"
@@ -33,7 +33,13 @@ static void run(std::span<char *> names) {
   std::vector<ir::Expr> sites;
   for (const char *name : names) {
     const transforms::Pass &pass = passNamed(name);
-    transforms::PassContext context{module, options, {.hasLongLoop = true}, 2, &sites};
+    const schedule::Schedule block{.skeleton = schedule::Skeleton::Block,
+                                   .groupX = 4,
+                                   .groupY = 4,
+                                   .team = pass.name == "spread-rounds" ? 4U : 1U,
+                                   .aheadBytes = 8,
+                                   .sharedBytes = 1024};
+    transforms::PassContext context{module, options, {.hasLongLoop = true}, 2, &sites, &block};
     if (pass.name == "assume-facts")
       context.assumptions.facts.assign(transforms::Speculation(*roots[0]).likelyFacts, true);
     runPass(pass, roots, context);

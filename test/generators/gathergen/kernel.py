@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import product
 from random import Random
+from typing import ClassVar
 
 from .constants import Constant, Term, Values
 from .loops import STYLES, Loop, indented
@@ -77,12 +78,13 @@ class Maker:
     declarations: list[str] = field(default_factory=list)
     counters: list[str] = field(default_factory=list)
     """The variables that the enclosing loops step."""
+    extents: ClassVar = EXTENTS
 
     def __post_init__(self) -> None:
         choice = self.random.choice
         self.pattern = choice(PATTERNS)
         self.rank = choice([1, 2, 2, 2, 2, 3])
-        self.shape = [choice(EXTENTS[self.rank]) for _ in range(self.rank)]
+        self.shape = [choice(self.extents[self.rank]) for _ in range(self.rank)]
         self.sum, self.element = choice(ELEMENTS)
         self.scalar = choice(["float", "float", "int"])
         self.positions = [f"p.{axis}" for axis in AXES[: self.rank]]
@@ -337,8 +339,8 @@ class Maker:
         return None
 
 
-def attempt(name: str, random: Random, unusual_launches: int) -> Kernel | None:
-    maker = Maker(name, random)
+def attempt(maker: Maker, unusual_launches: int) -> Kernel | None:
+    name, random = maker.name, maker.random
     body = maker.body()
     margins = [random.randint(0, 3) for _ in maker.shape] if maker.chance(0.2) else None
     streams = [*maker.streams, Stream("o", "output", maker.sum, maker.shape, margins)]
@@ -360,8 +362,8 @@ def attempt(name: str, random: Random, unusual_launches: int) -> Kernel | None:
     return Kernel(name, lines, maker.constants, streams, [usual, *filter(None, others)], is_summed)
 
 
-def make_kernel(seed: int, unusual_launches: int) -> Kernel:
+def make_kernel(kind: type[Maker], seed: int, unusual_launches: int) -> Kernel:
     random = Random(seed)
-    while not (kernel := attempt(f"k{seed}", random, unusual_launches)):
+    while not (kernel := attempt(kind(f"k{seed}", random), unusual_launches)):
         continue
     return kernel

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .constants import Values
-from .kernel import Kernel, Shape, Stream, make_kernel
+from .kernel import Kernel, Shape, Stream
 
 PRELUDE = Path(__file__).parent / "prelude.br"
 
@@ -80,8 +80,7 @@ def statements(kernel: Kernel, mark: str) -> Iterator[str]:
         yield f'show("{"~" if output.type == "float" else mark}{kernel.name} total", &total, 1);'
 
 
-def write_program(path: Path, seeds: range, contracts: bool, unusual_launches: int) -> None:
-    kernels = [make_kernel(seed, unusual_launches) for seed in seeds]
+def write_program(path: Path, kernels: list[Kernel], contracts: bool) -> None:
     lines = ["// BROOKC: -w" + ("" if contracts else " -ffp-contract=off"), PRELUDE.read_text()]
     for kernel in kernels:
         lines += [*kernel.lines, f"static void test_{kernel.name}() {{"]

@@ -50,7 +50,7 @@ TEST(Launch, EventsFollowTheQueue) {
   add(*adder, values, 64, 2);
   std::vector<int> seen(64);
   defaultDevice().download(seen.data(), {values.memory()}, boxOf(seen), false);
-  const auto event = defaultDevice().backend().mark();
+  const auto event = defaultDevice().backend().mark(Timing::Untimed);
   add(*adder, values, 64, 4);
   while (!event->isDone())
     std::this_thread::yield();

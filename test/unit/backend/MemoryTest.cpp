@@ -26,7 +26,7 @@ TEST(Memory, TransfersOfEverySizeArriveWhole) {
       device.upload({buffer.memory(), 3}, sent.data(), boxOf(sent), wait);
       device.download(received.data(), {buffer.memory(), 3}, boxOf(sent), wait);
       if (!wait)
-        device.backend().mark()->wait();
+        device.backend().mark(Timing::Untimed)->wait();
       EXPECT_TRUE(received == sent) << size << (wait ? " bytes" : " bytes, not waiting");
     }
   }

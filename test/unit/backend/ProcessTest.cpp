@@ -59,7 +59,7 @@ void outliveTheDriver() {
   survivor.values = toDevice(std::vector{40});
   survivor.adder = buildAdder();
   add(*survivor.adder, survivor.values, 1, 2);
-  survivor.event = defaultDevice().backend().mark();
+  survivor.event = defaultDevice().backend().mark(Timing::Untimed);
   defaultDevice().atExit([] { report(survivor.values); });
   std::exit(0);
 }

@@ -76,12 +76,12 @@ struct FakeGpu final : Backend {
   void zero(Memory, std::size_t) override { throw Failure("the fake cannot clear memory"); }
   void launch(Program &, const Dispatch &) override { throw Failure("the fake cannot launch"); }
 
-  std::unique_ptr<Event> mark() override {
+  std::unique_ptr<Event> mark(Timing) override {
     const std::lock_guard lock(mutex);
     return std::make_unique<Marker>(*this, queue.size());
   }
 
-  void finish() override { mark()->wait(); }
+  void finish() override { mark(Timing::Untimed)->wait(); }
 
 private:
   struct Marker final : Event {

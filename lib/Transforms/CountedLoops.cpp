@@ -1,0 +1,120 @@
+#include "Transforms/CountedLoops.h"
+
+#include "Transforms/Jumps.h"
+
+#include <bit>
+
+namespace brookc::transforms {
+
+using namespace ir;
+
+bool CanonicalLoop::hasJumps() const {
+  return std::ranges::any_of(std::array{StmtKind::Break, StmtKind::Continue, StmtKind::Return},
+                             [&](StmtKind kind) { return jumps(body(), kind); });
+}
+
+std::optional<CanonicalLoop> asCanonicalLoop(Stmt &stmt) {
+  if (stmt.kind != StmtKind::Block || stmt.body.size() != 2)
+    return std::nullopt;
+  const Stmt &start = stmt.body[0], &loop = stmt.body[1];
+  if (!start.variable || start.value || start.variable->type != Scalar::Int ||
+      loop.kind != StmtKind::Loop || !loop.value || !loop.step || loop.value->op != Op::Less)
+    return std::nullopt;
+  const Expr counter = makeReference(*start.variable), &trips = (*loop.value)[1];
+  const VariableSet written = writesIn(loop.body[0]);
+  if (!areEqual((*loop.value)[0], counter) ||
+      !areEqual(*loop.step, makeAssign(counter, counter + 1)) ||
+      !isOneOf(trips.op, {Op::Literal, Op::Variable}) || trips.variable == start.variable ||
+      written.contains(start.variable) || written.contains(trips.variable))
+    return std::nullopt;
+  return CanonicalLoop{&stmt, start.variable, trips};
+}
+
+static void findCommonLoops(Stmt &stmt, const Uniformity &uniformity,
+                            std::vector<CanonicalLoop> &found) {
+  if (!uniformity.isUniform(stmt))
+    return;
+  const std::size_t before = found.size();
+  for (Stmt &inner : stmt.body)
+    findCommonLoops(inner, uniformity, found);
+  const std::optional<CanonicalLoop> loop = asCanonicalLoop(stmt);
+  if (found.size() == before && loop && uniformity.isUniform(loop->loop()))
+    found.push_back(*loop);
+}
+
+std::vector<CanonicalLoop> commonLoops(Function &function, const Uniformity &uniformity) {
+  std::vector<CanonicalLoop> found;
+  if (!jumps(function.body, StmtKind::Return))
+    findCommonLoops(function.body, uniformity, found);
+  return found;
+}
+
+ChunkBuilder::ChunkBuilder(Module &module, Function &element)
+    : Builder(module, element.name),
+      half(makeReference(module.addVariable({generated("side"), Scalar::Int}))),
+      thread(makeReference(module.addVariable({generated("thread"), Scalar::UInt}))),
+      element(element) {}
+
+Expr ChunkBuilder::addParameter(Variable variable) {
+  return makeReference(*element.parameters.emplace_back(&module.addVariable(std::move(variable))));
+}
+
+Expr ChunkBuilder::addShared(std::string_view name, Type type, unsigned count) {
+  type.extents = {count};
+  return addParameter(
+      {.name = generated(name), .type = type, .role = Role::Array, .home = Role::Shared});
+}
+
+void ChunkBuilder::stripMine(const CanonicalLoop &loop, const Variable &round,
+                             const Chunking &chunking) {
+  constexpr std::size_t mostUnrolledNodes = 16000, mostUnrolledRounds = 16;
+  const std::size_t nodes = (countNodes(loop.body()) + 1) * chunking.elements;
+  const unsigned unrolled = std::bit_floor(std::clamp<std::size_t>(
+      mostUnrolledNodes / nodes, 1, std::min<std::size_t>(mostUnrolledRounds, chunking.rounds)));
+
+  count(
+      "first_round", makeInteger(0), loop.trips, chunking.rounds,
+      [&](const Expr &first) {
+        const auto runRound = [&](const Expr &number) {
+          Stmt body = module.clone(loop.body());
+          substitute(body, round, number);
+          substitute(body, *loop.counter, first + number);
+          append(std::move(body));
+        };
+        chunking.beforeBarrier(first);
+        evaluate(sharedBarrier());
+        if (chunking.afterBarrier)
+          chunking.afterBarrier(first);
+
+        const Expr rounds = let("rounds", builtin("min", {loop.trips - first, chunking.rounds}));
+        const Expr together = let("unrolled_rounds", rounds & -std::int64_t{unrolled});
+        const auto runTogether = [&](const Expr &start) {
+          count(
+              "turn", makeInteger(0), unrolled, 1, [&](const Expr &i) { runRound(start + i); },
+              Unroll::Whole);
+        };
+        if (unrolled == chunking.rounds)
+          when(together != 0, [&] { runTogether(makeInteger(0)); });
+        else
+          count("start", makeInteger(0), together, unrolled, runTogether, Unroll::Never);
+        if (unrolled > 1)
+          count("turn", together, rounds, 1, runRound, Unroll::Never);
+        assign(half, 1 - half);
+      },
+      Unroll::Never);
+}
+
+void ChunkBuilder::finish(unsigned groupWidth) {
+  element.body.body.insert(
+      element.body.body.begin(),
+      {makeDeclare(*half.variable),
+       makeDeclare(*thread.variable,
+                   cast(Scalar::UInt, threadIndex(1) * groupWidth + threadIndex(0)))});
+}
+
+unsigned sharedSize(const Type &type) {
+  // A target aligns a vector to its size, which can make a struct three times as large.
+  return type.isNumeric() ? std::bit_ceil(type.size()) : 3 * type.size();
+}
+
+} // namespace brookc::transforms

@@ -1,0 +1,53 @@
+#include "launch/MapGrid.h"
+#include "launch/Packets.h"
+
+#include <algorithm>
+
+namespace brook::rt {
+
+/// Whether every run of every output is a whole packet, wherever its block starts.
+static bool storesPackets(const Footprint &footprint, const MapGrid &grid, unsigned run) {
+  const auto isAligned = [&](const abi::Parameter &parameter) {
+    const unsigned size = parameter.type->size, alignment = packetAlignment(run, size);
+    bool holds =
+        run * size <= longestPacket && startAddress(footprint, parameter.slot) % alignment == 0;
+    for (unsigned axis = 1; axis < 4 && !grid.hasRows; ++axis)
+      holds &= grid.extent[axis] == 1 ||
+               footprint.view(parameter.slot).stride[axis - 1] * size % alignment == 0;
+    return holds;
+  };
+  return run > 1 && grid.extent[0] % run == 0 &&
+         std::ranges::all_of(footprint.parameters(), [&](const abi::Parameter &parameter) {
+           return parameter.role != abi::Role::Output || isAligned(parameter);
+         });
+}
+
+MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &layout) {
+  // Drivers keep a little shared memory for themselves, and a compute unit should hold enough
+  // groups for some to run while others wait at a barrier.
+  constexpr std::size_t reserved = 1 << 10, mostForStaging = 44 << 10, mostForTeams = 22 << 10;
+  const Footprint &footprint = launcher.footprint;
+  Schedule schedule = launcher.baseSchedule(Skeleton::Block);
+  grid.describe(schedule, footprint);
+  schedule.groupX = layout.groupX;
+  schedule.groupY = layout.groupY;
+  schedule.run = layout.run;
+  schedule.across = layout.across;
+  schedule.down = layout.down;
+  schedule.isTiled = schedule.elements() > 1;
+  schedule.team = layout.team;
+  schedule.aheadBytes = layout.aheadBytes;
+  schedule.sharedBytes =
+      std::min(std::max(footprint.call.device->info().sharedMemory, reserved) - reserved,
+               layout.team > 1 ? mostForTeams : mostForStaging);
+  if (storesPackets(footprint, grid, layout.run))
+    for (const abi::Parameter &parameter : footprint.parameters())
+      if (parameter.role == abi::Role::Output)
+        schedule.access[parameter.slot] = Access::Aligned;
+
+  const auto [width, height, depth, planes] = grid.extent;
+  return {std::move(schedule),
+          {{ceilDiv(width, layout.columns()), ceilDiv(height, layout.rows()), depth * planes}}};
+}
+
+} // namespace brook::rt

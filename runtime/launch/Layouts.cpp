@@ -1,0 +1,208 @@
+#include "launch/Layouts.h"
+
+#include "core/Tier.h"
+#include "launch/Footprint.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace brook::rt {
+namespace {
+
+constexpr unsigned warpSize = 32;
+/// With fewer warps a compute unit waits for their results, and more of them cost nothing.
+constexpr double warpsToHideLatency = 12;
+/// Below these, filling shared memory costs more than it saves.
+constexpr std::int64_t fewestRounds = 48, fewestWindowGathers = 12;
+/// Bytes of sums that leave a thread enough of its 128 registers.
+constexpr unsigned mostCarriedBytes = 256;
+constexpr std::size_t mostBlockLayouts = 3;
+
+std::int64_t firstThreeBits(std::int64_t value) {
+  const int rest = std::max(static_cast<int>(std::bit_width<std::uint64_t>(value)) - 3, 0);
+  return value >> rest << rest;
+}
+
+struct Proposal {
+  Layout layout;
+  double time; ///< Of one round, in the instructions that a compute unit could issue meanwhile.
+};
+
+class CostModel {
+public:
+  CostModel(const DeviceInfo &device, unsigned largestGroup, const schedule::Cooperation &kernel,
+            const SizeClass &size)
+      : device(device), largestGroup(largestGroup), kernel(kernel), size(size),
+        isEager(tier() == Tier::Eager), cost(std::max(kernel.cost, 1U)) {}
+
+  /// A thread waits for each of its gathers, and for several lines if they are strided.
+  double timeWithoutBlocks() const {
+    const double gathers = (sharedBytes() + 7.0 * kernel.stridedBytes) / 4;
+    return timeOf({.groupX = warpSize}, cost + std::min(gathers, 4.0 + gathers / 2) + 2);
+  }
+
+  /// The best group for each size of tile.
+  std::vector<Proposal> stagedLoops() const {
+    std::vector<Proposal> proposals;
+    if (sharedBytes() + kernel.stridedBytes == 0 || !isLong())
+      return proposals;
+    for (unsigned elements = 1; elements <= mostElements(); elements *= 2) {
+      std::vector<Proposal> shapes;
+      for (unsigned down = 1; down <= std::min(elements, 8U); down *= 2)
+        for (unsigned threads = warpSize; threads <= largestGroup; threads *= 2)
+          for (unsigned groupX = threads; groupX > 0 && elements / down <= 8; groupX /= 2)
+            add(shapes, stagedLoop(groupX, threads / groupX, elements / down, down));
+      if (!shapes.empty())
+        proposals.push_back(std::ranges::min(shapes, {}, &Proposal::time));
+    }
+    return proposals;
+  }
+
+  std::vector<Proposal> teams() const {
+    constexpr unsigned largestTeam = 64, usualGroup = 128, aheadBytes = 64;
+    std::vector<Proposal> proposals;
+    if (kernel.termBytes == 0 || !isLong())
+      return proposals;
+    const double termWords = kernel.termBytes / 4.0;
+    const auto atMost = [](std::int64_t extent, unsigned most) {
+      return std::bit_floor<unsigned>(std::clamp<std::int64_t>(extent, 1, std::max(most, 1U)));
+    };
+    for (unsigned team = 4; team <= std::min(largestTeam, largestGroup); team *= 2) {
+      const unsigned teams = std::min(usualGroup, largestGroup) / team;
+      const unsigned columns = atMost(size.extent[0], teams);
+      const Layout layout{.groupX = columns * team,
+                          .groupY = atMost(size.extent[1], teams / columns),
+                          .team = team,
+                          .aheadBytes = aheadBytes};
+      const double spread = std::max(cost - kernel.orderedCost, 0.0) + 3 * termWords + 8;
+      const double idle = static_cast<double>(ceilDiv(size.innerRounds, team) * team) /
+                          static_cast<double>(size.innerRounds);
+      add(proposals,
+          {layout, timeOf(layout, idle * spread / team + kernel.orderedCost + termWords / 2)});
+    }
+    std::erase_if(proposals,
+                  [&](const Proposal &one) { return !isEager && one.time > timeWithoutBlocks(); });
+    return proposals;
+  }
+
+  /// These are bound by memory, which the model knows nothing of.
+  std::vector<Proposal> windows() const {
+    constexpr unsigned aheadBytes = 128;
+    std::vector<Proposal> proposals;
+    const bool overlaps = kernel.windowGathers * size.rounds >= (isEager ? 1 : fewestWindowGathers);
+    if (!overlaps && !kernel.swapsAxes)
+      return proposals;
+    const unsigned most = mostElements(), run = kernel.swapsAxes ? 1 : runOf(most);
+    const double time = timeWithoutBlocks() * (kernel.swapsAxes ? 0.5 : 1.1);
+    const bool isOneRow = size.extent[1] < 8;
+    for (const unsigned down : {4, 8}) {
+      const unsigned rows = std::min(isOneRow ? down / 4 : down, most / run);
+      const unsigned threads = std::min(isOneRow ? 128 : 1024 / down, largestGroup);
+      const unsigned groupX = isOneRow ? threads : std::min(threads, warpSize);
+      add(proposals,
+          {{groupX, threads / groupX, run, isOneRow ? rows : 1, isOneRow ? 1 : rows, 1, aheadBytes},
+           time});
+    }
+    return proposals;
+  }
+
+private:
+  unsigned sharedBytes() const { return kernel.columnBytes + kernel.rowBytes + kernel.commonBytes; }
+  bool isLong() const { return size.rounds >= (isEager ? 1 : fewestRounds); }
+
+  /// A round that is long already has little to gain from repeating it.
+  unsigned mostElements() const {
+    constexpr unsigned mostInstructions = 256, largestTile = 64;
+    return kernel.canTile
+               ? std::bit_floor(std::clamp(std::min(mostCarriedBytes / kernel.carriedBytes,
+                                                    static_cast<unsigned>(mostInstructions / cost)),
+                                           1U, largestTile))
+               : 1;
+  }
+
+  /// Neighbouring columns that one load from shared memory serves.
+  unsigned runOf(unsigned columns) const {
+    return std::bit_floor(std::clamp(16 / kernel.widestGather, 1U, std::min(columns, 4U)));
+  }
+
+  Proposal stagedLoop(unsigned groupX, unsigned groupY, unsigned columns, unsigned down) const {
+    // Without reuse, all that matters is to have enough loads in flight.
+    const bool onlyCoalesces = kernel.stridedBytes != 0 && kernel.rowBytes == 0;
+    const unsigned run = kernel.columnBytes == 0 || onlyCoalesces ? 1 : runOf(columns);
+    const Layout layout{groupX,
+                        groupY,
+                        run,
+                        columns / run,
+                        down,
+                        1,
+                        onlyCoalesces ? 256 : std::max(8 * kernel.widestGather, 32U)};
+    const auto wordsFor = [&](std::int64_t across, std::int64_t rows) {
+      return static_cast<double>(across * kernel.columnBytes + rows * kernel.rowBytes +
+                                 kernel.commonBytes) /
+             4;
+    };
+    const double filling = 6 * wordsFor(layout.columns(), layout.rows()) / (groupX * groupY);
+    // The stores of a narrow block do not fill their lines.
+    const double narrowness = layout.columns() < std::min<std::int64_t>(size.extent[0], 32) ? 2 : 1;
+    return {layout,
+            narrowness * timeOf(layout, columns * down * cost + wordsFor(columns, down) + filling)};
+  }
+
+  /// Blocks that cross an edge run whole, and the busiest compute unit decides.
+  double timeOf(const Layout &layout, double instructions) const {
+    const auto [width, height, depth, planes] = size.extent;
+    const std::int64_t blocks =
+        ceilDiv(width, layout.columns()) * ceilDiv(height, layout.rows()) * depth * planes;
+    const auto warps = static_cast<double>(ceilDiv(blocks, device.computeUnits) *
+                                           ceilDiv(layout.groupX * layout.groupY, warpSize));
+    return instructions * (std::max(warps, warpsToHideLatency) + warps) / 2;
+  }
+
+  void add(std::vector<Proposal> &proposals, const Proposal &proposal) const {
+    if (proposal.layout.columns() <= size.extent[0] && proposal.layout.rows() <= size.extent[1])
+      proposals.push_back(proposal);
+  }
+
+  const DeviceInfo &device;
+  const unsigned largestGroup;
+  const schedule::Cooperation &kernel;
+  const SizeClass &size;
+  const bool isEager;
+  const double cost;
+};
+
+} // namespace
+
+SizeClass::SizeClass(GridExtents extent, double innerRounds, double rounds)
+    : extent(extent),
+      innerRounds(firstThreeBits(static_cast<std::int64_t>(std::clamp(innerRounds, 1.0, 1e9)))),
+      rounds(firstThreeBits(static_cast<std::int64_t>(std::clamp(rounds, 1.0, 1e9)))) {
+  std::ranges::transform(extent, this->extent.begin(), firstThreeBits);
+}
+
+std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGroup,
+                                   const schedule::Cooperation &kernel, const SizeClass &size) {
+  const CostModel model(device, largestGroup, kernel, size);
+  // The best of each family is tried before the second of any.
+  std::vector<Proposal> chosen, others;
+  for (std::vector<Proposal> family : {model.stagedLoops(), model.teams(), model.windows()}) {
+    std::ranges::stable_sort(family, {}, &Proposal::time);
+    for (const Proposal &proposal : family)
+      (&proposal == family.data() ? chosen : others).push_back(proposal);
+  }
+  std::ranges::stable_sort(others, {}, &Proposal::time);
+  others.resize(std::min(others.size(), mostBlockLayouts - chosen.size()));
+  chosen.insert(chosen.end(), others.begin(), others.end());
+
+  // A CPU has no shared memory, the model does not know how many elements skip a guarded loop,
+  // and a short inner loop may be unrolled whole.
+  const bool isDoubtful =
+      !device.isGpu || kernel.isGuarded || (size.innerRounds < fewestRounds && !kernel.swapsAxes);
+  chosen.push_back({{}, isDoubtful ? 0 : model.timeWithoutBlocks()});
+  std::ranges::stable_sort(chosen, {}, &Proposal::time);
+  std::vector<Layout> layouts(chosen.size());
+  std::ranges::transform(chosen, layouts.begin(), &Proposal::layout);
+  return layouts;
+}
+
+} // namespace brook::rt

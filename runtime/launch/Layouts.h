@@ -1,0 +1,43 @@
+// The cost model for Generator/Block.cpp. It proposes a few ways to lay a launch over groups whose
+// threads work together, and a Tuner chooses among them.
+#pragma once
+
+#include "Schedule/Schedule.h"
+#include "core/Backend.h"
+
+#include <compare>
+
+namespace brook::rt {
+
+namespace schedule = brookc::schedule;
+
+using GridExtents = std::array<std::int64_t, 4>;
+
+/// Launches whose sizes agree in their first three bits are tuned as one.
+struct SizeClass {
+  SizeClass(GridExtents extent, double innerRounds, double rounds);
+
+  GridExtents extent;               ///< The least in the class.
+  std::int64_t innerRounds, rounds; ///< As in Assumptions.
+
+  auto operator<=>(const SizeClass &) const = default;
+};
+
+/// The fields of a Block's Schedule. Without threads it stands for the schedule that the launch
+/// would have if its threads could not work together.
+struct Layout {
+  unsigned groupX = 0, groupY = 1;
+  unsigned run = 1, across = 1, down = 1;
+  unsigned team = 1;
+  unsigned aheadBytes = 0;
+
+  bool isBlock() const { return groupX != 0; }
+  std::int64_t columns() const { return groupX / team * run * across; }
+  std::int64_t rows() const { return groupY * down; }
+};
+
+/// The likeliest comes first, and one is no block. Each block fits every launch of the class.
+std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGroup,
+                                   const schedule::Cooperation &kernel, const SizeClass &size);
+
+} // namespace brook::rt
