@@ -67,16 +67,9 @@ class Expressions:
         if isinstance(base.type, Struct):
             index = nodes.integer(self.random.randrange(len(base.type.fields)))
             name, type_ = base.type.fields[int(index.text)]
-            text = f"{base.text}.{name}"
-        else:
-            assert isinstance(base.type, Array)
-            index, type_ = self.subscript(base.type.extent, depth), base.type.element
-            text = f"{base.text}[{index.text}]"
-
-        def find(frame: Frame) -> Reference:
-            return Reference.to(base.find(frame).owner[index.run(frame)[0]])
-
-        return Place(text, type_, base.root, find)
+            return nodes.member(base, f"{base.text}.{name}", type_, index)
+        assert isinstance(base.type, Array)
+        return nodes.element(base, self.subscript(base.type.extent, depth))
 
     def letters(self, slots: list[int]) -> str:
         alphabet = "rgba" if self.chance(0.15) else "xyzw"

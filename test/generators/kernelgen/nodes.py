@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import values
-from .values import Numeric, Type, Value
+from .values import Array, Numeric, Type, Value
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +141,20 @@ def load(place: Place) -> Expr:
 
 def whole(variable: Variable) -> Place:
     return Place(variable.name, variable.type, variable, lambda frame: frame.variables[variable])
+
+
+def member(base: Place, text: str, type_: Type, index: Expr) -> Place:
+    """An element or a field, by its number."""
+
+    def find(frame: Frame) -> Reference:
+        return Reference.to(base.find(frame).owner[index.run(frame)[0]])
+
+    return Place(text, type_, base.root, find)
+
+
+def element(array: Place, index: Expr) -> Place:
+    assert isinstance(array.type, Array)
+    return member(array, f"{array.text}[{index.text}]", array.type.element, index)
 
 
 def assign(place: Place, op: str, value: Expr, text: str = "", yields_old: bool = False) -> Expr:

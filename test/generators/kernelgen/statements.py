@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from . import nodes, values
 from .expressions import Expressions
 from .nodes import Break, Continue, Expr, Frame, Reference, Return, Statement, Variable
-from .values import Numeric, Type, Value
+from .values import Array, Numeric, Type, Value
 
 # Some are words of OpenCL, CUDA or C++, which brookc must keep apart from its own.
 NAMES = ["a", "b", "t", "v", "acc", "half", "local", "constant", "threadIdx", "select", "image"]
@@ -86,6 +86,8 @@ class Statements(Expressions):
         if nesting and self.chance(0.4):
             makers = [self.branch, self.branch, self.loop, self.loop, self.switch]
             return self.random.choice(makers)(nesting - 1)
+        if nesting and self.chance(0.08):
+            return self.array_loop()
         if self.chance(0.2):
             return self.declare(self.any_type())
         if self.chance(0.3 if self.jumps else 0.04):
@@ -165,6 +167,44 @@ class Statements(Expressions):
             "do": (f"{{ {start.lines[0]} do {{", f"}} while ({test.text}); }}"),
         }[kind]
         return Statement([head, *indented(body), tail], run)
+
+    def array_loop(self) -> Statement:
+        """Writes and reads an array in each round. Some subscripts vary only among instances."""
+        uint, extent = Numeric("uint"), self.random.randint(2, 5)
+        target = self.place_in(self.random.choice(self.writable()), 0)
+        array = Variable("cells", Array(self.numeric(), extent))
+        counter, key = Variable("turn", uint), Variable("key", uint)
+        count, seed = nodes.load(nodes.whole(counter)), self.scalar(1)
+        column = Expr("instance().x", Numeric("int"), lambda frame: [frame.position[0]])
+        start = nodes.binary("+", nodes.cast(seed, uint), column)
+
+        def cell() -> nodes.Place:
+            fixed = nodes.load(nodes.whole(key))
+            index = self.random.choice([fixed, fixed, count, nodes.binary("+", fixed, count)])
+            return nodes.element(nodes.whole(array), nodes.binary("%", index, nodes.integer(extent)))
+
+        # A bound that is known only at run time keeps the loop from being unrolled.
+        bound = nodes.binary("&", nodes.cast(self.scalar(0), uint), nodes.integer(3))
+        test = nodes.binary("<", count, nodes.binary("+", bound, nodes.integer(2)))
+        step = nodes.assign(nodes.whole(counter), "+", nodes.integer(1))
+        accesses = [nodes.assign(cell(), self.random.choice(["", "+"]), step)]
+        accesses.insert(self.random.randint(0, 1), nodes.assign(target, "+", nodes.load(cell())))
+        body = sequence([evaluation(access) for access in accesses])
+        head = sequence(
+            [
+                declaration(key, f" = {start.text}", start.run),
+                declaration(array, "", lambda _: values.zero(array.type)),
+                declaration(counter, " = 0", lambda _: values.zero(uint)),
+            ]
+        )
+
+        def run(frame: Frame) -> None:
+            head.run(frame)
+            while test.holds(frame):
+                body.run(frame)
+
+        lines = [f"{{ {' '.join(head.lines)} while ({test.text}) {{", *indented(body), "} }"]
+        return Statement(lines, run)
 
     def switch(self, nesting: int) -> Statement:
         value = nodes.binary("&", nodes.cast(self.scalar(2), Numeric("int")), nodes.integer(3))

@@ -38,7 +38,7 @@ BRK_INLINE Words<size> gatherWords(const char *from, Offsets offsets, Mask mask)
   Words<size> words = {};
   Signed<size> pending = resize<size>(mask);
 #define BRK_GATHER(mnemonic)                                                                       \
-  __asm__(mnemonic " %1, (%2,%3,%c4), %0"                                                          \
+  __asm__ volatile(mnemonic " %1, (%2,%3,%c4), %0"                                                          \
           : "+&x"(words), "+&x"(pending)                                                           \
           : "r"(from), "x"(offsets), "i"(unit)                                                     \
           : "memory")

@@ -74,7 +74,7 @@ template <int size, int unit>
 BRK_INLINE Words<size> gatherWords(const char *from, Offsets offsets, Mask mask) {
   Words<size> words = {};
 #define BRK_GATHER_MASKED(mnemonic)                                                                \
-  __asm__(mnemonic " (%2,%3,%c4), %0%{%1%}"                                                        \
+  __asm__ volatile(mnemonic " (%2,%3,%c4), %0%{%1%}"                                                        \
           : "+&v"(words), "+Yk"(mask)                                                              \
           : "r"(from), "v"(offsets), "i"(unit)                                                     \
           : "memory")

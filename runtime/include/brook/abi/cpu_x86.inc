@@ -1,6 +1,9 @@
 // What cpu_avx2.inc and cpu_avx512.inc have in common. They use assembly, which is the same for
 // every compiler and width of vector, where <immintrin.h> would add half a second to each file.
 // BRK_IN is the constraint for a vector register, and BRK_ROUND the mnemonic that rounds.
+//
+// An asm names the memory that it touches as an operand, or else is volatile. A "memory" clobber
+// alone does not stop GCC from hoisting it out of a loop that writes what it reads.
 
 #ifdef __clang__
 #if __has_builtin(__builtin_elementwise_fma)
