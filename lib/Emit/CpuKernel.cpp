@@ -3,6 +3,7 @@
 #include "CodeGen/KernelPrinter.h"
 #include "Emit/CpuEntries.h"
 #include "Emit/Descriptor.h"
+#include "IR/Commutativity.h"
 #include "Transforms/Optimize.h"
 #include "Vectorizer/Vectorizer.h"
 
@@ -197,9 +198,12 @@ CpuVersions::CpuVersions(Module &module, const LoweredKernel &kernel,
   }
 }
 
-CpuKernel printCpuKernel(Module &module, const LoweredKernel &kernel, const CpuVersions &versions,
-                         bool contract) {
-  return Writer(module, kernel, versions, contract).write();
+CpuKernel printCpuKernel(Module &module, const Function &source, const LoweredKernel &kernel,
+                         const CpuVersions &versions, bool contract) {
+  CpuKernel result = Writer(module, kernel, versions, contract).write();
+  if (result.isVectorized && kernel.combine && !reducesInAnyOrder(source))
+    result.remark += "; it combines the elements of a row one at a time, as their order may matter";
+  return result;
 }
 
 } // namespace brookc::emit

@@ -26,8 +26,9 @@ struct CpuKernel {
   std::string remark; ///< How it runs in lanes, or else why it does not.
 };
 
-/// All the functions must have been through the Finishing stage.
-CpuKernel printCpuKernel(ir::Module &module, const transforms::LoweredKernel &kernel,
-                         const CpuVersions &versions, bool contract);
+/// All the functions of `kernel` and `versions` must have been through the Finishing stage.
+CpuKernel printCpuKernel(ir::Module &module, const ir::Function &source,
+                         const transforms::LoweredKernel &kernel, const CpuVersions &versions,
+                         bool contract);
 
 } // namespace brookc::emit

@@ -126,12 +126,11 @@ private:
   }
 
   std::string flags() const {
-    const Function *reducer = source.isReduction && !source.reducer ? &source : source.reducer;
     std::string set = "0";
     for (const auto &[holds, flag] : {std::pair(generator::usesPosition(kernel), "UsesPosition"),
                                       {containsOp(source, Op::IndexOf), "UsesFloatIndex"},
                                       {facts.cpu.usesDouble, "UsesDouble"},
-                                      {reducer && isCommutative(*reducer), "Commutative"},
+                                      {reducesInAnyOrder(source), "Commutative"},
                                       {has(Role::Discarded), "Discards"},
                                       {facts.contract, "Contracts"},
                                       {!kernel.element, "OperandIsInput"}})

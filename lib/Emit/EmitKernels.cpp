@@ -105,7 +105,8 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
                         unit, printLogSites(sites, diagnostics));
   const auto count = static_cast<unsigned>(lowered.size());
   for (auto [number, kernel] : enumerate(lowered)) {
-    const CpuKernel cpu = printCpuKernel(module, kernel, versions[number], options.contract);
+    const CpuKernel cpu =
+        printCpuKernel(module, *kernels[number], kernel, versions[number], options.contract);
     diagnostics.report(kernels[number]->location,
                        cpu.isVectorized ? diag::remark_vectorized : diag::remark_not_vectorized,
                        {kernels[number]->name, cpu.remark});

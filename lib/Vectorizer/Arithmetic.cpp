@@ -45,6 +45,16 @@ Node *libraryCall(Builder &b, std::string_view name, Nodes operands) {
                   .text = std::string(name)});
 }
 
+/// Gives `quick` where it `isRight`, and calls the library elsewhere.
+Node *orLibraryCall(Builder &b, Node *isRight, Node *quick, std::string_view name,
+                    const Nodes &operands) {
+  b.slots.push_back(quick);
+  b.branch(b.negate(isRight), [&] { b.slots.back() = libraryCall(b, name, operands); });
+  Node *result = b.slots.back();
+  b.slots.pop_back();
+  return result;
+}
+
 /// While the quotient is a whole number that a real holds exactly, it is the right one or one too
 /// many, and the remainder of a fused multiply-add is exact.
 Node *fmod(Builder &b, Node *dividend, Node *divisor) {
@@ -57,12 +67,29 @@ Node *fmod(Builder &b, Node *dividend, Node *divisor) {
   Node *isExact =
       b.apply(Op::BitAnd, b.apply(Op::Less, quotient, largest), b.apply(Op::Equal, rest, rest));
 
-  b.slots.push_back(b.intrinsic("copysign", {rest, dividend}));
-  b.branch(b.negate(isExact),
-           [&] { b.slots.back() = libraryCall(b, "fmod", {dividend, divisor}); });
-  Node *result = b.slots.back();
-  b.slots.pop_back();
-  return result;
+  return orLibraryCall(b, isExact, b.intrinsic("copysign", {rest, dividend}), "fmod",
+                       {dividend, divisor});
+}
+
+/// One product, where the power of two is a normal number.
+Node *ldexp(Builder &b, Node *value, Node *exponent) {
+  const bool isFloat = value->type == Scalar::Float;
+  const std::int64_t bias = isFloat ? 127 : 1023;
+  const Scalar word = isFloat ? Scalar::UInt : Scalar::ULong;
+  Node *biased = b.apply(Op::Add, exponent, b.integer(bias));
+  Node *isNormal = b.apply(Op::BitAnd, b.apply(Op::Less, b.integer(0), biased),
+                           b.apply(Op::LessEqual, biased, b.integer(2 * bias)));
+  Node *bits = b.apply(Op::ShiftLeft, b.convert(biased, word), b.integer(isFloat ? 23 : 52, word));
+  Node *product = b.apply(Op::Multiply, value, b.value({Kind::Bitcast, value->type, {bits}}));
+  return orLibraryCall(b, isNormal, product, "ldexp", {value, b.convert(exponent, value->type)});
+}
+
+/// Halves go away from zero. Adding a whole half would carry up the number just below one.
+Node *round(Builder &b, Node *value) {
+  Node *almostHalf =
+      b.number(0.5 - (value->type == Scalar::Float ? 0x1p-25 : 0x1p-54), value->type);
+  return b.intrinsic("trunc",
+                     {b.apply(Op::Add, value, b.intrinsic("copysign", {almostHalf, value}))});
 }
 
 } // namespace
@@ -117,7 +144,10 @@ Node *callLibrary(Builder &b, const ir::Builtin &builtin, Nodes operands) {
     return b.apply(Op::Divide, b.number(1, type), b.intrinsic("sqrt", std::move(operands)));
   if (name == "fmod")
     return fmod(b, operands[0], operands[1]);
-  operands.back() = b.convert(operands.back(), type); // That of ldexp is an int.
+  if (name == "ldexp")
+    return ldexp(b, operands[0], operands[1]);
+  if (name == "round")
+    return round(b, operands[0]);
   return libraryCall(b, name, std::move(operands));
 }
 

@@ -55,8 +55,8 @@ Node *Builder::create(Node node) {
 
 Node *Builder::findOrAdd(Node node, unsigned version, bool isInvariant) {
   Node *&known = numbered[{node.kind, node.type, node.op, node.integer,
-                           std::bit_cast<std::uint64_t>(node.real), node.size, node.text,
-                           node.operands, version}];
+                           std::bit_cast<std::uint64_t>(node.real), node.rotation, node.length,
+                           node.offset, node.size, node.text, node.operands, version}];
   if (known && known->isInScope)
     return known;
   node.isInvariant = isInvariant;
@@ -165,7 +165,7 @@ void Builder::jump(Label &label) {
   if (!std::exchange(isReachable, false))
     return;
   effect({.kind = Kind::Jump,
-          .integer = static_cast<std::int64_t>(label.arrivals.size()),
+          .edge = static_cast<std::int64_t>(label.arrivals.size()),
           .target = label.block});
   label.arrivals.emplace_back(slots.begin(), slots.begin() + label.slotCount);
 }
@@ -216,7 +216,7 @@ void Builder::loop(const std::vector<unsigned> &carried, const Body &body) {
     body();
     if (!std::exchange(isReachable, false))
       return;
-    effect({.kind = Kind::Jump, .integer = 1, .target = loop});
+    effect({.kind = Kind::Jump, .edge = 1, .target = loop});
     for (auto [phi, slot] : zip(loop->phis, carried))
       phi->operands.push_back(slots[slot]);
   });

@@ -60,8 +60,8 @@ private:
     Nodes nodes, slots;
     bool isReachable;
   };
-  using Key = std::tuple<Kind, Scalar, Op, std::int64_t, std::uint64_t, unsigned, std::string,
-                         Nodes, unsigned>;
+  using Key = std::tuple<Kind, Scalar, Op, std::int64_t, std::uint64_t, std::int64_t, std::int64_t,
+                         std::int64_t, unsigned, std::string, Nodes, unsigned>;
 
   Node *create(Node node);
   Node *findOrAdd(Node node, unsigned version, bool isInvariant);

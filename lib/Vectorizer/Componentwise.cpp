@@ -22,8 +22,8 @@ bool areAlike(const Node &first, const Node &other, std::int64_t field, std::int
     }
     const bool areFields = a->kind == Kind::Load && b->kind == Kind::Load && a->type == b->type &&
                            a->operands == b->operands && a->operands.size() == 2;
-    if (!areFields || a->integer != 0 || b->integer != field * a->size ||
-        (*a)[0].operands.back()->integer != fieldCount * a->size)
+    if (!areFields || a->offset != 0 || b->offset != field * a->size ||
+        recordSizeOf((*a)[0]) != fieldCount * a->size)
       return false;
   }
   return true;

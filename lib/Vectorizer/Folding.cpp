@@ -115,7 +115,7 @@ Node *Builder::apply(Op op, Node *left, Node *right) {
     return value({.kind = Kind::Rotate,
                   .type = type,
                   .operands = {&(*left)[0]},
-                  .integer = (*left)[1].integer});
+                  .rotation = (*left)[1].integer});
   if (Node *simpler = simplify(op, left, right))
     return simpler;
   return value({Kind::Operator, type, {left, right}, op});

@@ -64,7 +64,7 @@ Node *loadWord(Builder &b, const Pointer &pointer, std::int64_t offset, Scalar t
       offset % size == 0)
     operands.push_back(read({.kind = Kind::Records, .operands = operands, .size = size}));
   return read(
-      {.kind = Kind::Load, .type = type, .operands = operands, .integer = offset, .size = size});
+      {.kind = Kind::Load, .type = type, .operands = operands, .offset = offset, .size = size});
 }
 
 } // namespace
@@ -113,7 +113,7 @@ void store(Builder &b, const Pointer &pointer, std::int64_t size,
   words.insert(words.begin(), addressOf(b, pointer));
   b.effect({.kind = Kind::Store,
             .operands = std::move(words),
-            .integer = pointer.offset,
+            .offset = pointer.offset,
             .size = static_cast<unsigned>(wordSize)});
 }
 

@@ -60,7 +60,7 @@ private:
         reached.insert(&block).second && std::ranges::count(inside, Kind::Loop, &Node::kind) == 0;
     for (const Node *phi : block.phis)
       line(block.isDivergent && !isFirst ? "{0} = select({2}, {1}, {0});" : "{0} = {1};",
-           values.nameOf(*phi), values.operandOf(*phi, (*phi)[jump.integer]), active);
+           values.nameOf(*phi), values.operandOf(*phi, (*phi)[jump.edge]), active);
     if (block.isDivergent && block.isBypassed)
       line("{}_lanes |= {};", values.nameOf(block), active);
   }

@@ -56,7 +56,7 @@ public:
     isLast.back() = literal(Scalar::Bool, 1);
     Node *leave = add({.kind = Kind::Jump, .target = block});
     loop->body.push_back(add({.kind = Kind::If, .operands = {currentOf(isLast)}, .body = {leave}}));
-    loop->body.push_back(add({.kind = Kind::Jump, .integer = 1, .target = loop}));
+    loop->body.push_back(add({.kind = Kind::Jump, .edge = 1, .target = loop}));
     return block;
   }
 

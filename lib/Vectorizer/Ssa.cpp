@@ -11,7 +11,7 @@ bool isArithmetic(const Node &node) {
 
 bool doAlike(const Node &first, const Node &second) {
   const auto operation = [](const Node &node) {
-    return std::tuple(node.kind, node.type, node.op, node.integer, std::string_view(node.text),
+    return std::tuple(node.kind, node.type, node.op, node.rotation, std::string_view(node.text),
                       node.operands.empty() ? Scalar::Void : node[0].type);
   };
   return operation(first) == operation(second);
@@ -27,7 +27,7 @@ bool isContiguous(const Node &address) {
 bool storesWholeRecords(const Node &store) {
   const auto count = static_cast<std::int64_t>(store.operands.size()) - 1;
   return isContiguous(store[0]) && count <= mostWordsInRecord &&
-         count * store.size == store[0].operands.back()->integer;
+         count * store.size == recordSizeOf(store[0]);
 }
 
 unsigned offsetUnitOf(const Node &address) {

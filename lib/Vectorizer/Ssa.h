@@ -22,28 +22,28 @@ enum class Kind {
   /// `op`. Integers wrap, no divisor is zero, and no shift is too long. The comparisons are Less,
   /// LessEqual, Equal and NotEqual.
   Operator,
-  Rotate,  ///< A uint, left by `integer` bits.
+  Rotate,  ///< A uint, left by `rotation` bits.
   Convert, ///< As in C. The value is in range.
   Bitcast,
   Select,
   Intrinsic,   ///< The function `text`, which the processor has an instruction for.
   LibraryCall, ///< The function `text` of libbrook's maths library.
 
-  /// `integer` scalars of an instance's own, which start as zeros. With operands, it is a table of
+  /// `length` scalars of an instance's own, which start as zeros. With operands, it is a table of
   /// those literals.
   Array,
   Address, ///< (Argument or Array, then pairs of a subscript and its stride in bytes).
   /// (Address): the records there, as words of `size` bytes, for the Loads of their fields to
   /// share.
   Records,
-  Load,  ///< (Address, perhaps Records): `size` bytes at the offset `integer`, zero-extended.
-  Store, ///< (Address, values...): `size` bytes of each, in a row from the offset `integer`.
+  Load,  ///< (Address, perhaps Records): `size` bytes at `offset`, zero-extended.
+  Store, ///< (Address, values...): `size` bytes of each, in a row from `offset`.
   Barrier,
 
   If,    ///< (Bool). Its body ends in a Jump, so what follows it is the other arm.
   Block, ///< A Jump to it goes to its end.
   Loop,  ///< Its body may end in the one Jump to it, which goes to its start.
-  Jump,  ///< To `target`, whose phis take their operands number `integer`.
+  Jump,  ///< To `target`, whose phis take their operands number `edge`.
 };
 
 struct Node;
@@ -57,6 +57,7 @@ struct Node {
   Op op = Op::Zero;
   std::int64_t integer = 0;
   double real = 0;
+  std::int64_t rotation = 0, length = 0, offset = 0, edge = 0;
   unsigned size = 0;
   std::string text;
 
@@ -97,9 +98,11 @@ inline bool isReal(Scalar scalar) { return scalar >= Scalar::Float; }
 
 /// Whether it computes a value from its operands alone.
 bool isArithmetic(const Node &node);
-/// Whether two nodes differ only in their operands.
+/// Whether two arithmetic nodes differ only in their operands.
 bool doAlike(const Node &first, const Node &second);
 
+/// The last stride of an Address, if it is a literal, or else zero.
+inline std::int64_t recordSizeOf(const Node &address) { return address.operands.back()->integer; }
 /// Whether the lanes of an Address are neighbouring records, each as long as its last stride.
 bool isContiguous(const Node &address);
 /// Whether a Store fills such records, and they are short enough to be put together in registers.

@@ -69,7 +69,7 @@ void Storage::addColumns(const Type &type, std::int64_t length, std::vector<Node
   if (!type.record)
     arrays.insert(
         arrays.end(), type.width,
-        {.kind = Kind::Array, .type = std::max(type.scalar, Scalar::Int), .integer = length});
+        {.kind = Kind::Array, .type = std::max(type.scalar, Scalar::Int), .length = length});
   else
     for (const ir::Field &field : type.record->fields)
       addColumns(field.type, length, arrays);

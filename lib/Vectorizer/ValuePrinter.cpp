@@ -1,6 +1,7 @@
 #include "Vectorizer/ValuePrinter.h"
 
 #include <cmath>
+#include <set>
 
 namespace brookc::vectorizer {
 namespace {
@@ -13,10 +14,24 @@ bool isVectorInArray(const Node &address) {
 }
 
 bool isPacked(const Node &access) {
-  return isContiguous(access[0]) && access[0].operands.back()->integer == access.size;
+  return isContiguous(access[0]) && recordSizeOf(access[0]) == access.size;
 }
 
+/// The size of a brook::abi::Chunk.
+constexpr std::int64_t chunkBytes = 16;
+
+std::int64_t chunkOf(const Node &load) { return load.offset / chunkBytes; }
+
 } // namespace
+
+ValuePrinter::ValuePrinter(const Program &program) : program(program) {
+  std::set<std::pair<const Node *, std::int64_t>> fields;
+  forEachNode(program.body, [&](const Node &node) {
+    if (node.kind == Kind::Load && node.operands.size() == 2 &&
+        fields.emplace(&node[1], node.offset).second)
+      ++chunkLoads[{&node[1], chunkOf(node)}];
+  });
+}
 
 std::string ValuePrinter::nameOf(const Node &node) {
   if (node.isLiteral())
@@ -87,7 +102,7 @@ std::string ValuePrinter::value(const Node &node) {
   case Kind::LaneCount:
     return "lanes";
   case Kind::Rotate:
-    return format("rotate<{}>({})", node.integer, operandsOf(node));
+    return format("rotate<{}>({})", node.rotation, operandsOf(node));
   case Kind::Convert:
     if (node.isVarying())
       return format("__builtin_convertvector({}, {})", operandsOf(node), typeOf(node));
@@ -105,8 +120,11 @@ std::string ValuePrinter::value(const Node &node) {
     return format("__builtin_{}{}({})", node.text, node.type == Scalar::Float ? "f" : "",
                   operandsOf(node));
   case Kind::LibraryCall:
-    return format(node.isVarying() ? "call(abi::math_{}, {})" : "abi::math_{}({})", node.text,
-                  operandsOf(node));
+    if (!node.isVarying())
+      return format("abi::math_{}({})", node.text, operandsOf(node));
+    // The words of records that are not taken apart are in other lanes than their instances.
+    return format("call(abi::math_{}, {}, {})", node.text, operandsOf(node),
+                  program.isComponentwise ? "maskOf(true)" : "mask");
   case Kind::Load:
     return load(node);
   default:
@@ -116,7 +134,7 @@ std::string ValuePrinter::value(const Node &node) {
 
 std::string ValuePrinter::array(const Node &array) {
   return format("{}{} {}[{}] = {{{}}};", array.isInvariant ? "static const " : "", typeOf(array),
-                nameOf(array), array.integer, operandsOf(array));
+                nameOf(array), array.length, operandsOf(array));
 }
 
 /// Declares a pointer with all that the lanes have in common, and the offset of each from it.
@@ -148,9 +166,32 @@ std::string ValuePrinter::at(const Node &address, std::int64_t offset) {
   return offset ? format("{} + {}", nameOf(address), offset) : nameOf(address);
 }
 
+/// How many fields of one chunk of scattered records are read at once: none, if a gather
+/// instruction for each field that is used does as well.
+std::int64_t ValuePrinter::gatheredFields(const Node &records, std::int64_t chunk) {
+  if (records.size < 4 || records.isUniform() || chunkLoads[{&records, chunk}] < 2)
+    return 0;
+  return std::min(chunkBytes, recordSizeOf(records[0]) - chunk * chunkBytes) / records.size;
+}
+
+std::vector<std::string> ValuePrinter::records(const Node &records) {
+  const Node &address = records[0];
+  if (isContiguous(address))
+    return {format("const auto {} = loadRecords<{}, {}>({}, mask);", nameOf(records),
+                   recordSizeOf(address) / records.size, records.size, nameOf(address))};
+  std::vector<std::string> statements;
+  for (std::int64_t chunk = 0; chunk * chunkBytes < recordSizeOf(address); ++chunk)
+    if (const std::int64_t count = gatheredFields(records, chunk))
+      statements.push_back(format("const auto {}_{} = gatherFields<{}, {}, {}>({}, {}_at, mask);",
+                                  nameOf(records), chunk, count, records.size,
+                                  offsetUnitOf(address), at(address, chunk * chunkBytes),
+                                  nameOf(address)));
+  return statements;
+}
+
 std::string ValuePrinter::load(const Node &load) {
   const Node &address = load[0];
-  const std::string pointer = at(address, load.integer);
+  const std::string pointer = at(address, load.offset);
   if (address.isUniform())
     return format("read<{}, {}>({})", typeOf(load), load.size, pointer);
   std::string words;
@@ -160,7 +201,10 @@ std::string ValuePrinter::load(const Node &load) {
     words = format("load<{}>({}, mask)", load.size, pointer);
   else if (isContiguous(address) && load.operands.size() == 2)
     words = format(program.isComponentwise ? "{1}.words[{0}]" : "field<{0}>({1})",
-                   load.integer / load.size, nameOf(load[1]));
+                   load.offset / load.size, nameOf(load[1]));
+  else if (load.operands.size() == 2 && gatheredFields(load[1], chunkOf(load)) != 0)
+    words = format("{}_{}.words[{}]", nameOf(load[1]), chunkOf(load),
+                   load.offset % chunkBytes / load.size);
   else
     words = format("gather<{}, {}>({}, {}_at, mask)", load.size, offsetUnitOf(address), pointer,
                    nameOf(address));
@@ -187,7 +231,7 @@ std::vector<std::string> ValuePrinter::store(const Node &store) {
   }
   std::vector<std::string> statements;
   for (auto [index, value] : enumerate(values)) {
-    const std::string pointer = at(address, store.integer + std::int64_t{index} * store.size);
+    const std::string pointer = at(address, store.offset + std::int64_t{index} * store.size);
     if (address.isUniform())
       statements.push_back(
           format(value->isUniform() ? "write<{}>({}, {});" : "write<{}>({}, lastActive({}, mask));",
@@ -212,10 +256,7 @@ std::vector<std::string> ValuePrinter::print(const Node &node) {
   case Kind::Address:
     return address(node);
   case Kind::Records:
-    if (!isContiguous(node[0]))
-      return {};
-    return {format("const auto {} = loadRecords<{}, {}>({}, mask);", nameOf(node),
-                   node[0].operands.back()->integer / node.size, node.size, nameOf(node[0]))};
+    return records(node);
   case Kind::Store:
     return store(node);
   case Kind::Barrier:

@@ -5,11 +5,13 @@
 #include "CodeGen/Types.h"
 #include "Vectorizer/Ssa.h"
 
+#include <map>
+
 namespace brookc::vectorizer {
 
 class ValuePrinter {
 public:
-  explicit ValuePrinter(const Program &program) : program(program) {}
+  explicit ValuePrinter(const Program &program);
 
   /// Declares the node's value, or has its effect. There may be any number of statements.
   std::vector<std::string> print(const Node &node);
@@ -29,6 +31,8 @@ private:
   std::string array(const Node &array);
   std::vector<std::string> address(const Node &address);
   std::string at(const Node &address, std::int64_t offset);
+  std::int64_t gatheredFields(const Node &records, std::int64_t chunk);
+  std::vector<std::string> records(const Node &records);
   std::string load(const Node &load);
   std::vector<std::string> store(const Node &store);
 
@@ -36,6 +40,8 @@ private:
   codegen::Unit unit{codegen::cppDialect()};
   codegen::Types types{unit, Scalar::Long};
   std::unordered_map<const Node *, std::size_t> numbers;
+  /// For Records and the number of a chunk, how many of its fields are loaded.
+  std::map<std::pair<const Node *, std::int64_t>, unsigned> chunkLoads;
 };
 
 } // namespace brookc::vectorizer

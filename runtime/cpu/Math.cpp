@@ -1,8 +1,6 @@
 // SLEEF's functions need FMA. A processor without it runs no lanes, and gets the C library's.
-#include <cmath>
-
-#include "cpu/InstructionSet.h"
 #include "cpu/Math.h"
+#include "cpu/InstructionSet.h"
 #include "support/ForkSafety.h"
 
 namespace brook::abi {
@@ -14,8 +12,12 @@ namespace brook::abi {
 #define DEFINE_FOR_SCALAR(Real, shape, name, arity, provider)                                      \
   BRK_MATH_OF_SCALAR_##arity(math_##name, Real) {                                                  \
     PROVIDER_##provider(                                                                           \
-        if (hasFma()) return Sleef_finz_##name##shape##_##provider##purecfma(ARGUMENTS_##arity()); \
-        , ) return std::name(ARGUMENTS_##arity());                                                 \
+        if (hasFma()) {                                                                            \
+          const Real result =                                                                      \
+              Sleef_finz_##name##shape##_##provider##purecfma(ARGUMENTS_##arity(a, ));             \
+          if (!overflowsEarly(#name, sizeof a) || !std::isinf(result))                             \
+            return result;                                                                         \
+        }, ) return std::name(ARGUMENTS_##arity(a, ));                                             \
   }
 
 #define BRK_MATH(...)                                                                              \

@@ -2,6 +2,10 @@
 
 namespace brook::abi {
 
+template <> inline unsigned infiniteLanes(const Doubles4 &values) {
+  return _mm256_movemask_pd(Doubles4((values == HUGE_VAL) | (values == -HUGE_VAL)));
+}
+
 #define BRK_MATH(name, arity, provider)                                                            \
   DEFINE_FOR_VECTOR(Floats4, f4, avx2128, name, arity, provider)                                   \
   DEFINE_FOR_VECTOR(Floats8, f8, avx2, name, arity, provider)                                      \

@@ -10,12 +10,13 @@ loader find libbrook and its headers with no flag. Substitutions, beside lit's o
     %exec                 runs %s as an execution test, as is done for every file in Exec/
     %python, %cmake, %nvcc, %source (the checkout), %root (the build, laid out as an install)
 
-Features for REQUIRES: opencl, cuda, nvrtc, nvcc, oclgrind, mpi, meson, dpkg, and full, which
-BROOK_TEST_FULL=1 sets. Those listed in BROOK_TEST_REQUIRE must be present. Files under a folder
-named Inputs are not tests.
+Features for REQUIRES: opencl, cuda, nvrtc, nvcc, oclgrind, mpi, meson, dpkg, x86_64, and full,
+which BROOK_TEST_FULL=1 sets. Those listed in BROOK_TEST_REQUIRE must be present. Files under a
+folder named Inputs are not tests.
 """
 
 import os
+import platform
 import sys
 from pathlib import Path
 
@@ -45,6 +46,7 @@ if missing := [name for name in required if not features.get(name)]:
 if absent:
     lit_config.note(f"absent, so not tested: {', '.join(absent)}")
 config.available_features.update(features.keys() - absent)
+config.available_features.add(platform.machine())
 if os.environ.get("BROOK_TEST_FULL") == "1":
     config.available_features.add("full")
 else:

@@ -2,6 +2,7 @@
 
 #define BRK_IN "x"
 #define BRK_ROUND "vround"
+#define BRK_INSERT "vinserti128"
 #define BRK_DEFINE_WIDE_FMA(Reals, call)
 #include "cpu_x86.inc"
 
@@ -17,9 +18,9 @@ BRK_INLINE bool any(Mask mask) { return bitsOf(mask) != 0; }
 // Both halves of a mask of 64 bits have its sign, so one instruction serves each size.
 template <int size> BRK_INLINE Words<size> loadWords(const char *from, Mask mask) {
   Words<size> words;
-  __asm__("vpmaskmovd %1, %2, %0"
+  __asm__("vpmaskmovd" BRK_OPERANDS_3
           : "=x"(words)
-          : "m"(*(const Bytes<size> *)from), "x"(resize<size>(mask)));
+          : "x"(resize<size>(mask)), "m"(*(const Bytes<size> *)from));
   return words;
 }
 
@@ -28,9 +29,9 @@ template <int size> BRK_INLINE void storeWords(char *to, Mask mask, Words<size> 
   if (all(mask))
     storeAll<size>(to, words);
   else
-    __asm__("vpmaskmovd %1, %2, %0"
+    __asm__("vpmaskmovd" BRK_OPERANDS_3
             : "+m"(*(Bytes<size> *)to)
-            : "x"(words), "x"(resize<size>(mask)));
+            : "x"(resize<size>(mask)), "x"(words));
 }
 
 template <int size, int unit>
@@ -38,10 +39,10 @@ BRK_INLINE Words<size> gatherWords(const char *from, Offsets offsets, Mask mask)
   Words<size> words = {};
   Signed<size> pending = resize<size>(mask);
 #define BRK_GATHER(mnemonic)                                                                       \
-  __asm__ volatile(mnemonic " %1, (%2,%3,%c4), %0"                                                          \
-          : "+&x"(words), "+&x"(pending)                                                           \
-          : "r"(from), "x"(offsets), "i"(unit)                                                     \
-          : "memory")
+  __asm__ volatile(mnemonic " {%1, (%2,%3,%c4), %0|%0, [%2+%3*%c4], %1}"                           \
+                   : "+&x"(words), "+&x"(pending)                                                  \
+                   : "r"(from), "x"(offsets), "i"(unit)                                            \
+                   : "memory")
   if (size == 8)
     BRK_GATHER("vpgatherdq");
   else

@@ -21,9 +21,11 @@
 #endif
 #if defined(BRK_HAS_AVX) || defined(BRK_HAS_NEON)
 #define BRK_HAS_LANES 1
-// Only old processors run the baseline. Compiling for size takes much less time.
+// The baseline runs on old processors, and for streams that 32-bit offsets cannot reach. Compiling
+// it for size takes much less time.
 #define BRK_BASELINE __attribute__((cold))
 #else
+// The baseline is all that runs.
 #define BRK_HAS_LANES 0
 #define BRK_BASELINE
 #endif
@@ -61,6 +63,9 @@ template <> struct UnsignedOf<8> {
 template <class Scalar, int lanes> struct VectorOf {
   typedef Scalar Type __attribute__((vector_size(sizeof(Scalar) * lanes)));
 };
+
+/// What a shuffle is fastest within.
+typedef VectorOf<unsigned long long, 2>::Type Chunk;
 
 template <int number> struct Number {};
 

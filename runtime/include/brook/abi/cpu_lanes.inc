@@ -3,7 +3,7 @@
 //
 // The file BRK_INSTRUCTIONS gives Mask, and these: maskOf, bitsOf, any, less, less_equal, equal,
 // not_equal, select, fma, sqrt, floor, ceil, trunc, rint, rotate, widen, narrow, loadWords,
-// storeWords, gatherWords, scatterWords and finish.
+// storeWords, gatherWords, scatterWords, insert and finish.
 
 #define BRK_LETTER(lane) 'x'
 static constexpr char letters[] = {BRK_EACH_LANE(BRK_LETTER)};
@@ -19,6 +19,11 @@ typedef Vector<unsigned> Offsets;
 template <int size> struct __attribute__((may_alias)) Bytes {
   char bytes[size * lanes];
 };
+// An asm's operand does not instantiate its type. GCC would not know how much memory it touches,
+// and would crash under -masm=intel.
+static_assert(sizeof(Bytes<1>) + sizeof(Bytes<2>) + sizeof(Bytes<4>) + sizeof(Bytes<8>) ==
+                  15 * lanes,
+              "");
 
 #include "cpu_scalars.inc"
 #include BRK_INSTRUCTIONS
@@ -46,14 +51,16 @@ template <class Reals> BRK_INLINE Reals copysign(Reals a, Reals b) {
   return (Reals)((Bits)fabs(a) | ((Bits)b & (Bits)-Reals()));
 }
 
-template <class Reals> BRK_INLINE Reals call(void (*function)(Reals &), Reals a) {
-  function(a);
+template <class Reals>
+BRK_INLINE Reals call(void (*function)(Reals &, unsigned), Reals a, Mask mask) {
+  function(a, bitsOf(mask));
   return a;
 }
 
 template <class Reals>
-BRK_INLINE Reals call(void (*function)(Reals &, const Reals &), Reals a, Reals b) {
-  function(a, b);
+BRK_INLINE Reals call(void (*function)(Reals &, const Reals &, unsigned), Reals a, Reals b,
+                      Mask mask) {
+  function(a, b, bitsOf(mask));
   return a;
 }
 
@@ -130,76 +137,8 @@ template <int size> BRK_INLINE void store(char *to, Mask mask, Words<size> words
   size < 4 ? storeRecords(to, mask, Records<1, size>{{words}}) : storeWords<size>(to, mask, words);
 }
 
-// Transposing. An Order gives `at(lane)`, the place among all the words that a lane is taken from.
+#include "cpu_transpose.inc"
 
-template <int count, int number> struct FieldOrder {
-  static constexpr int at(int lane) { return lane * count + number; }
-};
-
-template <int count, int number> struct RecordOrder {
-  static constexpr int at(int lane) {
-    return (number * lanes + lane) % count * lanes + (number * lanes + lane) / count;
-  }
-};
-
-template <class Order, int count, int size>
-BRK_INLINE Words<size> permute(const Records<count, size> &records, Number<0>) {
-  return records.words[0];
-}
-
-/// Takes the lanes that come from vector number `last`, after those from the ones before it.
-template <class Order, int count, int size, int last>
-BRK_INLINE Words<size> permute(const Records<count, size> &records, Number<last>) {
-#define BRK_SOURCE(lane)                                                                           \
-  (Order::at(lane) / lanes == last ? lanes + Order::at(lane) % lanes                               \
-   : last == 1                     ? Order::at(lane) % lanes                                       \
-                                   : lane)
-  const Words<size> earlier = permute<Order>(records, Number<last - 1>());
-#ifdef __clang__
-  return __builtin_shufflevector(earlier, records.words[last], BRK_EACH_LANE(BRK_SOURCE));
-#else
-  return __builtin_shuffle(earlier, records.words[last], Words<size>{BRK_EACH_LANE(BRK_SOURCE)});
-#endif
-}
-
-template <int number, int count, int size>
-BRK_INLINE Words<size> field(const Records<count, size> &records) {
-  return permute<FieldOrder<count, number>>(records, Number<count - 1>());
-}
-
-/// One of the vectors that hold the records whose fields these are.
-template <int number, int count, int size>
-BRK_INLINE Words<size> interleave(const Records<count, size> &fields) {
-  return permute<RecordOrder<count, number>>(fields, Number<count - 1>());
-}
-
-// A place for each lane, at an offset that counts `unit` bytes.
-
-template <int size, int unit>
-BRK_CALLED Words<size> gatherEach(const char *from, Offsets offsets, unsigned active) {
-  Words<size> words = {};
-  for (; active != 0; active &= active - 1)
-    words[__builtin_ctz(active)] = read<typename UnsignedOf<size>::Stored, size>(
-        from + (long)offsets[__builtin_ctz(active)] * unit);
-  return words;
-}
-
-template <int size, int unit>
-BRK_CALLED void scatterEach(char *to, Offsets offsets, unsigned active, Words<size> words) {
-  for (; active != 0; active &= active - 1)
-    write<size>(to + (long)offsets[__builtin_ctz(active)] * unit, +words[__builtin_ctz(active)]);
-}
-
-template <int size, int unit>
-BRK_INLINE Words<size> gather(const char *from, Offsets offsets, Mask mask) {
-  return size < 4 ? gatherEach<size, unit>(from, offsets, bitsOf(mask))
-                  : gatherWords<size, unit>(from, offsets, mask);
-}
-
-template <int size, int unit>
-BRK_INLINE void scatter(char *to, Offsets offsets, Mask mask, Words<size> words) {
-  size < 4 ? scatterEach<size, unit>(to, offsets, bitsOf(mask), words)
-           : scatterWords<size, unit>(to, offsets, mask, words);
-}
+#include "cpu_scattered.inc"
 
 #undef BRK_EACH_LANE

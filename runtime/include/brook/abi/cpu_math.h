@@ -18,10 +18,12 @@ typedef double Doubles8 __attribute__((vector_size(64)));
 
 #define BRK_MATH_OF_SCALAR_1(function, Real) Real function(Real a) noexcept
 #define BRK_MATH_OF_SCALAR_2(function, Real) Real function(Real a, Real b) noexcept
-// The result replaces `a`. GCC and Clang do not agree on how to pass a vector by value.
+// The result replaces `a`. GCC and Clang do not agree on how to pass a vector by value. `active`
+// has a bit for each lane whose result is wanted, and at least one.
 // NOLINTBEGIN(bugprone-macro-parentheses): `Reals` is a type.
-#define BRK_MATH_OF_VECTOR_1(function, Reals) void function(Reals &a) noexcept
-#define BRK_MATH_OF_VECTOR_2(function, Reals) void function(Reals &a, const Reals &b) noexcept
+#define BRK_MATH_OF_VECTOR_1(function, Reals) void function(Reals &a, unsigned active) noexcept
+#define BRK_MATH_OF_VECTOR_2(function, Reals)                                                      \
+  void function(Reals &a, const Reals &b, unsigned active) noexcept
 // NOLINTEND(bugprone-macro-parentheses)
 
 // libbrook has the templates for the vectors that fill one of the processor's registers, or half.

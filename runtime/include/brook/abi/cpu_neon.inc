@@ -49,11 +49,10 @@ template <int size> BRK_INLINE void storeWords(char *to, Mask mask, Words<size> 
 
 template <int size, int unit>
 BRK_INLINE Words<size> gatherWords(const char *from, Offsets offsets, Mask mask) {
-  if (!all(mask))
-    return gatherEach<size, unit>(from, offsets, bitsOf(mask));
-#define BRK_READ(lane)                                                                             \
-  read<typename UnsignedOf<size>::Stored, size>(from + (long)offsets[lane] * unit)
-  return Words<size>{BRK_EACH_LANE(BRK_READ)};
+  return readEach<size, unit>(from, activeOffsets(offsets, mask));
 }
+
+/// Never called: a vector is one Chunk.
+template <int place, class Values> static Values insert(Values into, Chunk chunk);
 
 BRK_INLINE void finish() {}
