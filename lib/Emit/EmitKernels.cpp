@@ -38,6 +38,20 @@ std::string printDeviceKernels(const LoweredKernel &kernel, const transforms::Op
   return definitions + defineText("ir", text);
 }
 
+/// Each completes "a group may ...".
+std::vector<std::string> waysToCooperate(const schedule::Cooperation &found) {
+  std::vector<std::string> ways;
+  if (found.columnBytes || found.rowBytes || found.commonBytes)
+    ways.emplace_back("stage the gathers that it has in common");
+  if (found.stridedBytes || found.swapsAxes)
+    ways.emplace_back("stage strided gathers in the order of memory");
+  if (found.windowGathers)
+    ways.emplace_back("stage a window");
+  if (found.termBytes)
+    ways.emplace_back("spread an element's rounds over several threads");
+  return ways;
+}
+
 void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits,
                       Diagnostics &diagnostics) {
   const auto counted = [](unsigned count, const char *noun) {
@@ -58,6 +72,9 @@ void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits
     inIntegers.push_back(counted(traits.wholeSubscripts, "subscript"));
   if (!inIntegers.empty())
     how += format(", with {} in integers", join(inIntegers, " and "));
+  if (const auto ways = waysToCooperate(traits.cooperation.value_or(schedule::Cooperation()));
+      !ways.empty())
+    how += "; a group may " + join(ways, ", or ");
   if (!traits.obstacle.empty())
     how += "; it gets no more because it " + traits.obstacle;
   if (traits.otherSubscripts)

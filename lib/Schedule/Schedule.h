@@ -110,8 +110,11 @@ struct Schedule {
   bool hasRows =
       false; ///< The grid of tiles lies over the rows that Traits::rowLength cuts x into.
 
-  // Block. Without teams, its group stages gathers in shared memory.
-  unsigned team = 1;        ///< Threads along x that share the rounds of one element's loops.
+  // Block.
+  unsigned team = 1; ///< Threads along x that run one element.
+  /// A team shares out the rounds of its loops. Otherwise the group stages gathers in shared
+  /// memory, and a team only has more loads in flight.
+  bool spreadsRounds = false;
   unsigned aheadBytes = 0;  ///< Of later rounds, that a thread holds in registers.
   unsigned sharedBytes = 0; ///< The most that the group may take.
 

@@ -104,11 +104,12 @@ void expandLoops(ir::Function &function, const PassContext &context);
 /// Moves the conditions that differ among elements into the counted loops that they guard.
 void sinkConditions(ir::Function &function, const PassContext &context);
 
-/// Unless the schedule has teams, makes a group bring through shared memory the gathers that its
-/// elements have in common, or make far apart. It adds Origin, Slot and shared Array parameters.
+/// Unless the schedule spreads rounds, makes a group bring through shared memory the gathers that
+/// its elements have in common, or make far apart. It adds Origin, Slot and shared Array
+/// parameters.
 void stageGathers(ir::Function &function, const PassContext &context);
 
-/// If the schedule has teams, makes the threads of each compute the terms of different rounds,
+/// If the schedule says so, makes the threads of a team compute the terms of different rounds,
 /// which are still accumulated in order. It adds shared Array parameters.
 void spreadRounds(ir::Function &function, const PassContext &context);
 

@@ -127,7 +127,7 @@ private:
 } // namespace
 
 void spreadRounds(Function &function, const PassContext &context) {
-  if (context.schedule->team > 1)
+  if (context.schedule->spreadsRounds)
     Spreader(function, context).run();
 }
 

@@ -213,7 +213,7 @@ private:
 } // namespace
 
 void stageGathers(Function &function, const PassContext &context) {
-  if (context.schedule->team == 1)
+  if (!context.schedule->spreadsRounds)
     Stager(function, context).run();
 }
 

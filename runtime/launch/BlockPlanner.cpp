@@ -36,10 +36,11 @@ MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &
   schedule.down = layout.down;
   schedule.isTiled = schedule.elements() > 1;
   schedule.team = layout.team;
+  schedule.spreadsRounds = layout.spreadsRounds;
   schedule.aheadBytes = layout.aheadBytes;
   schedule.sharedBytes =
       std::min(std::max(footprint.call.device->info().sharedMemory, reserved) - reserved,
-               layout.team > 1 ? mostForTeams : mostForStaging);
+               layout.spreadsRounds ? mostForTeams : mostForStaging);
   if (storesPackets(footprint, grid, layout.run))
     for (const abi::Parameter &parameter : footprint.parameters())
       if (parameter.role == abi::Role::Output)

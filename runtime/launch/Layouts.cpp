@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace brook::rt {
 namespace {
 
 constexpr unsigned warpSize = 32;
-/// With fewer warps a compute unit waits for their results, and more of them cost nothing.
-constexpr double warpsToHideLatency = 12;
 /// Below these, filling shared memory costs more than it saves.
 constexpr std::int64_t fewestRounds = 48, fewestWindowGathers = 12;
 /// Bytes of sums that leave a thread enough of its 128 registers.
@@ -22,6 +21,10 @@ std::int64_t firstThreeBits(std::int64_t value) {
   const int rest = std::max(static_cast<int>(std::bit_width<std::uint64_t>(value)) - 3, 0);
   return value >> rest << rest;
 }
+
+/// With fewer warps a compute unit waits for their results, and more of them cost nothing. The
+/// `elements` of a thread do not wait for each other.
+double warpsToHideLatency(unsigned elements) { return 4 + 8 / std::sqrt(elements); }
 
 struct Proposal {
   Layout layout;
@@ -73,8 +76,11 @@ public:
       const Layout layout{.groupX = columns * team,
                           .groupY = atMost(size.extent[1], teams / columns),
                           .team = team,
-                          .aheadBytes = aheadBytes};
-      const double spread = std::max(cost - kernel.orderedCost, 0.0) + 3 * termWords + 8;
+                          .aheadBytes = aheadBytes,
+                          .spreadsRounds = true};
+      const double linesOfStrided = kernel.stridedBytes / 4.0 * warpSize / team;
+      const double spread =
+          std::max(cost - kernel.orderedCost, 0.0) + 3 * termWords + 8 + 4 * linesOfStrided;
       const double idle = static_cast<double>(ceilDiv(size.innerRounds, team) * team) /
                           static_cast<double>(size.innerRounds);
       add(proposals,
@@ -129,33 +135,49 @@ private:
     // Without reuse, all that matters is to have enough loads in flight.
     const bool onlyCoalesces = kernel.stridedBytes != 0 && kernel.rowBytes == 0;
     const unsigned run = kernel.columnBytes == 0 || onlyCoalesces ? 1 : runOf(columns);
-    const Layout layout{groupX,
-                        groupY,
-                        run,
-                        columns / run,
-                        down,
-                        1,
-                        onlyCoalesces ? 256 : std::max(8 * kernel.widestGather, 32U)};
-    const auto wordsFor = [&](std::int64_t across, std::int64_t rows) {
-      return static_cast<double>(across * kernel.columnBytes + rows * kernel.rowBytes +
-                                 kernel.commonBytes) /
-             4;
+    Layout layout{.groupX = groupX,
+                  .groupY = groupY,
+                  .run = run,
+                  .across = columns / run,
+                  .down = down,
+                  .aheadBytes = onlyCoalesces ? 256 : std::max(8 * kernel.widestGather, 64U)};
+    const auto wordsFor = [&](double across, double rows) {
+      return (across * kernel.columnBytes + rows * kernel.rowBytes + kernel.commonBytes) / 4;
     };
+    // Neighbouring threads read the same words of a row, which is cheaper.
+    const double reading = wordsFor(columns, down / 2.0);
     const double filling = 6 * wordsFor(layout.columns(), layout.rows()) / (groupX * groupY);
     // The stores of a narrow block do not fill their lines.
     const double narrowness = layout.columns() < std::min<std::int64_t>(size.extent[0], 32) ? 2 : 1;
-    return {layout,
-            narrowness * timeOf(layout, columns * down * cost + wordsFor(columns, down) + filling)};
+    const double time = narrowness * timeOf(layout, columns * down * cost + reading + filling);
+    if (onlyCoalesces && columns * down == 1)
+      addLoaders(layout);
+    return {layout, time};
   }
 
-  /// Blocks that cross an edge run whole, and the busiest compute unit decides.
-  double timeOf(const Layout &layout, double instructions) const {
+  /// Where the elements are too few to keep the memory busy, several threads run each.
+  void addLoaders(Layout &layout) const {
+    while (layout.groupX * layout.groupY < largestGroup &&
+           2 * warpsOf(layout) <= warpsToHideLatency(1)) {
+      layout.team *= 2;
+      layout.groupX *= 2;
+    }
+  }
+
+  /// On the busiest compute unit. Blocks that cross an edge run whole.
+  double warpsOf(const Layout &layout) const {
     const auto [width, height, depth, planes] = size.extent;
     const std::int64_t blocks =
         ceilDiv(width, layout.columns()) * ceilDiv(height, layout.rows()) * depth * planes;
-    const auto warps = static_cast<double>(ceilDiv(blocks, device.computeUnits) *
-                                           ceilDiv(layout.groupX * layout.groupY, warpSize));
-    return instructions * (std::max(warps, warpsToHideLatency) + warps) / 2;
+    return static_cast<double>(ceilDiv(blocks, device.computeUnits) *
+                               ceilDiv(layout.groupX * layout.groupY, warpSize));
+  }
+
+  double timeOf(const Layout &layout, double instructions) const {
+    const double warps = warpsOf(layout);
+    return instructions *
+           (std::max(warps, warpsToHideLatency(layout.run * layout.across * layout.down)) + warps) /
+           2;
   }
 
   void add(std::vector<Proposal> &proposals, const Proposal &proposal) const {

@@ -33,10 +33,12 @@ static void run(std::span<char *> names) {
   std::vector<ir::Expr> sites;
   for (const char *name : names) {
     const transforms::Pass &pass = passNamed(name);
+    const bool spreads = pass.name == "spread-rounds";
     const schedule::Schedule block{.skeleton = schedule::Skeleton::Block,
                                    .groupX = 4,
                                    .groupY = 4,
-                                   .team = pass.name == "spread-rounds" ? 4U : 1U,
+                                   .team = spreads ? 4U : 1U,
+                                   .spreadsRounds = spreads,
                                    .aheadBytes = 8,
                                    .sharedBytes = 1024};
     transforms::PassContext context{module, options, {.hasLongLoop = true}, 2, &sites, &block};

@@ -26,6 +26,7 @@ struct FakeGpu final : Backend {
   std::atomic<int> transfersLeft = INT32_MAX;
   std::optional<std::string> compilerLog; ///< If set, compiling fails.
   std::string binaryFormat = "v1:";
+  double clock = 0; ///< The seconds that markers record.
 
   const DeviceInfo &info() const override { return description; }
   void *nativeQueue() override { return nullptr; }
@@ -85,16 +86,17 @@ struct FakeGpu final : Backend {
 
 private:
   struct Marker final : Event {
-    Marker(FakeGpu &gpu, std::size_t position) : gpu(gpu), position(position) {}
+    Marker(FakeGpu &gpu, std::size_t position) : gpu(gpu), position(position), time(gpu.clock) {}
     bool isDone() override { return gpu.done >= position; }
     void wait() override {
       for (const std::lock_guard lock(gpu.mutex); gpu.done < position; ++gpu.done)
         gpu.queue[gpu.done].runOnHost();
     }
-    double secondsSince(Event &) override { return 0; }
+    double secondsSince(Event &start) override { return time - dynamic_cast<Marker &>(start).time; }
 
     FakeGpu &gpu;
     std::size_t position;
+    double time;
   };
 
   std::byte *hostMemory(std::size_t bytes) { return owned.emplace_back(bytes).data(); }
