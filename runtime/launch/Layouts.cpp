@@ -38,10 +38,11 @@ public:
       : device(device), largestGroup(largestGroup), kernel(kernel), size(size),
         isEager(tier() == Tier::Eager), cost(std::max(kernel.cost, 1U)) {}
 
-  /// A thread waits for each of its gathers, and for several lines if they are strided.
+  /// A thread waits for each of its gathers, and for every line that its warp touches.
   double timeWithoutBlocks() const {
-    const double gathers = (sharedBytes() + 7.0 * kernel.stridedBytes) / 4;
-    return timeOf({.groupX = warpSize}, cost + std::min(gathers, 4.0 + gathers / 2) + 2);
+    const double gathers = sharedBytes() / 4.0;
+    return timeOf({.groupX = warpSize},
+                  cost + std::min(gathers, 4.0 + gathers / 2) + stridedLines() + 2);
   }
 
   /// The best group for each size of tile.
@@ -78,9 +79,8 @@ public:
                           .team = team,
                           .aheadBytes = aheadBytes,
                           .spreadsRounds = true};
-      const double linesOfStrided = kernel.stridedBytes / 4.0 * warpSize / team;
       const double spread =
-          std::max(cost - kernel.orderedCost, 0.0) + 3 * termWords + 8 + 4 * linesOfStrided;
+          std::max(cost - kernel.orderedCost, 0.0) + 3 * termWords + 8 + 4 * stridedLines() / team;
       const double idle = static_cast<double>(ceilDiv(size.innerRounds, team) * team) /
                           static_cast<double>(size.innerRounds);
       add(proposals,
@@ -114,6 +114,7 @@ public:
 
 private:
   unsigned sharedBytes() const { return kernel.columnBytes + kernel.rowBytes + kernel.commonBytes; }
+  double stridedLines() const { return kernel.stridedBytes / 4.0 * warpSize; }
   bool isLong() const { return size.rounds >= (isEager ? 1 : fewestRounds); }
 
   /// A round that is long already has little to gain from repeating it.
@@ -146,10 +147,13 @@ private:
     };
     // Neighbouring threads read the same words of a row, which is cheaper.
     const double reading = wordsFor(columns, down / 2.0);
-    const double filling = 6 * wordsFor(layout.columns(), layout.rows()) / (groupX * groupY);
+    const double filling = 12 * wordsFor(layout.columns(), layout.rows()) / (groupX * groupY);
     // The stores of a narrow block do not fill their lines.
     const double narrowness = layout.columns() < std::min<std::int64_t>(size.extent[0], 32) ? 2 : 1;
-    const double time = narrowness * timeOf(layout, columns * down * cost + reading + filling);
+    // A small group holds few rounds of its tiles ahead, and meets at more barriers.
+    const double smallness = kernel.rowBytes != 0 && groupX * groupY < 4 * warpSize ? 1.2 : 1;
+    const double time =
+        narrowness * smallness * timeOf(layout, columns * down * cost + reading + filling);
     if (onlyCoalesces && columns * down == 1)
       addLoaders(layout);
     return {layout, time};
@@ -164,13 +168,14 @@ private:
     }
   }
 
-  /// On the busiest compute unit. Blocks that cross an edge run whole.
+  /// On the busiest compute unit, which over the sizes of a class has half a block more than its
+  /// share. Blocks that cross an edge run whole.
   double warpsOf(const Layout &layout) const {
     const auto [width, height, depth, planes] = size.extent;
     const std::int64_t blocks =
         ceilDiv(width, layout.columns()) * ceilDiv(height, layout.rows()) * depth * planes;
-    return static_cast<double>(ceilDiv(blocks, device.computeUnits) *
-                               ceilDiv(layout.groupX * layout.groupY, warpSize));
+    return std::max(static_cast<double>(blocks) / device.computeUnits + 0.5, 1.0) *
+           static_cast<double>(ceilDiv(layout.groupX * layout.groupY, warpSize));
   }
 
   double timeOf(const Layout &layout, double instructions) const {
