@@ -65,26 +65,26 @@ double secondsFor(long repeats, const std::function<void()> &run) {
 void warmUp(const std::vector<std::function<void()>> &runs) {
   // A tuner needs a few launches of each schedule after the last has been built.
   constexpr long launchesToTune = 16;
-  constexpr double turnSeconds = 0.005, leastQuietSeconds = 0.05, mostSeconds = 10;
+  constexpr double turnSeconds = 0.005, leastQuietSeconds = 0.05, mostSeconds = 12;
   std::vector<long> repeats(runs.size(), 1);
-  double spent = 0, quietSince = 0, others = secondsOfOtherThreads();
-  const auto isSettled = [&](long quietRuns) {
-    return onCpu() || spent > mostSeconds ||
-           (quietRuns >= launchesToTune && spent - quietSince >= leastQuietSeconds);
-  };
-  for (long quietRuns = 0;
-       spent < warmUpSeconds * static_cast<double>(runs.size()) || !isSettled(quietRuns);) {
-    quietRuns += *std::min_element(repeats.begin(), repeats.end());
+  double spent = 0;
+  const auto takeTurns = [&] {
     for (std::size_t i = 0; i < runs.size(); ++i) {
       const double each = secondsFor(repeats[i], runs[i]);
       spent += each * static_cast<double>(repeats[i]);
       repeats[i] = std::lround(std::ceil(turnSeconds / each));
     }
-    if (secondsOfOtherThreads() - others > (spent - quietSince + leastQuietSeconds) / 2) {
-      others = secondsOfOtherThreads();
-      quietSince = spent;
-      quietRuns = 0;
+  };
+  while (spent < warmUpSeconds * static_cast<double>(runs.size()))
+    takeTurns();
+  // Then it goes on until no other thread has been compiling for a while.
+  for (bool isQuiet = onCpu(); !isQuiet && spent < mostSeconds;) {
+    const double since = spent, others = secondsOfOtherThreads();
+    for (long launches = 0; launches < launchesToTune || spent - since < leastQuietSeconds;) {
+      launches += *std::min_element(repeats.begin(), repeats.end());
+      takeTurns();
     }
+    isQuiet = secondsOfOtherThreads() - others < leastQuietSeconds / 2 + (spent - since) / 50;
   }
 }
 

@@ -21,6 +21,7 @@ const Dialect &cudaDialect() {
       .groupExtent = "(int)blockDim.{1}",
       .barrier = "__syncthreads()",
       .sharedBarrier = "__syncthreads()",
+      .warpBarrier = "__syncwarp",
       .atomicAdd = "atomicAdd",
       .atomicMin = "atomicMin",
       .unrolled = "#pragma unroll",

@@ -55,6 +55,7 @@ struct Dialect {
   const char *groupExtent = "";
   const char *barrier = "";
   const char *sharedBarrier = "";
+  const char *warpBarrier = "";
   const char *atomicAdd = "";
   const char *atomicMin = "";
   const char *unrolled = "";

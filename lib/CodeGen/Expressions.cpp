@@ -342,6 +342,8 @@ Code KernelPrinter::print(const Expr &expr) {
     return {dialect.barrier};
   case Op::SharedBarrier:
     return {dialect.sharedBarrier};
+  case Op::WarpBarrier:
+    return callOf(dialect.warpBarrier, std::array{print(expr[0])});
   case Op::AtomicAdd:
   case Op::AtomicMin:
     return callOf(expr.op == Op::AtomicAdd ? dialect.atomicAdd : dialect.atomicMin,

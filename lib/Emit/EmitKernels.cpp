@@ -47,7 +47,7 @@ std::vector<std::string> waysToCooperate(const schedule::Cooperation &found) {
     ways.emplace_back("stage strided gathers in the order of memory");
   if (found.windowGathers)
     ways.emplace_back("stage a window");
-  if (found.termBytes)
+  if (found.termBytes || found.hasPrivateLoop)
     ways.emplace_back("spread an element's rounds over several threads");
   return ways;
 }

@@ -3,6 +3,7 @@
 // its own. A thread takes elements as in Grid.cpp, unless a team of threads takes one.
 
 #include "Generator/Skeletons.h"
+#include "Transforms/CountedLoops.h"
 
 namespace brookc::generator {
 
@@ -15,6 +16,30 @@ static void declareSharedArrays(Elements &elements) {
                                                                          .type = parameter->type,
                                                                          .role = Role::Shared,
                                                                          .isAligned = true});
+}
+
+static void computeAndStore(Elements &elements, std::vector<Element> &tile) {
+  Builder &b = elements.builder;
+  const schedule::Schedule &schedule = elements.schedule;
+  if (schedule.isTiled)
+    elements.computeTile(tile, elements.anywhere);
+  else
+    elements.compute(tile.front(), elements.anywhere);
+
+  // The output may also be an input, which the whole team has loaded.
+  if (schedule.team > 1)
+    b.evaluate(transforms::barrierFor(schedule, Op::Barrier));
+  b.when(schedule.team > 1 ? threadIndex() % schedule.team == 0 : truth(true), [&] {
+    if (!contains(schedule.access, schedule::Access::Aligned)) {
+      for (const Element &element : tile)
+        elements.store(element);
+      return;
+    }
+    // The planner has seen to it that no run is only partly its own.
+    for (std::size_t first = 0; first < tile.size(); first += schedule.run)
+      b.when(tile[first].isActive,
+             [&] { elements.storeRun(std::span(tile).subspan(first, schedule.run)); });
+  });
 }
 
 void buildBlock(const Launch &launch) {
@@ -50,25 +75,9 @@ void buildBlock(const Launch &launch) {
     element.slot = vectorOf({x, y});
   }
 
-  if (schedule.isTiled)
-    elements.computeTile(tile, elements.anywhere);
-  else
-    elements.compute(tile.front(), elements.anywhere);
-
-  // The output may also be an input, which the whole team has loaded.
-  if (schedule.team > 1)
-    b.evaluate({Op::Barrier});
-  b.when(schedule.team > 1 ? thread % schedule.team == 0 : truth(true), [&] {
-    if (!contains(schedule.access, schedule::Access::Aligned)) {
-      for (const Element &element : tile)
-        elements.store(element);
-      return;
-    }
-    // The planner has seen to it that no run is only partly its own.
-    for (std::size_t first = 0; first < tile.size(); first += schedule.run)
-      b.when(tile[first].isActive,
-             [&] { elements.storeRun(std::span(tile).subspan(first, schedule.run)); });
-  });
+  // A team that meets no other need not run an element of another block.
+  const bool maySkip = schedule.spreading == schedule::Spreading::PerTeam && columns > 1;
+  b.when(maySkip ? tile.front().isActive : truth(true), [&] { computeAndStore(elements, tile); });
 }
 
 } // namespace brookc::generator

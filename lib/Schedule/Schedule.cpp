@@ -41,8 +41,8 @@ std::string describe(const Schedule &schedule) {
                          ? "tiles of " + area(schedule.run * schedule.across, schedule.down)
                      : elements == 1 ? "1 element a thread"
                                      : to_string(elements) + " elements a thread";
-  if (schedule.spreadsRounds)
-    text += ", rounds spread";
+  if (schedule.spreading != Spreading::None)
+    text += schedule.spreading == Spreading::PerTeam ? ", own rounds spread" : ", rounds spread";
   else if (schedule.skeleton == Skeleton::Block)
     text += ", gathers staged for blocks of " + area(schedule.block()[0], schedule.block()[1]);
   const auto add = [&](bool holds, const char *words) { text += holds ? words : ""; };

@@ -29,23 +29,34 @@ enum class Access : std::uint8_t {
 /// Where a fact of the kernel's guards is known to hold.
 enum class Validity : std::uint8_t { Nowhere, Interior, Everywhere };
 
+/// Whether the threads of a team share out the rounds of their element's loops.
+enum class Spreading : std::uint8_t {
+  None,       ///< The group stages gathers instead, and a team only has more loads in flight.
+  InLockstep, ///< Those that all elements run alike. The whole group meets at barriers.
+  PerTeam,    ///< Any. A team meets alone, so it is the whole group or a part of a warp.
+};
+
 enum class VoutPass : std::uint8_t { Count, Scan, Write };
 
 /// What the threads of a group could do for each other. The figures are for a round of the kernel's
-/// dearest loop.
+/// dearest common loop.
 struct Cooperation {
   /// Bytes gathered that a whole column of elements has in common, a whole row, or all of them.
   unsigned columnBytes = 0, rowBytes = 0, commonBytes = 0;
   /// Bytes gathered that lie far from the neighbouring element's, and next to the next round's.
   unsigned stridedBytes = 0;
-  unsigned cost = 0;        ///< Instructions.
-  unsigned orderedCost = 0; ///< Those that must wait for the round before.
-  unsigned termBytes = 0;   ///< What the others hand to them. Zero if the rounds cannot be spread.
-  bool isGuarded = false;   ///< Some elements skip the loop.
+  unsigned cost = 0;          ///< Instructions.
+  unsigned subscriptCost = 0; ///< Those that staging does away with.
+  unsigned orderedCost = 0;   ///< Those that must wait for the round before.
+  unsigned termBytes = 0; ///< What the others hand to them. Zero if the rounds cannot be spread.
+  bool isGuarded = false; ///< Some elements skip the loop.
+  /// A loop that is as dear, and that elements may not run alike, can be spread.
+  bool hasPrivateLoop = false;
 
   /// Gathers near the position, in a round or outside loops, whose footprints overlap.
   unsigned windowGathers = 0;
-  bool swapsAxes = false; ///< A gather outside loops runs along y in memory.
+  unsigned windowBytes = 0; ///< Of shared memory that all staged gathers take, for an element.
+  bool swapsAxes = false;   ///< A gather outside loops runs along y in memory.
 
   unsigned widestGather = 1; ///< Bytes in an element.
   unsigned carriedBytes = 4; ///< By each element, from round to round.
@@ -112,9 +123,7 @@ struct Schedule {
 
   // Block.
   unsigned team = 1; ///< Threads along x that run one element.
-  /// A team shares out the rounds of its loops. Otherwise the group stages gathers in shared
-  /// memory, and a team only has more loads in flight.
-  bool spreadsRounds = false;
+  Spreading spreading = Spreading::None;
   unsigned aheadBytes = 0;  ///< Of later rounds, that a thread holds in registers.
   unsigned sharedBytes = 0; ///< The most that the group may take.
 
@@ -138,6 +147,11 @@ struct Schedule {
 };
 
 constexpr unsigned largestGroup = 256;
+/// Threads that a GPU runs as one.
+constexpr unsigned warpSize = 32;
+/// Bytes of shared memory that staged gathers may take, and leave a compute unit room for enough
+/// groups that some run while others wait at a barrier.
+constexpr unsigned mostStagedBytes = 44 << 10;
 
 /// Bytes of arguments that every device of an API takes by value.
 constexpr std::size_t leastOpenCLArguments = 1024, leastCudaArguments = 4096;

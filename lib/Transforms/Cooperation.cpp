@@ -2,7 +2,7 @@
 
 #include "Transforms/Cost.h"
 #include "Transforms/Distribution.h"
-#include "Transforms/Reuse.h"
+#include "Transforms/SharedTiles.h"
 
 namespace brookc::transforms {
 namespace {
@@ -51,34 +51,72 @@ void addGathers(Cooperation &found, const Reuse &reuse, bool isInLoop) {
     if (isInLoop && gather.isStrided())
       found.stridedBytes += bytes;
   }
+  // A loop's tiles are there twice, and may hold as little as one round.
+  const schedule::Schedule typical{.groupX = 128, .groupY = 16};
+  found.windowBytes =
+      (1 + isInLoop) * bytesOf(sharedTilesFor(reuse, typical, 1)) / typical.threads();
+}
+
+const CanonicalLoop &dearestOf(const std::vector<CanonicalLoop> &loops) {
+  return *std::ranges::max_element(
+      loops, {}, [](const CanonicalLoop &loop) { return estimateCost(loop.body()); });
+}
+
+/// Of a round of the dearest loop, if a team that keeps its own pace could spread most of it.
+std::uint64_t costOfPrivateLoop(const Function &expanded, PassContext context) {
+  const schedule::Schedule perTeam{.spreading = schedule::Spreading::PerTeam};
+  context.schedule = &perTeam;
+  Function &function = context.module.clone(expanded);
+  inspectLoops(function, context);
+  const std::vector<CanonicalLoop> loops = privateLoops(function.body);
+  if (loops.empty())
+    return 0;
+  const CanonicalLoop &dearest = dearestOf(loops);
+  const Distribution parts(context.module, function, dearest);
+  const std::uint64_t cost = estimateCost(dearest.body());
+  return !parts.terms.empty() && estimateCost(parts.ordered) < cost ? cost : 0;
+}
+
+/// What a group can do if all its threads meet at the same barriers.
+std::optional<Cooperation> analyzeLockstep(Function &function, PassContext context) {
+  const schedule::Schedule inLockstep;
+  context.schedule = &inLockstep;
+  const std::size_t unguardedSize = countNodes(function.body);
+  sinkConditions(function, context);
+  if (!everyLoopEnds(function))
+    return std::nullopt;
+
+  const Uniformity uniformity(function);
+  const std::vector<CanonicalLoop> loops = commonLoops(function, uniformity);
+  const Expr origin{Op::Zero, {Scalar::Int, 4}};
+  Cooperation found;
+  if (loops.empty()) {
+    addGathers(found, Reuse(context.module, function, uniformity, origin, nullptr), false);
+    return found.windowGathers || found.swapsAxes ? std::optional(found) : std::nullopt;
+  }
+
+  const CanonicalLoop &dearest = dearestOf(loops);
+  const Reuse reuse(context.module, function, uniformity, origin, &dearest);
+  addGathers(found, reuse, true);
+  const Distribution parts(context.module, function, dearest);
+  found.cost = estimateCost(dearest.body());
+  for (const ClosedGather &gather : reuse.gathers)
+    for (const Expr *use : gather.uses)
+      found.subscriptCost += estimateCost(makeEvaluate(*use));
+  found.orderedCost = estimateCost(parts.ordered);
+  found.termBytes = parts.termBytes();
+  found.isGuarded = countNodes(function.body) != unguardedSize;
+  return found;
 }
 
 } // namespace
 
 std::optional<Cooperation> analyzeCooperation(Function &optimized, const PassContext &context) {
   expandLoops(optimized, context);
-  const std::size_t unguarded = commonLoops(optimized, Uniformity(optimized)).size();
-  sinkConditions(optimized, context);
-  if (!everyLoopEnds(optimized))
-    return std::nullopt;
-
-  const Uniformity uniformity(optimized);
-  const std::vector<CanonicalLoop> loops = commonLoops(optimized, uniformity);
-  const Expr origin{Op::Zero, {Scalar::Int, 4}};
-  Cooperation found;
-  if (loops.empty()) {
-    addGathers(found, Reuse(context.module, optimized, uniformity, origin, nullptr), false);
-    return found.windowGathers || found.swapsAxes ? std::optional(found) : std::nullopt;
-  }
-
-  const CanonicalLoop &dearest = *std::ranges::max_element(
-      loops, {}, [](const CanonicalLoop &loop) { return estimateCost(loop.body()); });
-  addGathers(found, Reuse(context.module, optimized, uniformity, origin, &dearest), true);
-  const Distribution parts(context.module, optimized, dearest);
-  found.cost = estimateCost(dearest.body());
-  found.orderedCost = estimateCost(parts.ordered);
-  found.termBytes = parts.termBytes();
-  found.isGuarded = loops.size() > unguarded;
+  const std::uint64_t privateCost = costOfPrivateLoop(optimized, context);
+  std::optional<Cooperation> found = analyzeLockstep(optimized, context);
+  if (privateCost > (found && !found->isGuarded ? found->cost : 0))
+    (found ? *found : found.emplace()).hasPrivateLoop = true;
   return found;
 }
 

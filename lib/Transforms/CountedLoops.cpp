@@ -30,30 +30,55 @@ std::optional<CanonicalLoop> asCanonicalLoop(Stmt &stmt) {
   return CanonicalLoop{&stmt, start.variable, trips};
 }
 
-static void findCommonLoops(Stmt &stmt, const Uniformity &uniformity,
-                            std::vector<CanonicalLoop> &found) {
-  if (!uniformity.isUniform(stmt))
+Stmt makeCanonicalLoop(Module &module, const Expr &trips, Stmt body) {
+  const Expr counter = makeReference(module.addVariable({generated("trip"), Scalar::Int}));
+  return makeBlock({makeDeclare(*counter.variable), Stmt{.kind = StmtKind::Loop,
+                                                         .value = counter < trips,
+                                                         .step = makeAssign(counter, counter + 1),
+                                                         .body = {std::move(body)}}});
+}
+
+/// Those that run every round, and are reached through statements that `mayEnter`.
+static void findInnermostLoops(Stmt &stmt, const std::function<bool(const Stmt &)> &mayEnter,
+                               std::vector<CanonicalLoop> &found) {
+  if (!mayEnter(stmt))
     return;
   const std::size_t before = found.size();
   for (Stmt &inner : stmt.body)
-    findCommonLoops(inner, uniformity, found);
+    findInnermostLoops(inner, mayEnter, found);
   const std::optional<CanonicalLoop> loop = asCanonicalLoop(stmt);
-  if (found.size() == before && loop && uniformity.isUniform(loop->loop()))
+  if (found.size() == before && loop && mayEnter(loop->loop()) && !loop->hasJumps())
     found.push_back(*loop);
 }
 
 std::vector<CanonicalLoop> commonLoops(Function &function, const Uniformity &uniformity) {
   std::vector<CanonicalLoop> found;
   if (!jumps(function.body, StmtKind::Return))
-    findCommonLoops(function.body, uniformity, found);
+    findInnermostLoops(
+        function.body, [&](const Stmt &stmt) { return uniformity.isUniform(stmt); }, found);
   return found;
 }
 
-ChunkBuilder::ChunkBuilder(Module &module, Function &element)
+std::vector<CanonicalLoop> privateLoops(Stmt &stmt) {
+  std::vector<CanonicalLoop> found;
+  findInnermostLoops(stmt, [](const Stmt &inner) { return inner.kind != StmtKind::Switch; }, found);
+  return found;
+}
+
+Expr barrierFor(const schedule::Schedule &schedule, Op kind) {
+  using schedule::warpSize;
+  if (schedule.spreading != schedule::Spreading::PerTeam || schedule.team == schedule.threads())
+    return {kind};
+  const Expr firstLane = cast(Scalar::UInt, threadIndex()) & (warpSize - schedule.team);
+  const Expr lanes = makeInteger((std::int64_t{1} << schedule.team) - 1, Scalar::UInt);
+  return makeExpr(Op::WarpBarrier, Type(), lanes << firstLane);
+}
+
+ChunkBuilder::ChunkBuilder(Module &module, Function &element, const schedule::Schedule &schedule)
     : Builder(module, element.name),
       half(makeReference(module.addVariable({generated("side"), Scalar::Int}))),
       thread(makeReference(module.addVariable({generated("thread"), Scalar::UInt}))),
-      element(element) {}
+      element(element), schedule(schedule) {}
 
 Expr ChunkBuilder::addParameter(Variable variable) {
   return makeReference(*element.parameters.emplace_back(&module.addVariable(std::move(variable))));
@@ -82,7 +107,7 @@ void ChunkBuilder::stripMine(const CanonicalLoop &loop, const Variable &round,
           append(std::move(body));
         };
         chunking.beforeBarrier(first);
-        evaluate(sharedBarrier());
+        evaluate(barrierFor(schedule, Op::SharedBarrier));
         if (chunking.afterBarrier)
           chunking.afterBarrier(first);
 
@@ -104,12 +129,12 @@ void ChunkBuilder::stripMine(const CanonicalLoop &loop, const Variable &round,
       Unroll::Never);
 }
 
-void ChunkBuilder::finish(unsigned groupWidth) {
+void ChunkBuilder::finish() {
   element.body.body.insert(
       element.body.body.begin(),
       {makeDeclare(*half.variable),
        makeDeclare(*thread.variable,
-                   cast(Scalar::UInt, threadIndex(1) * groupWidth + threadIndex(0)))});
+                   cast(Scalar::UInt, threadIndex(1) * schedule.groupX + threadIndex(0)))});
 }
 
 unsigned sharedSize(const Type &type) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "IR/Builder.h"
+#include "Schedule/Schedule.h"
 #include "Transforms/Uniformity.h"
 
 namespace brookc::transforms {
@@ -19,16 +20,22 @@ struct CanonicalLoop {
 };
 
 std::optional<CanonicalLoop> asCanonicalLoop(ir::Stmt &stmt);
+ir::Stmt makeCanonicalLoop(ir::Module &module, const ir::Expr &trips, ir::Stmt body);
 
 /// The innermost loops, among those of which all the elements of a launch run every round.
 std::vector<CanonicalLoop> commonLoops(ir::Function &function, const Uniformity &uniformity);
+/// The innermost loops, among those of which an element runs every round if it runs any.
+std::vector<CanonicalLoop> privateLoops(ir::Stmt &stmt);
 
-/// Builds what the threads of a group run in place of a common loop. It is strip-mined: for each
+/// A Barrier or a SharedBarrier, for the threads that must meet under this schedule.
+ir::Expr barrierFor(const schedule::Schedule &schedule, ir::Op kind);
+
+/// Builds what the threads of a group run in place of such a loop. It is strip-mined: for each
 /// chunk of rounds they fill one half of some shared arrays, meet at a barrier, and run the rounds
 /// from it. The halves alternate, so one barrier is enough.
 class ChunkBuilder : public ir::Builder {
 public:
-  ChunkBuilder(ir::Module &module, ir::Function &element);
+  ChunkBuilder(ir::Module &module, ir::Function &element, const schedule::Schedule &schedule);
 
   const ir::Expr half;   ///< 0 or 1: the one that is in use.
   const ir::Expr thread; ///< Its number in the group, as a uint.
@@ -46,10 +53,11 @@ public:
   /// `round` stands in the loop's body for the number of the round within its chunk.
   void stripMine(const CanonicalLoop &loop, const ir::Variable &round, const Chunking &chunking);
   /// Declares `half` and `thread`. Pointers into the element function do not survive it.
-  void finish(unsigned groupWidth);
+  void finish();
 
 private:
   ir::Function &element;
+  const schedule::Schedule &schedule;
 };
 
 /// The most that an element of this type takes in shared memory, on any target.

@@ -193,30 +193,11 @@ VariableSet seenOutside(const Function &function, const Stmt &body) {
   return seen;
 }
 
-/// In the order of the text, so that every run prints the same.
-std::vector<Variable *> assignedFromOutside(const Stmt &stmt) {
-  VariableSet written = writesIn(stmt);
-  forEachStmt(stmt, [&](const Stmt &inner) { written.erase(inner.variable); });
-  std::vector<Variable *> found;
-  forEachExpr(stmt, [&](const Expr &expr) {
-    if (written.erase(expr.variable))
-      found.push_back(expr.variable);
-  });
-  return found;
-}
-
 } // namespace
 
 Distribution::Distribution(Module &module, const Function &function, const CanonicalLoop &loop)
     : ordered(loop.body()) {
-  forEachStmt(ordered, [](Stmt &stmt) {
-    if (stmt.kind != StmtKind::Evaluate || !stmt.value || stmt.value->op != Op::Comma)
-      return;
-    std::vector<Stmt> effects;
-    for (Expr &effect : stmt.value->operands)
-      effects.push_back(makeEvaluate(std::move(effect)));
-    stmt = makeBlock(std::move(effects));
-  });
+  splitCommas(ordered);
   const Slices slices(ordered);
   VariableSet recurrences = slices.cheapRecurrences(*loop.counter);
   advance = ordered;

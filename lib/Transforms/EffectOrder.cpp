@@ -154,7 +154,7 @@ Expr EffectOrder::assign(Expr expr, Steps &steps, bool isUsed) {
 
 Expr EffectOrder::call(Expr expr, Steps &steps, bool isUsed) {
   orderOperands(expr, steps);
-  // A call that is given a gather stands alone, where it can be inlined.
+  // A call that is given a gather stands alone, where it can be inlined even under a condition.
   if (!hasEffects(*expr.callee) && std::ranges::none_of(expr.operands, isStreamView))
     return expr;
 

@@ -10,23 +10,28 @@ using namespace ir;
 
 /// These keep a deep tree of calls from growing exponentially.
 constexpr unsigned mostInlinedCalls = 64;
-constexpr std::size_t largestCalleeWithoutGather = 300; // In expression nodes.
+/// In expression nodes. In a loop, what a callee assigns would seem to tie the rounds together.
+constexpr std::size_t largestCalleeWithoutGather = 300, largestAssigningCalleeInLoop = 1500;
 
-bool isWorthInlining(const Expr &call) {
+bool isWorthInlining(const Expr &call, bool isInLoop) {
   // The subscripts of a row or an element would be evaluated again at each use.
   for (auto [parameter, argument] : zip(call.callee->parameters, call.operands))
     if (parameter->isByReference() && !isCheapToRepeat(argument))
       return false;
   return std::ranges::any_of(call.operands, isStreamView) ||
-         countNodes(call.callee->body) <= largestCalleeWithoutGather;
+         countNodes(call.callee->body) <= (isInLoop && hasEffects(*call.callee)
+                                               ? largestAssigningCalleeInLoop
+                                               : largestCalleeWithoutGather);
 }
 
-/// The call that is all that `stmt` evaluates, if there is one.
-Expr *callIn(Stmt &stmt) {
-  if (!stmt.value || (stmt.kind != StmtKind::Evaluate && stmt.kind != StmtKind::Declare))
-    return nullptr;
-  Expr &call = stmt.value->op == Op::Assign ? (*stmt.value)[1] : *stmt.value;
-  return call.op == Op::Call ? &call : nullptr;
+/// The first call in `expr` that is always made, and can be made before the rest. Once effects are
+/// sequenced, only a statement's last call has any.
+Expr *firstCallIn(Expr &expr, bool isInLoop) {
+  const bool isConditional = isOneOf(expr.op, {Op::Select, Op::And, Op::Or, Op::When, Op::Comma});
+  for (Expr &operand : std::span(expr.operands).first(isConditional ? 1 : expr.operands.size()))
+    if (Expr *call = firstCallIn(operand, isInLoop))
+      return call;
+  return expr.op == Op::Call && isWorthInlining(expr, isInLoop) ? &expr : nullptr;
 }
 
 /// The statements that stand for `call`, which becomes the callee's result.
@@ -63,17 +68,19 @@ std::optional<std::vector<Stmt>> expand(Expr &call, Module &module) {
   return statements;
 }
 
-void inlineInto(Stmt &parent, Module &module, unsigned &budget) {
+void inlineInto(Stmt &parent, Module &module, unsigned &budget, bool isInLoop = false) {
   for (std::size_t index = 0; index < parent.body.size();) {
     Stmt &stmt = parent.body[index];
-    Expr *call = budget && parent.kind == StmtKind::Block ? callIn(stmt) : nullptr;
-    auto statements = call && isWorthInlining(*call) ? expand(*call, module) : std::nullopt;
+    const bool mayInline = budget && parent.kind == StmtKind::Block && stmt.value && !isLoop(stmt);
+    Expr *call = mayInline ? firstCallIn(*stmt.value, isInLoop) : nullptr;
+    auto statements = call ? expand(*call, module) : std::nullopt;
     if (!statements) {
-      inlineInto(parent.body[index++], module, budget);
+      inlineInto(stmt, module, budget, isInLoop || isLoop(stmt));
+      ++index;
       continue;
     }
     --budget;
-    if (stmt.kind == StmtKind::Declare || call != &stmt.value.value())
+    if (stmt.kind != StmtKind::Evaluate || call != &stmt.value.value())
       statements->push_back(std::move(stmt));
     parent.body.insert(parent.body.erase(parent.body.begin() + index),
                        std::move_iterator(statements->begin()),

@@ -1,11 +1,14 @@
 #include "Transforms/Jumps.h"
 
+#include "IR/Builder.h"
+
 namespace brookc::transforms {
 
 using namespace ir;
 
 bool jumps(const Stmt &stmt, StmtKind kind) {
-  if (isLoop(stmt) && kind != StmtKind::Return)
+  if (isLoop(stmt) ? kind != StmtKind::Return
+                   : stmt.kind == StmtKind::Switch && kind == StmtKind::Break)
     return false;
   return stmt.kind == kind ||
          std::ranges::any_of(stmt.body, [&](const Stmt &inner) { return jumps(inner, kind); });
@@ -28,8 +31,9 @@ bool removeJumps(Stmt &block, StmtKind kind, Variable *result) {
   block.body.erase(first + 1, block.body.end());
   Stmt &stmt = block.body.back();
   if (stmt.kind == kind) {
-    stmt = result && stmt.value ? makeEvaluate(makeAssign(makeReference(*result), *stmt.value))
-                                : makeBlock();
+    stmt = result
+               ? makeEvaluate(makeAssign(makeReference(*result), stmt.value.value_or(truth(true))))
+               : makeBlock();
     return true;
   }
   if (stmt.kind == StmtKind::Block) {

@@ -172,6 +172,14 @@ std::optional<Test> NumberEvaluator::compare(const Expr &comparison) {
       quotient->value = quotient->value + *quotient->divisor - 1;
     quotient = roundDown(quotient, false);
   };
+  // And a literal with any fraction is as good as one with a half.
+  const auto halve = [&](MaybeNumber &number, const Expr &operand, const MaybeNumber &other) {
+    if (number || operand.op != Op::Literal || !operand.type.isReal() || !areWhole(other, other))
+      return;
+    number = literalOf(makeReal(std::floor(operand.real) + 0.5, Scalar::Double));
+  };
+  halve(greater, comparison[isLess], lesser);
+  halve(lesser, comparison[!isLess], greater);
   round(greater, lesser, isStrict);
   round(lesser, greater, !isStrict);
 

@@ -124,8 +124,9 @@ void addTile(schedule::Traits &traits, Module &module, const LoweredKernel &kern
 
 void addCooperation(schedule::Traits &traits, Module &module, const LoweredKernel &kernel,
                     const Function &inlined) {
-  if (traits.countedLoops + traits.wholeSubscripts == 0 ||
-      !obstacleToLockstep(kernel, inlined).empty() ||
+  const bool hasLoop =
+      containsStmt(inlined, StmtKind::Loop) || containsStmt(inlined, StmtKind::DoWhile);
+  if ((!hasLoop && traits.wholeSubscripts == 0) || !obstacleToLockstep(kernel, inlined).empty() ||
       countNodes(inlined.body) > largestCooperativeFunction)
     return;
   const Options quiet;

@@ -101,7 +101,10 @@ void unrollLoops(ir::Function &function, const PassContext &context);
 /// Writes out the rounds of each loop that is to be unrolled whole.
 void expandLoops(ir::Function &function, const PassContext &context);
 
-/// Moves the conditions that differ among elements into the counted loops that they guard.
+/// If each team has its own barriers, counts the rounds of loops that cheap steps control.
+void inspectLoops(ir::Function &function, const PassContext &context);
+
+/// If not, moves the conditions that differ among elements into the counted loops that they guard.
 void sinkConditions(ir::Function &function, const PassContext &context);
 
 /// Unless the schedule spreads rounds, makes a group bring through shared memory the gathers that

@@ -67,8 +67,9 @@ std::int64_t strideOf(const Expr &subscript, const Variable &dimension) {
   for (const Expr &operand : subscript.operands)
     stride = std::max(stride, strideOf(operand, dimension));
   if (subscript.op == Op::Multiply)
-    stride *=
-        std::abs(constantOf(subscript[0]).value_or(constantOf(subscript[1]).value_or(farApart)));
+    stride *= std::clamp<std::int64_t>(
+        std::abs(constantOf(subscript[0]).value_or(constantOf(subscript[1]).value_or(farApart))), 1,
+        farApart);
   return std::min(stride, farApart);
 }
 
@@ -139,8 +140,8 @@ private:
         return add(std::move(closed), expr);
     }
     // What a callee takes by reference must stay where it is.
-    if (expr.op != Op::Call)
-      for (Expr &operand : expr.operands)
+    for (auto [i, operand] : enumerate(expr.operands))
+      if (expr.op != Op::Call || !expr.callee->parameters[i]->isByReference())
         visit(operand, isLoopBody);
   }
 

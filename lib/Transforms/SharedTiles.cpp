@@ -110,4 +110,11 @@ std::vector<SharedTile> sharedTilesFor(const Reuse &reuse, const schedule::Sched
   return tiles;
 }
 
+std::int64_t bytesOf(std::span<const SharedTile> tiles) {
+  std::int64_t bytes = 0;
+  for (const SharedTile &tile : tiles)
+    bytes += alignUp(std::uint64_t{tile.size} * sharedSize(tile.type()), 16);
+  return bytes;
+}
+
 } // namespace brookc::transforms

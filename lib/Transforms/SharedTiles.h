@@ -32,4 +32,6 @@ struct SharedTile {
 std::vector<SharedTile> sharedTilesFor(const Reuse &reuse, const schedule::Schedule &schedule,
                                        unsigned rounds);
 
+std::int64_t bytesOf(std::span<const SharedTile> tiles);
+
 } // namespace brookc::transforms

@@ -69,7 +69,8 @@ private:
 } // namespace
 
 void sinkConditions(Function &function, const PassContext &context) {
-  Sinker(function, context.module).visit(function.body);
+  if (context.schedule->spreading != schedule::Spreading::PerTeam)
+    Sinker(function, context.module).visit(function.body);
 }
 
 } // namespace brookc::transforms

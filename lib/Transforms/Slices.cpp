@@ -8,7 +8,8 @@ namespace {
 using namespace ir;
 
 /// In expression nodes: enough to step a pair of counters through rows and columns.
-constexpr std::size_t dearestRecurrence = 48;
+constexpr std::size_t alwaysCheap = 64;
+constexpr std::size_t neverCheap = 1 << 20;
 
 bool isStructure(const Stmt &stmt) { return isOneOf(stmt.kind, {StmtKind::Block, StmtKind::If}); }
 
@@ -21,7 +22,31 @@ VariableSet changesIn(const Stmt &stmt) {
   return changed;
 }
 
-Slices::Slices(const Stmt &body) { visit(body, {}); }
+std::vector<Variable *> assignedFromOutside(const Stmt &stmt) {
+  VariableSet written = writesIn(stmt);
+  forEachStmt(stmt, [&](const Stmt &inner) { written.erase(inner.variable); });
+  std::vector<Variable *> found;
+  forEachExpr(stmt, [&](const Expr &expr) {
+    if (written.erase(expr.variable))
+      found.push_back(expr.variable);
+  });
+  return found;
+}
+
+void splitCommas(Stmt &body) {
+  forEachStmt(body, [](Stmt &stmt) {
+    if (stmt.kind != StmtKind::Evaluate || !stmt.value || stmt.value->op != Op::Comma)
+      return;
+    std::vector<Stmt> effects;
+    for (Expr &effect : stmt.value->operands)
+      effects.push_back(makeEvaluate(std::move(effect)));
+    stmt = makeBlock(std::move(effects));
+  });
+}
+
+Slices::Slices(const Stmt &body) : cheap(std::max(alwaysCheap, countNodes(body) / 8)) {
+  visit(body, {});
+}
 
 void Slices::visit(const Stmt &stmt, Sources control) {
   const auto read = [&](const Expr &node) {
@@ -29,7 +54,7 @@ void Slices::visit(const Stmt &stmt, Sources control) {
       control.variables.insert(node.variable);
     const bool isDear = node.op == Op::Call || node.op == Op::Comma || isStreamView(node) ||
                         (node.builtin && node.builtin->accuracy != Builtin::Instruction);
-    control.cost += isDear ? dearestRecurrence + 1 : 1;
+    control.cost += isDear ? neverCheap : 1;
   };
   if (isStructure(stmt)) {
     if (stmt.value)
@@ -45,7 +70,7 @@ void Slices::visit(const Stmt &stmt, Sources control) {
   else
     forEachExpr(stmt, read);
   if (!stmt.body.empty() || (stmt.value && stmt.value->op == Op::When))
-    control.cost += dearestRecurrence + 1;
+    control.cost += neverCheap;
   for (const Variable *changed : changesIn(stmt)) {
     sources[changed].variables.insert(control.variables.begin(), control.variables.end());
     sources[changed].cost += control.cost;
@@ -64,19 +89,24 @@ VariableSet Slices::closure(VariableSet variables) const {
   return variables;
 }
 
+bool Slices::isCheap(const VariableSet &variables) const {
+  std::size_t cost = 0;
+  for (const Variable *variable : variables)
+    if (changes(variable))
+      cost += variable->type.isNumeric() ? sources.at(variable).cost : neverCheap;
+  return cost <= cheap;
+}
+
 VariableSet Slices::cheapRecurrences(const Variable &round) const {
   VariableSet recurrences;
   for (const auto &[variable, own] : sources) {
-    if (own.cost > dearestRecurrence)
+    if (own.cost > cheap)
       continue;
     VariableSet needed = closure(own.variables);
-    const bool recurs = needed.contains(variable) && !needed.contains(&round);
-    std::erase_if(needed, [&](const Variable *one) { return !changes(one); });
-    std::size_t cost = 0;
-    for (const Variable *one : needed)
-      cost += one->type.isNumeric() ? sources.at(one).cost : dearestRecurrence + 1;
-    if (recurs && cost <= dearestRecurrence)
+    if (needed.contains(variable) && !needed.contains(&round) && isCheap(needed)) {
+      std::erase_if(needed, [&](const Variable *one) { return !changes(one); });
       recurrences.merge(needed);
+    }
   }
   return recurrences;
 }

@@ -14,6 +14,8 @@ public:
 
   /// `variables`, and those that the body computes them from.
   ir::VariableSet closure(ir::VariableSet variables) const;
+  /// Whether a few simple steps compute this closure.
+  bool isCheap(const ir::VariableSet &variables) const;
   /// The variables that each round computes from their own old values, in a few cheap steps that do
   /// not involve `round`, and all that those depend on.
   ir::VariableSet cheapRecurrences(const ir::Variable &round) const;
@@ -30,9 +32,14 @@ private:
   void visit(const ir::Stmt &stmt, Sources control);
 
   std::unordered_map<const ir::Variable *, Sources> sources;
+  std::size_t cheap; ///< The most that a cheap slice costs, in expression nodes.
 };
 
 /// The variables that `stmt` assigns or declares.
 ir::VariableSet changesIn(const ir::Stmt &stmt);
+/// Those that it assigns and does not declare, in the order of the text.
+std::vector<ir::Variable *> assignedFromOutside(const ir::Stmt &stmt);
+/// Makes a statement of each effect of a Comma, so that it can be sliced.
+void splitCommas(ir::Stmt &body);
 
 } // namespace brookc::transforms

@@ -1,4 +1,4 @@
-// A team of threads runs one element, and all of them hold the same values. In a common loop each
+// A team of threads runs one element, and all of them hold the same values. In a counted loop each
 // computes the terms of different rounds into shared memory, and then all take every term in order.
 
 #include "Transforms/Distribution.h"
@@ -14,16 +14,18 @@ using namespace ir;
 class Spreader {
 public:
   Spreader(Function &function, const PassContext &context)
-      : function(function), schedule(*context.schedule), b(context.module, function),
+      : function(function), schedule(*context.schedule), b(context.module, function, schedule),
         teams(schedule.threads() / schedule.team),
         lane(cast(Scalar::Int, b.thread % schedule.team)),
         team(cast(Scalar::Int, b.thread / schedule.team)) {}
 
   void run() {
-    const std::vector<CanonicalLoop> loops = commonLoops(function, Uniformity(function));
+    const std::vector<CanonicalLoop> loops = schedule.spreading == schedule::Spreading::PerTeam
+                                                 ? privateLoops(function.body)
+                                                 : commonLoops(function, Uniformity(function));
     for (const CanonicalLoop &loop : loops)
       spread(loop, schedule.sharedBytes / loops.size());
-    b.finish(schedule.groupX);
+    b.finish();
   }
 
 private:
@@ -34,7 +36,8 @@ private:
 
   /// The padding keeps the teams of a warp in different banks.
   unsigned pitchOf(unsigned rounds) const {
-    return alignUp(rounds, 4) + (schedule.team < 32 ? std::max(schedule.team, 4U) : 0);
+    const bool needsPadding = schedule.team < schedule::warpSize && rounds > schedule.team;
+    return alignUp(rounds + (needsPadding ? schedule.team : 0), 4);
   }
 
   /// How many rounds of a chunk each thread takes. Zero if even one is too many for `room`.
@@ -127,7 +130,7 @@ private:
 } // namespace
 
 void spreadRounds(Function &function, const PassContext &context) {
-  if (context.schedule->spreadsRounds)
+  if (context.schedule->spreading != schedule::Spreading::None)
     Spreader(function, context).run();
 }
 

@@ -46,7 +46,7 @@ class Stager {
 public:
   Stager(Function &function, const PassContext &context)
       : function(function), schedule(*context.schedule), uniformity(function),
-        b(context.module, function),
+        b(context.module, function, schedule),
         origin(b.addParameter({generated("origin"), {Scalar::Int, 4}, Role::Origin})),
         slot(b.addParameter({generated("slot"), {Scalar::Int, 2}, Role::Slot})),
         sharedBytes(schedule.sharedBytes) {}
@@ -57,7 +57,7 @@ public:
       stageLoop(loop, sharedBytes / (loops.size() - done));
     if (loops.empty())
       stageOutsideLoops();
-    b.finish(schedule.groupX);
+    b.finish();
   }
 
 private:
@@ -71,13 +71,6 @@ private:
 
   std::int64_t transfersOf(const SharedTile &tile) const {
     return alignUp(tile.cells(), schedule.threads()) / schedule.threads();
-  }
-
-  static std::int64_t bytesOf(std::span<const SharedTile> tiles) {
-    std::int64_t bytes = 0;
-    for (const SharedTile &tile : tiles)
-      bytes += alignUp(std::uint64_t{tile.size} * sharedSize(tile.type()), 16);
-    return bytes;
   }
 
   /// Gives each tile its array, and makes its gathers read from that.
@@ -213,7 +206,7 @@ private:
 } // namespace
 
 void stageGathers(Function &function, const PassContext &context) {
-  if (!context.schedule->spreadsRounds)
+  if (context.schedule->spreading == schedule::Spreading::None)
     Stager(function, context).run();
 }
 

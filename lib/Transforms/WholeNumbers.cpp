@@ -13,6 +13,9 @@ namespace {
 using namespace ir;
 using State = NumberEvaluator::State;
 
+/// Leaves room for a counter that goes a chunk of rounds at a time.
+constexpr std::int64_t mostTrips = INT32_MAX - (1 << 16);
+
 /// Keeps in `state` what `other` agrees with. An absent state is that of a path that is not taken.
 void meet(std::optional<State> &state, const std::optional<State> &other) {
   if (!state || !other) {
@@ -231,8 +234,8 @@ private:
     Number passes{algebra.apply(StepKind::Quotient,
                                 algebra.apply(StepKind::Maximum, gap, 0) + stride - 1, stride),
                   difference.premises};
-    bool isCounted =
-        algebra.require(passes, {stride, 1}) && algebra.require(passes, {passes.value});
+    bool isCounted = algebra.require(passes, {stride, 1}) &&
+                     algebra.require(passes, {.value = passes.value, .high = mostTrips});
     if (test.kind == Test::NonZero) // It must come to zero exactly.
       isCounted = isCounted && algebra.require(passes, {gap, 0}) &&
                   algebra.require(passes, {algebra.apply(StepKind::Remainder, gap, stride), 0, 0});

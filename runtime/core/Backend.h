@@ -26,6 +26,7 @@ struct DeviceInfo {
   bool hasDouble = true;
   bool roundsCorrectly = true;     ///< Float division and sqrt do.
   bool kernelsReachPinned = false; ///< An address in pinned memory is also a Memory.
+  bool hasWarpBarriers = false;    ///< Some lanes of a warp can meet while the rest go on.
   unsigned computeUnits = 1;
   unsigned maxGroupSize = 1;
   std::size_t sharedMemory = 0;

@@ -85,6 +85,7 @@ private:
              .compiler = describeNvrtc(capability),
              .isGpu = true,
              .kernelsReachPinned = attribute(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING) != 0,
+             .hasWarpBarriers = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 7,
              .computeUnits = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
              .maxGroupSize = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
              .sharedMemory = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),

@@ -23,9 +23,7 @@ static bool storesPackets(const Footprint &footprint, const MapGrid &grid, unsig
 }
 
 MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &layout) {
-  // Drivers keep a little shared memory for themselves, and a compute unit should hold enough
-  // groups for some to run while others wait at a barrier.
-  constexpr std::size_t reserved = 1 << 10, mostForStaging = 44 << 10, mostForTeams = 22 << 10;
+  constexpr std::size_t reserved = 1 << 10; // By drivers, for themselves.
   const Footprint &footprint = launcher.footprint;
   Schedule schedule = launcher.baseSchedule(Skeleton::Block);
   grid.describe(schedule, footprint);
@@ -36,11 +34,11 @@ MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &
   schedule.down = layout.down;
   schedule.isTiled = schedule.elements() > 1;
   schedule.team = layout.team;
-  schedule.spreadsRounds = layout.spreadsRounds;
+  schedule.spreading = layout.spreading;
   schedule.aheadBytes = layout.aheadBytes;
-  schedule.sharedBytes =
-      std::min(std::max(footprint.call.device->info().sharedMemory, reserved) - reserved,
-               layout.spreadsRounds ? mostForTeams : mostForStaging);
+  schedule.sharedBytes = std::min<std::size_t>(
+      std::max(footprint.call.device->info().sharedMemory, reserved) - reserved,
+      schedule::mostStagedBytes / (layout.spreading == schedule::Spreading::None ? 1 : 2));
   if (storesPackets(footprint, grid, layout.run))
     for (const abi::Parameter &parameter : footprint.parameters())
       if (parameter.role == abi::Role::Output)

@@ -10,7 +10,9 @@
 namespace brook::rt {
 namespace {
 
-constexpr unsigned warpSize = 32;
+using schedule::Spreading;
+using schedule::warpSize;
+
 /// Below these, filling shared memory costs more than it saves.
 constexpr std::int64_t fewestRounds = 48, fewestWindowGathers = 12;
 /// Bytes of sums that leave a thread enough of its 128 registers.
@@ -20,6 +22,11 @@ constexpr std::size_t mostBlockLayouts = 3;
 std::int64_t firstThreeBits(std::int64_t value) {
   const int rest = std::max(static_cast<int>(std::bit_width<std::uint64_t>(value)) - 3, 0);
   return value >> rest << rest;
+}
+
+/// The largest power of two that is within both.
+unsigned atMost(std::int64_t extent, unsigned most) {
+  return std::bit_floor<unsigned>(std::clamp<std::int64_t>(extent, 1, std::max(most, 1U)));
 }
 
 /// With fewer warps a compute unit waits for their results, and more of them cost nothing. The
@@ -36,7 +43,8 @@ public:
   CostModel(const DeviceInfo &device, unsigned largestGroup, const schedule::Cooperation &kernel,
             const SizeClass &size)
       : device(device), largestGroup(largestGroup), kernel(kernel), size(size),
-        isEager(tier() == Tier::Eager), cost(std::max(kernel.cost, 1U)) {}
+        isEager(tier() == Tier::Eager), cost(std::max(kernel.cost, 1U)),
+        stagedCost(std::max(cost - kernel.subscriptCost, 1.0)) {}
 
   /// A thread waits for each of its gathers, and for every line that its warp touches.
   double timeWithoutBlocks() const {
@@ -68,9 +76,6 @@ public:
     if (kernel.termBytes == 0 || !isLong())
       return proposals;
     const double termWords = kernel.termBytes / 4.0;
-    const auto atMost = [](std::int64_t extent, unsigned most) {
-      return std::bit_floor<unsigned>(std::clamp<std::int64_t>(extent, 1, std::max(most, 1U)));
-    };
     for (unsigned team = 4; team <= std::min(largestTeam, largestGroup); team *= 2) {
       const unsigned teams = std::min(usualGroup, largestGroup) / team;
       const unsigned columns = atMost(size.extent[0], teams);
@@ -78,7 +83,7 @@ public:
                           .groupY = atMost(size.extent[1], teams / columns),
                           .team = team,
                           .aheadBytes = aheadBytes,
-                          .spreadsRounds = true};
+                          .spreading = Spreading::InLockstep};
       const double spread =
           std::max(cost - kernel.orderedCost, 0.0) + 3 * termWords + 8 + 4 * stridedLines() / team;
       const double idle = static_cast<double>(ceilDiv(size.innerRounds, team) * team) /
@@ -88,6 +93,26 @@ public:
     }
     std::erase_if(proposals,
                   [&](const Proposal &one) { return !isEager && one.time > timeWithoutBlocks(); });
+    return proposals;
+  }
+
+  /// How many rounds these have is not known, so only their order means anything.
+  std::vector<Proposal> independentTeams() const {
+    constexpr unsigned aheadBytes = 32;
+    const double warps = warpsOf({.groupX = warpSize});
+    std::vector<Proposal> proposals;
+    if (!kernel.hasPrivateLoop || (!isEager && warps > warpsToHideLatency(1)))
+      return proposals;
+    for (unsigned team = 4; team <= std::min(warpSize, largestGroup); team *= 2) {
+      const unsigned teams = device.hasWarpBarriers
+                                 ? atMost(size.extent[0], std::min(warpSize, largestGroup) / team)
+                                 : 1;
+      const Layout layout{.groupX = teams * team,
+                          .team = team,
+                          .aheadBytes = aheadBytes,
+                          .spreading = Spreading::PerTeam};
+      add(proposals, {layout, timeOf(layout, 1.0 / team + 1.0 / 8)});
+    }
     return proposals;
   }
 
@@ -102,8 +127,11 @@ public:
     const double time = timeWithoutBlocks() * (kernel.swapsAxes ? 0.5 : 1.1);
     const bool isOneRow = size.extent[1] < 8;
     for (const unsigned down : {4, 8}) {
-      const unsigned rows = std::min(isOneRow ? down / 4 : down, most / run);
       const unsigned threads = std::min(isOneRow ? 128 : 1024 / down, largestGroup);
+      const unsigned room = schedule::mostStagedBytes / (threads * run * (kernel.windowBytes + 1));
+      if (room == 0)
+        continue;
+      const unsigned rows = atMost(std::min(room, most / run), isOneRow ? down / 4 : down);
       const unsigned groupX = isOneRow ? threads : std::min(threads, warpSize);
       add(proposals,
           {{groupX, threads / groupX, run, isOneRow ? rows : 1, isOneRow ? 1 : rows, 1, aheadBytes},
@@ -120,11 +148,11 @@ private:
   /// A round that is long already has little to gain from repeating it.
   unsigned mostElements() const {
     constexpr unsigned mostInstructions = 256, largestTile = 64;
-    return kernel.canTile
-               ? std::bit_floor(std::clamp(std::min(mostCarriedBytes / kernel.carriedBytes,
-                                                    static_cast<unsigned>(mostInstructions / cost)),
-                                           1U, largestTile))
-               : 1;
+    return kernel.canTile ? std::bit_floor(std::clamp(
+                                std::min(mostCarriedBytes / kernel.carriedBytes,
+                                         static_cast<unsigned>(mostInstructions / stagedCost)),
+                                1U, largestTile))
+                          : 1;
   }
 
   /// Neighbouring columns that one load from shared memory serves.
@@ -153,7 +181,7 @@ private:
     // A small group holds few rounds of its tiles ahead, and meets at more barriers.
     const double smallness = kernel.rowBytes != 0 && groupX * groupY < 4 * warpSize ? 1.2 : 1;
     const double time =
-        narrowness * smallness * timeOf(layout, columns * down * cost + reading + filling);
+        narrowness * smallness * timeOf(layout, columns * down * stagedCost + reading + filling);
     if (onlyCoalesces && columns * down == 1)
       addLoaders(layout);
     return {layout, time};
@@ -195,7 +223,7 @@ private:
   const schedule::Cooperation &kernel;
   const SizeClass &size;
   const bool isEager;
-  const double cost;
+  const double cost, stagedCost;
 };
 
 } // namespace
@@ -212,19 +240,21 @@ std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGro
   const CostModel model(device, largestGroup, kernel, size);
   // The best of each family is tried before the second of any.
   std::vector<Proposal> chosen, others;
-  for (std::vector<Proposal> family : {model.stagedLoops(), model.teams(), model.windows()}) {
+  for (std::vector<Proposal> family :
+       {model.stagedLoops(), model.teams(), model.independentTeams(), model.windows()}) {
     std::ranges::stable_sort(family, {}, &Proposal::time);
     for (const Proposal &proposal : family)
       (&proposal == family.data() ? chosen : others).push_back(proposal);
   }
   std::ranges::stable_sort(others, {}, &Proposal::time);
-  others.resize(std::min(others.size(), mostBlockLayouts - chosen.size()));
   chosen.insert(chosen.end(), others.begin(), others.end());
+  chosen.resize(std::min(chosen.size(), mostBlockLayouts));
 
-  // A CPU has no shared memory, the model does not know how many elements skip a guarded loop,
-  // and a short inner loop may be unrolled whole.
+  // A CPU has no shared memory, the model does not know how many rounds of a guarded or a private
+  // loop run, and short loops may be unrolled whole.
+  const bool isShort = size.innerRounds < fewestRounds || size.rounds < 2 * fewestRounds;
   const bool isDoubtful =
-      !device.isGpu || kernel.isGuarded || (size.innerRounds < fewestRounds && !kernel.swapsAxes);
+      !device.isGpu || kernel.isGuarded || kernel.hasPrivateLoop || (isShort && !kernel.swapsAxes);
   chosen.push_back({{}, isDoubtful ? 0 : model.timeWithoutBlocks()});
   std::ranges::stable_sort(chosen, {}, &Proposal::time);
   std::vector<Layout> layouts(chosen.size());

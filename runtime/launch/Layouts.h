@@ -30,7 +30,7 @@ struct Layout {
   unsigned run = 1, across = 1, down = 1;
   unsigned team = 1;
   unsigned aheadBytes = 0;
-  bool spreadsRounds = false;
+  schedule::Spreading spreading = schedule::Spreading::None;
 
   bool isBlock() const { return groupX != 0; }
   std::int64_t columns() const { return groupX / team * run * across; }

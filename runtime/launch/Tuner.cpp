@@ -28,7 +28,7 @@ Tuner::Tuner(Device &device, std::string name, std::vector<Layout> proposed)
     return;
   for (const Layout &one : layouts)
     for (const unsigned field : {one.groupX, one.groupY, one.run, one.across, one.down, one.team,
-                                 one.aheadBytes, unsigned{one.spreadsRounds}})
+                                 one.aheadBytes, static_cast<unsigned>(one.spreading)})
       key += ' ' + std::to_string(field);
   const std::optional<std::string> winner = device.recall(key);
   for (std::size_t layout = 0; layout < layouts.size(); ++layout) {

@@ -33,12 +33,15 @@ static void run(std::span<char *> names) {
   std::vector<ir::Expr> sites;
   for (const char *name : names) {
     const transforms::Pass &pass = passNamed(name);
-    const bool spreads = pass.name == "spread-rounds";
+    using schedule::Spreading;
+    const Spreading spreading = pass.name == "spread-rounds"   ? Spreading::InLockstep
+                                : pass.name == "inspect-loops" ? Spreading::PerTeam
+                                                               : Spreading::None;
     const schedule::Schedule block{.skeleton = schedule::Skeleton::Block,
                                    .groupX = 4,
                                    .groupY = 4,
-                                   .team = spreads ? 4U : 1U,
-                                   .spreadsRounds = spreads,
+                                   .team = spreading == Spreading::None ? 1U : 4U,
+                                   .spreading = spreading,
                                    .aheadBytes = 8,
                                    .sharedBytes = 1024};
     transforms::PassContext context{module, options, {.hasLongLoop = true}, 2, &sites, &block};

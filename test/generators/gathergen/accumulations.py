@@ -28,6 +28,7 @@ class AccumulationMaker(Maker):
         self.length = self.random.choice(LENGTHS)
         self.oddness = self.random.choice([0, 0, 0.05])
         self.has_bins = self.chance(0.2)
+        self.has_quota = self.chance(0.3)
 
     def bounds(self) -> tuple[Term, Term]:
         if self.is_odd():
@@ -88,13 +89,17 @@ class AccumulationMaker(Maker):
         for _ in range(self.random.randint(1, 4)):
             lines += self.statement(gathers)
         steps = ["time += 0.1f;", "if (++walk.x >= 7) { walk.x = 0; walk.y++; }"]
-        return " ".join([*lines, "sum += t * u;", *self.random.sample(steps, self.chance(0.5))])
+        lines += ["sum += t * u;", *self.random.sample(steps, self.chance(0.5))]
+        if self.has_quota:  # Each element leaves after its own number of rounds.
+            lines.insert(self.random.randint(0, len(lines)), "if (--quota < 0) break;")
+        return " ".join(lines)
 
     def body(self) -> list[str]:
         self.declarations += [
             f"{self.sum} t, u, other, hits, bins{'[3]' if self.has_bins else ''};",
             "float time = 0.25f;",
             "float2 walk;",
+            "int quota = instance().x % 7 * 11;",
         ]
         *lines, result = super().body()
         seen = ["other", "other", "hits", "t", "u", "time", "walk.y", *self.has_bins * ["bins[1]"]]
