@@ -92,10 +92,10 @@ Expr ChunkBuilder::addShared(std::string_view name, Type type, unsigned count) {
 
 void ChunkBuilder::stripMine(const CanonicalLoop &loop, const Variable &round,
                              const Chunking &chunking) {
-  constexpr std::size_t mostUnrolledNodes = 16000, mostUnrolledRounds = 16;
+  constexpr std::size_t mostUnrolledNodes = 16000;
   const std::size_t nodes = (countNodes(loop.body()) + 1) * chunking.elements;
   const unsigned unrolled = std::bit_floor(std::clamp<std::size_t>(
-      mostUnrolledNodes / nodes, 1, std::min<std::size_t>(mostUnrolledRounds, chunking.rounds)));
+      mostUnrolledNodes / nodes, 1, std::min(chunking.mostUnrolled, chunking.rounds)));
 
   count(
       "first_round", makeInteger(0), loop.trips, chunking.rounds,

@@ -49,6 +49,7 @@ public:
     unsigned elements; ///< For which a thread runs each round.
     /// Each is given the number of the chunk's first round.
     std::function<void(const ir::Expr &first)> beforeBarrier, afterBarrier;
+    unsigned mostUnrolled = 16; ///< Rounds.
   };
   /// `round` stands in the loop's body for the number of the round within its chunk.
   void stripMine(const CanonicalLoop &loop, const ir::Variable &round, const Chunking &chunking);

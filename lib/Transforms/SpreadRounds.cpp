@@ -116,7 +116,12 @@ private:
         substitute(parts.advance, *counter,
                    ahead[counter] = b.variable("ahead", makeReference(*counter)));
       advanceBy(lane, Unroll::Never);
-      b.stripMine(loop, round, {rounds, 1, fillChunk});
+      // The terms of the rounds that are unrolled are all loaded at once, into registers.
+      constexpr unsigned mostLoadedBytes = 576;
+      ChunkBuilder::Chunking chunking{rounds, 1, fillChunk};
+      chunking.mostUnrolled =
+          std::clamp(mostLoadedBytes / parts.termBytes(), 1U, chunking.mostUnrolled);
+      b.stripMine(loop, round, chunking);
     });
   }
 

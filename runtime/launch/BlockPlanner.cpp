@@ -38,7 +38,7 @@ MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &
   schedule.aheadBytes = layout.aheadBytes;
   schedule.sharedBytes = std::min<std::size_t>(
       std::max(footprint.call.device->info().sharedMemory, reserved) - reserved,
-      schedule::mostStagedBytes / (layout.spreading == schedule::Spreading::None ? 1 : 2));
+      schedule::mostStagedBytes / (layout.spreading == schedule::Spreading::InLockstep ? 2 : 1));
   if (storesPackets(footprint, grid, layout.run))
     for (const abi::Parameter &parameter : footprint.parameters())
       if (parameter.role == abi::Role::Output)
