@@ -148,7 +148,9 @@ def main() -> None:
             print(f"run.py: leaving out '{name}', which has no device", file=sys.stderr)
 
     if not arguments.no_build:
-        uses_cuda = "opencl-programs" in devices or any(d.runtime == "cuda" for d in devices.values())
+        uses_cuda = "opencl-programs" in devices or any(
+            d.runtime == "cuda" for d in devices.values()
+        )
         nvcc = shutil.which("nvcc") if uses_cuda or arguments.build_only else None
         settings = [f"BROOK={brook}", f"OUT={out}", f"NVCC={nvcc or ''}"]
         subprocess.check_call(["make", "-s", f"-j{os.cpu_count()}", "-C", HERE, *settings])

@@ -1,7 +1,7 @@
 """Kernels with long loops, for the schedules in which a group's threads work together.
 
 Their sizes lie around the edges of blocks and chunks. Their rounds have temporaries, several sums,
-branches and counters, some of which tie a round to the one before it and some of which only seem to.
+branches and counters. Some of those tie a round to the one before it, and some only seem to.
 """
 
 from dataclasses import dataclass
@@ -71,7 +71,9 @@ class AccumulationMaker(Maker):
             case 6 if self.has_bins:
                 return [f"bins[abs((int){self.first('t')}) % 3] += {value};"]
             case 10 | 11:
-                arms = [self.statement(gathers, depth + 1) for _ in range(self.random.randint(1, 2))]
+                arms = [
+                    self.statement(gathers, depth + 1) for _ in range(self.random.randint(1, 2))
+                ]
                 otherwise = ["} else {", *indented(arms[1])] if len(arms) == 2 else []
                 return [f"if ({self.condition()}) {{", *indented(arms[0]), *otherwise, "}"]
             case 12:

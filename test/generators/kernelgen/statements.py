@@ -181,7 +181,9 @@ class Statements(Expressions):
         def cell() -> nodes.Place:
             fixed = nodes.load(nodes.whole(key))
             index = self.random.choice([fixed, fixed, count, nodes.binary("+", fixed, count)])
-            return nodes.element(nodes.whole(array), nodes.binary("%", index, nodes.integer(extent)))
+            return nodes.element(
+                nodes.whole(array), nodes.binary("%", index, nodes.integer(extent))
+            )
 
         # A bound that is known only at run time keeps the loop from being unrolled.
         bound = nodes.binary("&", nodes.cast(self.scalar(0), uint), nodes.integer(3))
