@@ -1,6 +1,7 @@
 #include "Transforms/Distribution.h"
 
 #include "IR/Places.h"
+#include "Transforms/Jumps.h"
 #include "Transforms/Slices.h"
 
 namespace brookc::transforms {
@@ -27,6 +28,23 @@ bool isTracked(const Expr &place) {
   return (place.op == Op::Swizzle ? place[0] : place).op == Op::Variable;
 }
 
+/// Terms are also computed for rounds and arms that do not run, where a loop may never end.
+bool canSpeculate(const Function &callee) { return !hasEffects(callee) && !hasLoop(callee); }
+
+/// There, too, the program's own counters are out of range, and its tests do not guard an array.
+void restoreClamps(Stmt &speculated, const Slices &slices) {
+  forEachExpr(speculated, [&](Expr &access) {
+    if (access.op != Op::Index)
+      return;
+    for (Expr &subscript : dropFirst(access.operands)) {
+      bool isUnsafe = !isStreamView(access[0]);
+      forEachNode(subscript, [&](const Expr &node) { isUnsafe |= slices.changes(node.variable); });
+      if (subscript.op == Op::InRange && isUnsafe)
+        subscript = Expr(std::move(subscript[0]));
+    }
+  });
+}
+
 /// Walks a round in order. A value is independent if it is computed from the counters, from what
 /// the loop does not change, and from independent values that this round has assigned.
 class Splitter {
@@ -47,7 +65,7 @@ public:
 
 private:
   bool isIndependent(const Expr &expr) const {
-    if (kindOf(expr.op) == OpKind::Effect && (expr.op != Op::Call || hasEffects(*expr.callee)))
+    if (kindOf(expr.op) == OpKind::Effect && (expr.op != Op::Call || !canSpeculate(*expr.callee)))
       return false;
     if (isTracked(expr)) {
       const Variable *variable = rootOf(expr);
@@ -211,19 +229,13 @@ Distribution::Distribution(Module &module, const Function &function, const Canon
 
   const VariableSet needed = Slices(independent).closure({terms.begin(), terms.end()});
   Slices::keep(independent, needed);
-  // A round past the last is computed too, and there the program's own counters are out of range.
-  forEachExpr(independent, [&](Expr &expr) {
-    bool changes = false;
-    if (expr.op == Op::InRange)
-      forEachNode(expr, [&](const Expr &node) { changes |= slices.changes(node.variable); });
-    if (changes)
-      expr = Expr(std::move(expr[0]));
-  });
+  restoreClamps(independent, slices);
   scratch = assignedFromOutside(independent);
   std::erase_if(scratch, [&](Variable *variable) { return contains(terms, variable); });
 
   std::erase_if(recurrences, [&](const Variable *one) { return !needed.contains(one); });
   Slices::keep(advance, slices.closure(std::move(recurrences)));
+  restoreClamps(advance, slices);
   counters = assignedFromOutside(advance);
 }
 

@@ -1,6 +1,7 @@
 #include "Transforms/Jumps.h"
 
 #include "IR/Builder.h"
+#include "IR/Effects.h"
 
 namespace brookc::transforms {
 
@@ -12,6 +13,10 @@ bool jumps(const Stmt &stmt, StmtKind kind) {
     return false;
   return stmt.kind == kind ||
          std::ranges::any_of(stmt.body, [&](const Stmt &inner) { return jumps(inner, kind); });
+}
+
+bool hasLoop(const Function &function) {
+  return containsStmt(function, StmtKind::Loop) || containsStmt(function, StmtKind::DoWhile);
 }
 
 static bool alwaysJumps(const Stmt &stmt, StmtKind kind) {

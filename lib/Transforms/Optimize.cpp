@@ -124,9 +124,8 @@ void addTile(schedule::Traits &traits, Module &module, const LoweredKernel &kern
 
 void addCooperation(schedule::Traits &traits, Module &module, const LoweredKernel &kernel,
                     const Function &inlined) {
-  const bool hasLoop =
-      containsStmt(inlined, StmtKind::Loop) || containsStmt(inlined, StmtKind::DoWhile);
-  if ((!hasLoop && traits.wholeSubscripts == 0) || !obstacleToLockstep(kernel, inlined).empty() ||
+  if ((!hasLoop(inlined) && traits.wholeSubscripts == 0) ||
+      !obstacleToLockstep(kernel, inlined).empty() ||
       countNodes(inlined.body) > largestCooperativeFunction)
     return;
   const Options quiet;
@@ -188,11 +187,12 @@ unsigned rowsToJam(Function &optimized, const schedule::Traits &traits) {
   // Half of AVX2's registers hold the sums of an ordinary product, and all of them a float4's.
   constexpr unsigned mostRows = 8, mostCarriedBytes = 64;
   constexpr std::size_t largestJammed = 600; // In expression nodes.
-  bool hasLoop = false;
-  forEachStmt(optimized.body,
-              [&](const Stmt &stmt) { hasLoop |= isLoop(stmt) && stmt.unroll != Unroll::Whole; });
+  bool hasLongLoop = false;
+  forEachStmt(optimized.body, [&](const Stmt &stmt) {
+    hasLongLoop |= isLoop(stmt) && stmt.unroll != Unroll::Whole;
+  });
   const Uniformity uniformity(optimized);
-  if (traits.tile[1] == 1 || !hasLoop || countNodes(optimized.body) > largestJammed ||
+  if (traits.tile[1] == 1 || !hasLongLoop || countNodes(optimized.body) > largestJammed ||
       !obstacleToSharing(optimized, uniformity).empty())
     return 1;
   return std::clamp(mostCarriedBytes / carriedBytes(optimized, uniformity), 1U, mostRows);

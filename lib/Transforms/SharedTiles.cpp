@@ -12,7 +12,7 @@ constexpr std::int64_t mostCells = 1 << 20;
 SharedTile tileOf(const ClosedGather &gather, const Extents &extents) {
   SharedTile tile{{&gather}};
   auto order = allDimensions;
-  std::ranges::stable_sort(order, {}, [&](Dimension d) { return gather.stride[d]; });
+  std::ranges::sort(order, {}, [&](Dimension d) { return std::pair(gather.stride[d], d); });
   for (const Dimension d : order) {
     if (!gather.follows(d))
       continue;
@@ -44,8 +44,8 @@ void layOut(SharedTile &tile, const schedule::Schedule &schedule) {
     order.push_back(&axis);
   const bool followsColumn = tile.gathers.front()->follows(Column);
   if (!tile.isWindow && (followsColumn ? schedule.run : schedule.down) > 1)
-    std::ranges::stable_partition(order, [&](const SharedTile::Axis *axis) {
-      return axis->slope[followsColumn ? Column : Row] != 0;
+    std::ranges::sort(order, {}, [&](const SharedTile::Axis *axis) {
+      return std::pair(axis->slope[followsColumn ? Column : Row] == 0, axis);
     });
 
   const unsigned word = std::max(16 / sharedSize(tile.type()), 1U);

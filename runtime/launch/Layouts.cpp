@@ -242,11 +242,11 @@ std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGro
   std::vector<Proposal> chosen, others;
   for (std::vector<Proposal> family :
        {model.stagedLoops(), model.teams(), model.independentTeams(), model.windows()}) {
-    std::ranges::stable_sort(family, {}, &Proposal::time);
+    std::ranges::sort(family, {}, &Proposal::time);
     for (const Proposal &proposal : family)
       (&proposal == family.data() ? chosen : others).push_back(proposal);
   }
-  std::ranges::stable_sort(others, {}, &Proposal::time);
+  std::ranges::sort(others, {}, &Proposal::time);
   chosen.insert(chosen.end(), others.begin(), others.end());
   chosen.resize(std::min(chosen.size(), mostBlockLayouts));
 
@@ -256,7 +256,7 @@ std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGro
   const bool isDoubtful =
       !device.isGpu || kernel.isGuarded || kernel.hasPrivateLoop || (isShort && !kernel.swapsAxes);
   chosen.push_back({{}, isDoubtful ? 0 : model.timeWithoutBlocks()});
-  std::ranges::stable_sort(chosen, {}, &Proposal::time);
+  std::ranges::sort(chosen, {}, &Proposal::time);
   std::vector<Layout> layouts(chosen.size());
   std::ranges::transform(chosen, layouts.begin(), &Proposal::layout);
   return layouts;

@@ -76,8 +76,8 @@ Tuner::Advice Tuner::advise(double work, double estimate) {
   for (std::size_t layout = 0; layout < records.size(); ++layout)
     if (records[layout].begun < trialsDue(records[layout]) && (triesRivals || layout == leader))
       advice.trials.push_back(layout);
-  std::ranges::stable_sort(advice.trials, {},
-                           [&](std::size_t layout) { return records[layout].begun; });
+  std::ranges::sort(advice.trials, {},
+                    [&](std::size_t layout) { return std::pair(records[layout].begun, layout); });
   return advice;
 }
 
