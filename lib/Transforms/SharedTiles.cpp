@@ -40,6 +40,7 @@ SharedTile windowOf(const std::vector<const ClosedGather *> &gathers, const Exte
 /// Rows are an odd number of such words apart, which spreads a column over the banks.
 void layOut(SharedTile &tile, const schedule::Schedule &schedule) {
   std::vector<SharedTile::Axis *> order;
+  order.reserve(tile.axes.size());
   for (SharedTile::Axis &axis : tile.axes)
     order.push_back(&axis);
   const bool followsColumn = tile.gathers.front()->follows(Column);

@@ -186,6 +186,7 @@ private:
     const std::vector<Transfer> transfers = redirect(tiles, 1, zero);
     Stmt fill = b.blockOf([&] {
       std::vector<Expr> values;
+      values.reserve(transfers.size());
       for (const Transfer &transfer : transfers)
         values.push_back(b.let("gathered", load(transfer, reuse, zero, zero)));
       for (auto [transfer, value] : zip(transfers, values))
