@@ -26,9 +26,10 @@ const Dialect &cudaDialect() {
       .atomicMin = "atomicMin",
       .unrolled = "#pragma unroll",
       .partlyUnrolled = "#pragma unroll {0}",
-      // NVRTC has neither the macros of math.h nor the built-ins behind them.
-      .infinity = "__builtin_bit_cast(float, 0x7f800000)",
-      .notANumber = "__builtin_bit_cast(float, 0x7fc00000)",
+      // NVRTC has neither the macros of math.h nor the built-ins behind them, and before 12.3 no
+      // bit cast that is a constant expression. It folds 0 / 0 to a negative NaN.
+      .infinity = "(1.0f / 0.0f)",
+      .notANumber = "(-(0.0f / 0.0f))",
       // Not for uint, where NVIDIA's compilers appear to optimise away the saturation below zero.
       .floatToInt = "__float2int_rz(a)",
       .hideValue = "asm(\"\" : \"+{0}\"(a));",
