@@ -1,1 +1,1 @@
-target_sources(brookObjects PRIVATE Environment.cpp Files.cpp ForkSafety.cpp ThreadPool.cpp)
+target_sources(brookObjects PRIVATE CpuQuota.cpp Environment.cpp Files.cpp ForkSafety.cpp ThreadPool.cpp)

@@ -1,5 +1,6 @@
 #include "support/ThreadPool.h"
 
+#include "support/CpuQuota.h"
 #include "support/Environment.h"
 #include "support/Failure.h"
 #include "support/ForkSafety.h"
@@ -11,7 +12,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
-#include <fstream>
 #include <memory>
 #include <mutex>
 #include <pthread.h>
@@ -37,12 +37,8 @@ std::optional<cpu_set_t> processAffinity() {
 
 unsigned usableProcessors() {
   const std::optional<cpu_set_t> mask = processAffinity();
-  long count = mask ? CPU_COUNT(&*mask) : std::thread::hardware_concurrency();
-  long quota = 0;
-  long period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0)
-    count = std::min(count, (quota + period - 1) / period);
-  return std::max(count, 1L);
+  const long count = mask ? CPU_COUNT(&*mask) : std::thread::hardware_concurrency();
+  return std::max(std::min(count, cpuQuota().value_or(count)), 1L);
 }
 
 /// Waits for `isReady` without sleeping, since waking a thread costs more than a small kernel.
