@@ -18,29 +18,29 @@ typedef unsigned long ulong;
 // NOLINTBEGIN(bugprone-macro-parentheses)
 
 // Missing components are zero. The constructors are templates so that braces may narrow, as in C.
-#define BROOK_VECTORS(T)                                                                           \
-  struct T##2 {                                                                                    \
+#define BROOK_VECTORS(Name, T)                                                                     \
+  struct Name##2 {                                                                                 \
     T x, y;                                                                                        \
-    constexpr T##2(T a = 0) : x(a), y() {}                                                         \
+    constexpr Name##2(T a = 0) : x(a), y() {}                                                      \
     template <class ForX, class ForY>                                                              \
-    constexpr T##2(ForX a, ForY b) : x(static_cast<T>(a)), y(static_cast<T>(b)) {}                 \
+    constexpr Name##2(ForX a, ForY b) : x(static_cast<T>(a)), y(static_cast<T>(b)) {}              \
     operator T *() { return &x; }                                                                  \
     operator const T *() const { return &x; }                                                      \
   };                                                                                               \
-  struct T##3 {                                                                                    \
+  struct Name##3 {                                                                                 \
     T x, y, z;                                                                                     \
-    constexpr T##3(T a = 0) : x(a), y(), z() {}                                                    \
+    constexpr Name##3(T a = 0) : x(a), y(), z() {}                                                 \
     template <class ForX, class ForY, class ForZ = T>                                              \
-    constexpr T##3(ForX a, ForY b, ForZ c = 0)                                                     \
+    constexpr Name##3(ForX a, ForY b, ForZ c = 0)                                                  \
         : x(static_cast<T>(a)), y(static_cast<T>(b)), z(static_cast<T>(c)) {}                      \
     operator T *() { return &x; }                                                                  \
     operator const T *() const { return &x; }                                                      \
   };                                                                                               \
-  struct T##4 {                                                                                    \
+  struct Name##4 {                                                                                 \
     T x, y, z, w;                                                                                  \
-    constexpr T##4(T a = 0) : x(a), y(), z(), w() {}                                               \
+    constexpr Name##4(T a = 0) : x(a), y(), z(), w() {}                                            \
     template <class ForX, class ForY, class ForZ = T, class ForW = T>                              \
-    constexpr T##4(ForX a, ForY b, ForZ c = 0, ForW d = 0)                                         \
+    constexpr Name##4(ForX a, ForY b, ForZ c = 0, ForW d = 0)                                      \
         : x(static_cast<T>(a)), y(static_cast<T>(b)), z(static_cast<T>(c)), w(static_cast<T>(d)) { \
     }                                                                                              \
     operator T *() { return &x; }                                                                  \
@@ -49,16 +49,20 @@ typedef unsigned long ulong;
 
 // NOLINTEND(bugprone-macro-parentheses)
 
-BROOK_VECTORS(char)
-BROOK_VECTORS(uchar)
-BROOK_VECTORS(short)
-BROOK_VECTORS(ushort)
-BROOK_VECTORS(int)
-BROOK_VECTORS(uint)
-BROOK_VECTORS(long)
-BROOK_VECTORS(ulong)
-BROOK_VECTORS(float)
-BROOK_VECTORS(double)
+#ifdef __CHAR_UNSIGNED__ // As on Arm. A kernel's char is signed everywhere.
+BROOK_VECTORS(char, signed char)
+#else
+BROOK_VECTORS(char, char)
+#endif
+BROOK_VECTORS(uchar, uchar)
+BROOK_VECTORS(short, short)
+BROOK_VECTORS(ushort, ushort)
+BROOK_VECTORS(int, int)
+BROOK_VECTORS(uint, uint)
+BROOK_VECTORS(long, long)
+BROOK_VECTORS(ulong, ulong)
+BROOK_VECTORS(float, float)
+BROOK_VECTORS(double, double)
 #undef BROOK_VECTORS
 
 #endif

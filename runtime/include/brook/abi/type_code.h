@@ -57,9 +57,23 @@ BROOK_ELEMENTS(shortfixed, ShortFixed)
 #pragma GCC diagnostic pop
 #undef BROOK_ELEMENTS
 
-template <class Type> BROOK_INLINE constexpr TypeCode typeCode() {
-  return TypeCode{Element<Type>::scalar, Element<Type>::width, sizeof(Type)};
+template <class Type> constexpr Scalar scalarOf(const Type *) { return Element<Type>::scalar; }
+#ifdef __CHAR_UNSIGNED__
+__attribute__((
+    deprecated("a kernel's char is signed, but this compiler's is not, so the host reads "
+               "-1 as 255; compile with -fsigned-char, or write 'signed char'"))) constexpr Scalar
+scalarOf(const char *) {
+  return Scalar::Char;
 }
+#endif
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic warning "-Wsystem-headers"
+template <class Type> BROOK_INLINE constexpr TypeCode typeCode() {
+  return TypeCode{abi::scalarOf(static_cast<const Type *>(nullptr)), Element<Type>::width,
+                  sizeof(Type)};
+}
+#pragma GCC diagnostic pop
 
 /// Has a member `Yes` only if the two are spellings of one scalar or vector.
 template <class First, class Second,
