@@ -10,6 +10,7 @@ add_subdirectory(fuzz)
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
 find_program(BROOK_LIT NAMES lit.py lit llvm-lit HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
 find_package(CUDAToolkit QUIET)
+add_subdirectory(stand-ins)
 
 # What the harness knows of this build. See harness/build.py.
 file(CONFIGURE OUTPUT build.json @ONLY CONTENT [[

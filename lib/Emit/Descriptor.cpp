@@ -152,6 +152,12 @@ std::string printDescriptor(const KernelFacts &facts, const Diagnostics &diagnos
   return DescriptorWriter(facts).write(diagnostics);
 }
 
+std::string printDoublesAnnouncement(std::string_view descriptor) {
+  return format("__attribute__((constructor(101))) void brk_announce() {{\n"
+                "  abi::announceDoubles({});\n}}\n",
+                descriptor);
+}
+
 std::string printGuards(const schedule::Traits &traits) {
   std::vector<std::string> steps, facts;
   int lastStep = 0;

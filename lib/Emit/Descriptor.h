@@ -22,6 +22,9 @@ struct KernelFacts {
 /// the file's `brk_sites` and `brk_kernels`.
 std::string printDescriptor(const KernelFacts &facts, const Diagnostics &diagnostics);
 
+/// Tells libbrook that a kernel uses doubles, before any of the program's constructors can run.
+std::string printDoublesAnnouncement(std::string_view descriptor);
+
 /// Defines `brk_guards`, of the facts that are likely to hold.
 std::string printGuards(const schedule::Traits &traits);
 

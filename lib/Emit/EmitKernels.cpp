@@ -120,6 +120,7 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
                         "namespace brk_{} {{\nnamespace {{\nnamespace abi = ::brook::abi;\n"
                         "extern const abi::KernelInfo *const brk_kernels[];\n{}",
                         unit, printLogSites(sites, diagnostics));
+  bool hasAnnouncedDoubles = false;
   const auto count = static_cast<unsigned>(lowered.size());
   for (auto [number, kernel] : enumerate(lowered)) {
     const CpuKernel cpu =
@@ -134,6 +135,8 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
                quote(facts.source.name), number, texts[number], cpu.text,
                printDescriptor(facts, diagnostics));
     emitted.descriptors.push_back(format("::brk_{}::brk_kernel{}::brk_info", unit, number));
+    if (cpu.usesDouble && !std::exchange(hasAnnouncedDoubles, true))
+      emitted.text += printDoublesAnnouncement(emitted.descriptors.back());
   }
   emitted.text +=
       format("\nconst abi::KernelInfo *const brk_kernels[] = {{\n    &{}}};\n"

@@ -1,5 +1,6 @@
 // Kernel objects, and the calls that brookc places around them.
 #include "call/Thread.h"
+#include "core/DeviceChoice.h"
 #include "core/Tier.h"
 
 namespace brook::abi {
@@ -15,6 +16,8 @@ void KernelBase::domainSize(const uint4 &size) const {
 }
 
 void KernelBase::call(const Argument *arguments) const { rt::submit(*description, arguments); }
+
+void announceDoubles(const KernelInfo &kernel) { rt::noteKernelWithDoubles(kernel.name); }
 
 bool hasElements(const stream &s) { return !Handle::of(s).isEmpty(); }
 

@@ -25,22 +25,25 @@ namespace {
 thread_local bool threadHasFinalized = false;
 
 /// An old GPU's name leaves the first choice to BRT_RUNTIME, and returns to that after finalize.
-void chooseBackEnd(const rt::Subject &subject, const char *name) {
+/// False if it is too late.
+bool chooseBackEnd(const rt::Subject &subject, const char *name) {
   rt::Placement &placement = rt::threadPlacement;
   const bool isBound = rt::threadHasStreams || placement.chosen;
   std::optional<rt::Api> api = rt::parseRuntime(name, subject.name);
   if (!api && *name && !isBound && threadHasFinalized)
     api = rt::unrequestedRuntime();
   if (!api)
-    return;
+    return true;
+  if (isBound)
+    return placement.api ? placement.api == api : rt::requestRuntime(*api);
+  rt::requestRuntime(*api);
+  placement = {.api = api};
+  return true;
+}
 
-  if (!isBound) {
-    rt::requestRuntime(*api);
-    placement = {.api = api};
-  } else if (placement.api ? placement.api != api : !rt::requestRuntime(*api)) {
-    rt::warn(subject, rt::concat("it is too late to choose '", name,
-                                 "', because another back end is already in use"));
-  }
+std::string tooLateFor(const char *name) {
+  return rt::concat("it is too late to choose '", name,
+                    "', because another back end is already in use");
 }
 
 template <class Result, class Describe> void describe(Result *result, Describe describeDevice) {
@@ -59,12 +62,30 @@ Runtime *initialize(const char *name, void *context) {
   if (context)
     abi::reportUnsupported("a graphics context for brook::initialize");
   try {
-    if (name)
-      chooseBackEnd(subject, name);
+    if (name && !chooseBackEnd(subject, name))
+      rt::warn(subject, tooLateFor(name));
   } catch (const std::exception &) {
     rt::reportException(subject, BR_ERROR_INVALID_PARAMATER);
   }
   return runtime();
+}
+
+bool tryInitialize(const char *name, const char **reason) {
+  thread_local std::string latestFailure;
+  const rt::Placement before = rt::threadPlacement;
+  try {
+    rt::withoutExiting([&] {
+      if (name && !chooseBackEnd({"brook::tryInitialize"}, name))
+        throw rt::Failure(tooLateFor(name));
+      rt::threadPlacement.device();
+    });
+    return true;
+  } catch (const std::exception &failure) {
+    rt::threadPlacement = before;
+    if (reason)
+      *reason = (latestFailure = failure.what()).c_str();
+    return false;
+  }
 }
 
 void abi::describeDevice(char **name) {

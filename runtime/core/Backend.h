@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/DriverGate.h"
+#include "core/LaunchHistory.h"
 #include "support/Failure.h"
 
 #include <array>
@@ -17,18 +18,27 @@ namespace brook::rt {
 
 enum class Api { Cpu, OpenCL, Cuda };
 
+constexpr unsigned pciNvidia = 0x10de, pciAmd = 0x1002, pciIntel = 0x8086;
+
 struct DeviceInfo {
   Api api = Api::Cpu;
   std::string name;
   std::string driver;
   std::string compiler; ///< Whatever else decides what a source compiles to: version and options.
+  unsigned vendor = 0;  ///< A GPU's PCI vendor.
   bool isGpu = false;
+  bool isDiscrete = false;  ///< A GPU with memory of its own.
+  bool hasWatchdog = false; ///< A launch that lasts for seconds is killed.
+  bool isTested = true; ///< Otherwise its optimised programs are checked before they are trusted.
   bool hasDouble = true;
-  bool roundsCorrectly = true;     ///< Float division and sqrt do.
+  /// Where its arithmetic falls short of the language's. Each completes "it ...".
+  std::vector<std::string> deviations;
   bool kernelsReachPinned = false; ///< An address in pinned memory is also a Memory.
   bool hasWarpBarriers = false;    ///< Some lanes of a warp can meet while the rest go on.
   unsigned computeUnits = 1;
   unsigned maxGroupSize = 1;
+  /// Any program may allow less, for want of registers. Other drivers spill registers instead.
+  bool programsLimitGroups = false;
   std::size_t sharedMemory = 0;
   std::size_t privateMemory = SIZE_MAX; ///< For the local arrays of all of a group's instances.
   std::size_t maxArgumentSize = 0;
@@ -51,6 +61,7 @@ using Box = std::array<std::size_t, 4>;
 /// One compiled entry point.
 struct Program {
   virtual ~Program() = default;
+  std::string kernel, sourceHash;
   unsigned maxGroupSize = 0; ///< May be below the device's, for want of registers.
 };
 
@@ -116,6 +127,12 @@ public:
 
   /// Every call into a vendor's driver goes through this.
   DriverGate gate;
+  LaunchHistory history;
+
+  /// For a sticky error: this call and all later ones fail, with a message that names the suspects.
+  [[noreturn]] void failForGood(const std::string &error) {
+    throw Failure(gate.closeForFault(history.explainFault(error)));
+  }
 };
 
 } // namespace brook::rt

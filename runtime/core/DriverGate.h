@@ -1,11 +1,13 @@
 // A GPU driver stops working during exit, before the program's last destructors have run, and
 // never works in a forked child. Calling it then crashes or hangs, so libbrook shuts this first.
+// It also shuts for good after a sticky error, so that every later call gives the first cause.
 #pragma once
 
 #include "support/Failure.h"
 
 #include <atomic>
 #include <chrono>
+#include <mutex>
 #include <thread>
 
 namespace brook::rt {
@@ -29,13 +31,17 @@ public:
       if (gate.state == State::Forked)
         throw Failure("a device that was in use before fork() cannot be used by the child; fork "
                       "before the first stream is made, or set BRT_RUNTIME=cpu");
+      if (gate.hasFaulted())
+        throw Failure(gate.fault);
     }
 
   private:
     DriverGate &gate;
   };
 
-  bool isOpen() const { return state == State::Open; }
+  bool isOpen() const { return isDriverLoaded() && !hasFaulted(); }
+  bool isDriverLoaded() const { return state == State::Open; }
+  bool hasFaulted() const { return faulted; }
   /// If so, all that was queued is done.
   bool hasExited() const { return state == State::Exited; }
 
@@ -49,10 +55,20 @@ public:
 
   void closeForFork() { state = State::Forked; }
 
+  /// Gives the first message that it was ever called with.
+  const std::string &closeForFault(const std::string &message) {
+    std::call_once(firstFault, [&] { fault = message; });
+    faulted = true;
+    return fault;
+  }
+
 private:
   enum class State { Open, Exited, Forked };
   std::atomic<State> state = State::Open;
   std::atomic<int> inside = 0;
+  std::atomic<bool> faulted = false;
+  std::once_flag firstFault;
+  std::string fault;
 };
 
 } // namespace brook::rt

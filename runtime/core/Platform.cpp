@@ -3,16 +3,40 @@
 #include "core/Plugins.h"
 #include "support/FloatEnvironment.h"
 #include "support/ForkSafety.h"
+#include "support/Join.h"
 
 #include <mutex>
 
 namespace brook::rt {
+namespace {
 
-static std::unique_ptr<Platform> loadPlatform(Api api) {
+std::unique_ptr<Platform> loadPlatform(Api api) {
   const auto &plugin = loadPlugin<Plugin>(nameOf(api), "brookPlugin");
   const DefaultFloatEnvironment forTheDriversThreads;
   return plugin.makePlatform();
 }
+
+struct Attempt {
+  std::once_flag once;
+  std::unique_ptr<Platform> platform;
+  std::string failure; ///< Empty if there are devices.
+};
+
+const Attempt &start(Api api) {
+  Attempt &attempt = madeOnce([] { return std::array<Attempt, 3>(); })[std::size_t(api)];
+  std::call_once(attempt.once, [&] {
+    try {
+      attempt.platform = api == Api::Cpu ? makeCpuPlatform() : loadPlatform(api);
+      if (attempt.platform->devices().empty())
+        attempt.failure = join(attempt.platform->unusableGpus(), "; ");
+    } catch (const Failure &failure) {
+      attempt.failure = failure.what();
+    }
+  });
+  return attempt;
+}
+
+} // namespace
 
 const char *nameOf(Api api) {
   switch (api) {
@@ -27,24 +51,15 @@ const char *nameOf(Api api) {
 }
 
 Platform &platformOf(Api api) {
-  struct Attempt {
-    std::once_flag once;
-    std::unique_ptr<Platform> platform;
-    std::string failure;
-  };
-  auto &attempts = madeOnce([] { return std::array<Attempt, 3>(); });
-
-  Attempt &attempt = attempts[static_cast<std::size_t>(api)];
-  std::call_once(attempt.once, [&] {
-    try {
-      attempt.platform = api == Api::Cpu ? makeCpuPlatform() : loadPlatform(api);
-    } catch (const Failure &failure) {
-      attempt.failure = failure.what();
-    }
-  });
-  if (!attempt.platform)
+  const Attempt &attempt = start(api);
+  if (!attempt.failure.empty())
     throw Failure(attempt.failure);
   return *attempt.platform;
+}
+
+std::vector<std::string> unusableGpus(Api api) {
+  const Attempt &attempt = start(api);
+  return attempt.platform ? attempt.platform->unusableGpus() : std::vector<std::string>();
 }
 
 } // namespace brook::rt

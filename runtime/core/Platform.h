@@ -6,13 +6,15 @@
 
 namespace brook::rt {
 
-/// Its constructor throws a Failure that says why, if there are no devices.
+/// If it has neither devices nor unusable GPUs, its constructor throws a Failure that says why.
 class Platform {
 public:
   virtual ~Platform() = default;
 
   /// GPUs come first. Listing them takes no memory on any.
   virtual std::vector<DeviceInfo> devices() const = 0;
+  /// A sentence on each GPU that it found and cannot use.
+  virtual std::vector<std::string> unusableGpus() const { return {}; }
   virtual std::unique_ptr<Backend> open(std::size_t index) = 0;
 };
 
@@ -27,6 +29,8 @@ const char *nameOf(Api api);
 
 /// Starts the platform on the first call. A Failure says why it has no devices.
 Platform &platformOf(Api api);
+/// The platform's own list, even if it has no devices.
+std::vector<std::string> unusableGpus(Api api);
 
 /// Defined by the CPU back end.
 std::unique_ptr<Platform> makeCpuPlatform();

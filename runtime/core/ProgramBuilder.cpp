@@ -54,6 +54,15 @@ ProgramBuilder::ProgramBuilder(Backend &backend, DiskCache cache,
 
 std::unique_ptr<Program> ProgramBuilder::build(const std::string &kernel, const std::string &source,
                                                const char *entry) const {
+  std::unique_ptr<Program> program = loadOrCompile(kernel, source, entry);
+  program->kernel = kernel;
+  program->sourceHash = hashText(source);
+  return program;
+}
+
+std::unique_ptr<Program> ProgramBuilder::loadOrCompile(const std::string &kernel,
+                                                       const std::string &source,
+                                                       const char *entry) const {
   const DeviceInfo &device = backend.info();
   DriverGate::Pass(backend.gate).require();
   if (!sourceFolder.empty())
@@ -73,6 +82,7 @@ std::unique_ptr<Program> ProgramBuilder::build(const std::string &kernel, const 
     cache.store(key, binary);
     return program;
   } catch (const Failure &failure) {
+    backend.finish(); // Throws if an earlier launch has failed the device, and with it this build.
     throw Failure(reportFailedBuild(kernel, device, source, failure.what()));
   }
 }

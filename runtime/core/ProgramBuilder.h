@@ -19,6 +19,8 @@ public:
   void remember(const std::string &key, std::string_view value) const;
 
 private:
+  std::unique_ptr<Program> loadOrCompile(const std::string &kernel, const std::string &source,
+                                         const char *entry) const;
   std::unique_ptr<Program> loadCached(const std::string &key, const char *entry) const;
 
   Backend &backend;

@@ -1,11 +1,13 @@
 #include "core/Selection.h"
 
+#include "core/DeviceChoice.h"
 #include "core/LegacyNames.h"
 #include "core/Platform.h"
 #include "core/Shutdown.h"
 #include "support/Environment.h"
 #include "support/FloatEnvironment.h"
 #include "support/ForkSafety.h"
+#include "support/Join.h"
 
 #include <algorithm>
 #include <cctype>
@@ -31,34 +33,14 @@ std::optional<Api> parseRuntime(std::string_view name, const char *origin) {
 
 namespace {
 
-struct Choice {
-  Api api;
-  std::size_t deviceCount;
-};
-
-Choice chooseByName(Api api) {
-  try {
-    return {api, platformOf(api).devices().size()};
-  } catch (const Failure &failure) {
-    throw Failure(std::string("the ") + nameOf(api) + " back end cannot start: " + failure.what());
-  }
-}
-
-std::size_t countGpus(Api api) {
-  try {
-    return std::ranges::count_if(platformOf(api).devices(), &DeviceInfo::isGpu);
-  } catch (const Failure &) {
-    return 0;
-  }
-}
-
 Choice chooseByEnvironment() {
-  if (const std::optional<Api> named = parseRuntime(environmentText("BRT_RUNTIME"), "BRT_RUNTIME"))
-    return chooseByName(*named);
-  for (const Api api : {Api::Cuda, Api::OpenCL})
-    if (const std::size_t gpus = countGpus(api))
-      return {api, gpus};
-  return chooseByName(Api::Cpu);
+  return chooseDevice(parseRuntime(environmentText("BRT_RUNTIME"), "BRT_RUNTIME"));
+}
+
+Choice announced(Choice choice) {
+  if (!choice.warning.empty())
+    std::fprintf(stderr, "brook: warning: %s\n", choice.warning.c_str());
+  return choice;
 }
 
 class Selection {
@@ -74,8 +56,17 @@ public:
   Choice chosen() {
     const std::lock_guard lock(mutex);
     if (!choice)
-      choice = requested ? chooseByName(*requested) : chooseByEnvironment();
+      choice = announced(requested ? chooseDevice(requested) : chooseByEnvironment());
     return *choice;
+  }
+
+  /// Lets another back end be requested, unless a device is in use.
+  void reconsider() {
+    const std::lock_guard lock(mutex);
+    if (std::ranges::none_of(devices, [](const auto &entry) { return entry.second != nullptr; })) {
+      requested.reset();
+      choice.reset();
+    }
   }
 
   Device &open(Api api, std::size_t index) {
@@ -88,9 +79,9 @@ public:
     device = std::make_unique<Device>(platformOf(api).open(index));
     shutDownWithProcess(*device);
     device->prepareTransfers();
-    if (!device->info().roundsCorrectly)
-      std::fprintf(stderr, "brook: warning: %s cannot round float division and sqrt correctly\n",
-                   device->info().name.c_str());
+    if (const DeviceInfo &info = device->info(); !info.deviations.empty())
+      std::fprintf(stderr, "brook: warning: the device %s %s\n", info.name.c_str(),
+                   join(info.deviations, ", and ").c_str());
     return *device;
   }
 
@@ -105,13 +96,15 @@ Selection &selection() {
   return madeOnce([] { return Selection(); });
 }
 
+thread_local bool isOnlyAsking = false;
+
 /// A program with no device can do nothing, and most would not look at an error code.
 template <typename Action> decltype(auto) orExit(Action action) {
   try {
     return action();
   } catch (const Failure &failure) {
     static std::atomic_flag isExiting;
-    if (isExiting.test_and_set())
+    if (isOnlyAsking || isExiting.test_and_set())
       throw;
     std::fprintf(stderr, "brook: error: %s\n", failure.what());
     std::exit(EXIT_FAILURE);
@@ -119,16 +112,16 @@ template <typename Action> decltype(auto) orExit(Action action) {
 }
 
 Device &open(const Choice &choice, std::size_t index, const char *origin) {
-  const auto [api, count] = choice;
+  const std::size_t count = choice.deviceCount;
   if (index >= count)
     throw Failure(std::string(origin) + " is " + std::to_string(index) + ", but the " +
-                  nameOf(api) + " back end has " + std::to_string(count) +
+                  nameOf(choice.api) + " back end has " + std::to_string(count) +
                   (count == 1 ? " device" : " devices") + ", numbered from 0");
-  return selection().open(api, index);
+  return selection().open(choice.api, index);
 }
 
 Device &openAdapter(const Choice &choice) {
-  return open(choice, environmentCount("BRT_ADAPTER").value_or(0), "BRT_ADAPTER");
+  return open(choice, choice.defaultIndex, "BRT_ADAPTER");
 }
 
 } // namespace
@@ -136,6 +129,18 @@ Device &openAdapter(const Choice &choice) {
 bool requestRuntime(Api api) { return selection().request(api); }
 
 Api unrequestedRuntime() { return orExit(chooseByEnvironment).api; }
+
+void withoutExiting(const std::function<void()> &start) {
+  isOnlyAsking = true;
+  try {
+    start();
+  } catch (...) {
+    isOnlyAsking = false;
+    selection().reconsider();
+    throw;
+  }
+  isOnlyAsking = false;
+}
 
 bool canStart(Api api) {
   try {
@@ -153,7 +158,7 @@ Device &defaultDevice(Api api) {
     device = orExit([&] {
       if (const Choice choice = selection().chosen(); choice.api == api)
         return &openAdapter(choice);
-      return api == Api::Cpu ? &cpuDevice() : &openAdapter(chooseByName(api));
+      return api == Api::Cpu ? &cpuDevice() : &openAdapter(announced(chooseDevice(api)));
     });
   return *device;
 }

@@ -19,7 +19,10 @@ Api unrequestedRuntime();
 
 bool canStart(Api api);
 
-/// Device BRT_ADAPTER of the chosen back end. If that was asked for by name and cannot start,
+/// Runs `start`, in which the functions below throw where they would end the process.
+void withoutExiting(const std::function<void()> &start);
+
+/// The default device of the chosen back end. If that was asked for by name and cannot start,
 /// these print the reason and end the process.
 Device &defaultDevice();
 /// The same of a back end that a thread has chosen for itself.

@@ -36,13 +36,15 @@ bool isHeld() {
 
 template <typename Action> void forEachDriverInUse(Action action) {
   for (const OpenDevice *open = newest; open; open = open->earlier)
-    if (open->device.info().api != Api::Cpu && open->device.backend().gate.isOpen())
+    if (open->device.info().api != Api::Cpu && open->device.backend().gate.isDriverLoaded())
       action(open->device);
 }
 
 /// Waits on a new thread, because the exiting one may have lost the driver's thread-local
 /// variables already: Oclgrind then corrupts the heap.
 void finish(Device &device) {
+  if (device.backend().gate.hasFaulted())
+    return;
   try {
     std::async(std::launch::async, [&] { device.backend().finish(); }).get();
   } catch (const std::exception &failure) {
@@ -67,7 +69,7 @@ void shutDownNewest() {
   while (std::exchange(open->isShutDown, true))
     open = open->earlier;
   Device &device = open->device;
-  if (!device.backend().gate.isOpen())
+  if (!device.backend().gate.isDriverLoaded())
     return;
   device.runExitActions();
   if (device.info().api != Api::Cpu) {

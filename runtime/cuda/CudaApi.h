@@ -55,6 +55,27 @@ struct CudaApi {
     return std::string(text) + " (" + name + ")";
   }
 
+  /// Whether the context is unusable from then on.
+  static bool isSticky(CUresult result) {
+    switch (result) {
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_EXTERNAL_DEVICE:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+    case CUDA_ERROR_NVLINK_UNCORRECTABLE:
+      return true;
+    default:
+      return false;
+    }
+  }
+
   /// `action` completes "cannot ...".
   void check(CUresult result, const char *action) const {
     if (result == CUDA_SUCCESS)

@@ -1,7 +1,6 @@
 #include "cuda/CudaBackend.h"
 
 #include "core/BoxCopy.h"
-#include "cuda/Nvrtc.h"
 
 #include <mutex>
 
@@ -14,13 +13,14 @@ CUdeviceptr pointerTo(const void *address) { return reinterpret_cast<CUdeviceptr
 
 struct Context {
   const CudaApi &api;
-  DriverGate &gate;
+  Backend &owner;
   CUcontext handle = nullptr;
 
   /// Runs `action` with this context current. A thread that had none keeps it, which makes its
-  /// later calls cheaper.
-  template <typename Action> auto run(Action action) const {
-    const DriverGate::Pass pass(gate);
+  /// later calls cheaper. Any call may give the sticky error of an earlier launch, which this
+  /// throws.
+  template <typename Action> CUresult run(Action action) const {
+    const DriverGate::Pass pass(owner.gate);
     pass.require();
     struct Restore {
       const CudaApi &api;
@@ -36,10 +36,13 @@ struct Context {
       api.check(api.cuCtxSetCurrent(handle), "select the device");
       restore.other = current;
     }
-    return action();
+    const CUresult result = action();
+    if (CudaApi::isSticky(result))
+      owner.failForGood(api.describe(result));
+    return result;
   }
 
-  /// For a call that returns a CUresult. `what` completes "cannot ...".
+  /// `what` completes "cannot ...".
   template <typename Call> void check(const char *what, Call call) const {
     api.check(run(call), what);
   }
@@ -64,18 +67,21 @@ struct CudaEvent final : Event {
   }
 
   bool isDone() override {
-    if (context.gate.hasExited())
+    if (context.owner.gate.hasExited())
       return true;
     const CUresult result = context.run([&] { return context.api.cuEventQuery(handle); });
-    if (result != CUDA_ERROR_NOT_READY)
-      context.api.check(result, "finish the queued work");
-    return result == CUDA_SUCCESS;
+    if (result == CUDA_ERROR_NOT_READY)
+      return false;
+    context.api.check(result, "finish the queued work");
+    context.owner.history.noteReached(point);
+    return true;
   }
 
   void wait() override {
-    if (!context.gate.hasExited())
-      context.check("finish the queued work",
-                    [&] { return context.api.cuEventSynchronize(handle); });
+    if (context.owner.gate.hasExited())
+      return;
+    context.check("finish the queued work", [&] { return context.api.cuEventSynchronize(handle); });
+    context.owner.history.noteReached(point);
   }
 
   double secondsSince(Event &earlier) override {
@@ -88,6 +94,7 @@ struct CudaEvent final : Event {
   }
 
   const Context &context;
+  const LaunchHistory::Point point = context.owner.history.now();
   CUevent handle = nullptr;
 };
 
@@ -107,7 +114,7 @@ struct CudaProgram final : Program {
 class CudaBackend final : public Backend {
 public:
   CudaBackend(const CudaApi &api, CudaDevice card)
-      : api(api), device(std::move(card)), context{api, gate} {
+      : api(api), device(std::move(card)), context{api, *this} {
     const std::string opening = "open " + device.info.name;
     api.check(api.cuDevicePrimaryCtxRetain(&context.handle, device.handle), opening.c_str());
     context.check(opening.c_str(), [&] { return api.cuStreamCreate(&stream, CU_STREAM_DEFAULT); });
@@ -179,7 +186,7 @@ public:
   std::string compile(const std::string &source) override {
     const DriverGate::Pass pass(gate);
     pass.require();
-    return compileWithNvrtc(source, device.capability);
+    return device.compiler.compile(source);
   }
 
   std::unique_ptr<Program> load(const std::string &binary, const char *entry) override {
@@ -225,6 +232,7 @@ public:
                                 groups[2], size[0], size[1], size[2], 0, stream,
                                 const_cast<void **>(parameters.data()), nullptr);
     });
+    history.noteLaunch(program.kernel);
   }
 
   std::unique_ptr<Event> mark(Timing timing) override {
@@ -235,8 +243,11 @@ public:
   }
 
   void finish() override {
-    if (!gate.hasExited())
-      context.check("finish the queued work", [&] { return api.cuStreamSynchronize(stream); });
+    if (gate.hasExited())
+      return;
+    const LaunchHistory::Point point = history.now();
+    context.check("finish the queued work", [&] { return api.cuStreamSynchronize(stream); });
+    history.noteReached(point);
   }
 
 private:

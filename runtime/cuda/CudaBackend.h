@@ -3,12 +3,13 @@
 
 #include "core/Backend.h"
 #include "cuda/CudaApi.h"
+#include "cuda/Nvrtc.h"
 
 namespace brook::rt {
 
 struct CudaDevice {
   CUdevice handle;
-  int capability; ///< 90 for compute capability 9.0.
+  Nvrtc compiler;
   std::size_t maxPitch;
   DeviceInfo info;
 };

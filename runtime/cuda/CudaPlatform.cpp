@@ -1,14 +1,12 @@
-// The CUDA plug-in's entry point: finds the cards that this build can use.
+// The CUDA plug-in's entry point: finds the cards that the driver and an installed NVRTC can serve.
 #include "core/Platform.h"
 #include "cuda/CudaBackend.h"
-#include "cuda/Nvrtc.h"
+#include "cuda/NvrtcSearch.h"
 
 #include <fstream>
 
 namespace brook::rt {
 namespace {
-
-constexpr int oldestCapability = CUDA_VERSION >= 13000 ? 75 : 50;
 
 CudaApi loadDriver() {
   try {
@@ -25,26 +23,37 @@ std::string describeDriver(int version) {
   return std::ifstream("/sys/module/nvidia/version") >> release ? release + ", " + api : api;
 }
 
+/// As docs/drivers.md has it.
+bool isTested(const Nvrtc &compiler) {
+  return compiler.capability == 90 &&
+         compiler.library.filename().native().starts_with("libnvrtc.so.13");
+}
+
 class CudaPlatform final : public Platform {
 public:
   CudaPlatform() {
     int version = 0;
     api.check(api.cuDriverGetVersion(&version), "query NVIDIA's driver");
     const std::string driver = describeDriver(version);
-    if (version / 1000 < CUDA_VERSION / 1000)
-      throw Failure("NVIDIA's driver (" + driver + ") is too old for this build, which uses CUDA " +
-                    std::to_string(CUDA_VERSION / 1000));
-    api.check(api.cuInit(0), "start CUDA");
+    const CUresult started = api.cuInit(0);
+    if (started == CUDA_ERROR_NO_DEVICE || started == CUDA_ERROR_STUB_LIBRARY)
+      api.check(started, "start CUDA");
+    if (started != CUDA_SUCCESS) {
+      unusable = {"NVIDIA's driver (" + driver + ") cannot start: " + api.describe(started)};
+      return;
+    }
+    if (version / 1000 < oldestCuda) {
+      unusable = {"NVIDIA's driver (" + driver + ") is too old; update it to one for CUDA " +
+                  std::to_string(oldestCuda) + " or later"};
+      return;
+    }
 
     int count = 0;
     api.check(api.cuDeviceGetCount(&count), "count the devices");
+    if (count == 0)
+      throw Failure("NVIDIA's driver found no card");
     for (int ordinal = 0; ordinal < count; ++ordinal)
-      if (CudaDevice card = query(ordinal, driver); card.capability >= oldestCapability)
-        cards.push_back(std::move(card));
-    if (cards.empty())
-      throw Failure("there is no card of architecture sm_" + std::to_string(oldestCapability) +
-                    " or later");
-    requireNvrtc();
+      add(query(ordinal, driver), version / 1000);
   }
 
   std::vector<DeviceInfo> devices() const override {
@@ -55,11 +64,25 @@ public:
     return infos;
   }
 
+  std::vector<std::string> unusableGpus() const override { return unusable; }
+
   std::unique_ptr<Backend> open(std::size_t index) override {
     return openCudaDevice(api, cards.at(index));
   }
 
 private:
+  void add(CudaDevice card, int driverMajor) {
+    try {
+      card.compiler.library = findNvrtc(driverMajor, card.compiler.capability);
+    } catch (const Failure &failure) {
+      return unusable.push_back(card.info.name + " " + failure.what());
+    }
+    card.info.compiler = card.compiler.describe();
+    card.info.isTested = isTested(card.compiler);
+    cards.push_back(std::move(card));
+  }
+
+  /// The card has no compiler yet.
   CudaDevice query(int ordinal, const std::string &driver) const {
     const auto check = [&](CUresult result) { api.check(result, "query a device"); };
     CUdevice handle = 0;
@@ -77,13 +100,15 @@ private:
                            attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 
     return {handle,
-            capability,
+            {.capability = capability},
             attribute(CU_DEVICE_ATTRIBUTE_MAX_PITCH),
             {.api = Api::Cuda,
              .name = name.data(),
              .driver = driver,
-             .compiler = describeNvrtc(capability),
+             .vendor = pciNvidia,
              .isGpu = true,
+             .isDiscrete = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) == 0,
+             .hasWatchdog = attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0,
              .kernelsReachPinned = attribute(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING) != 0,
              .hasWarpBarriers = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 7,
              .computeUnits = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
@@ -95,6 +120,7 @@ private:
 
   CudaApi api = loadDriver();
   std::vector<CudaDevice> cards;
+  std::vector<std::string> unusable;
 };
 
 } // namespace

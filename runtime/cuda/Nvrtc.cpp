@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <cuda.h>
 #include <nvrtc.h>
-#include <unistd.h>
 #include <vector>
+
+namespace fs = std::filesystem;
 
 namespace brook::rt {
 namespace {
@@ -17,34 +16,11 @@ namespace {
 constexpr std::array options{"--std=c++17",      "--fmad=false", "--prec-div=true",
                              "--prec-sqrt=true", "--ftz=false",  "--disable-warnings"};
 
-std::string libraryName() { return "libnvrtc.so." + std::to_string(CUDA_VERSION / 1000); }
-
-/// The library in one of the usual places for a toolkit, or empty.
-std::string findInToolkit() {
-  std::vector<std::string> folders;
-  for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
-    if (const char *root = std::getenv(variable))
-      folders.push_back(std::string(root) + "/lib64");
-  folders.insert(folders.end(), {BROOK_CUDA_LIBRARY_DIR, "/usr/local/cuda/lib64"});
-  for (const std::string &folder : folders)
-    if (std::string path = folder + "/" + libraryName(); access(path.c_str(), R_OK) == 0)
-      return path;
-  return "";
-}
-
-SharedLibrary loadLibrary() {
-  try {
-    return SharedLibrary(libraryName());
-  } catch (const Failure &failure) {
-    if (const std::string path = findInToolkit(); !path.empty())
-      return SharedLibrary(path);
-    throw Failure(std::string("NVRTC is missing (") + failure.what() +
-                  "); install the CUDA toolkit, or point CUDA_HOME at it");
-  }
-}
-
+/// Making one again costs only the look-ups, since the library stays loaded.
 struct NvrtcApi {
-  SharedLibrary library = loadLibrary();
+  explicit NvrtcApi(const fs::path &path) : library(path) { loadBuiltins(path.parent_path()); }
+
+  SharedLibrary library;
 
   BROOK_IMPORT(nvrtcCompileProgram);
   BROOK_IMPORT(nvrtcCreateProgram);
@@ -58,83 +34,90 @@ struct NvrtcApi {
   BROOK_IMPORT(nvrtcGetProgramLog);
   BROOK_IMPORT(nvrtcGetProgramLogSize);
   BROOK_IMPORT(nvrtcGetSupportedArchs);
+  BROOK_IMPORT(nvrtcVersion);
+
+  void check(nvrtcResult result) const {
+    if (result != NVRTC_SUCCESS)
+      throw Failure(nvrtcGetErrorString(result));
+  }
+
+  std::vector<int> architectures() const {
+    int count = 0;
+    check(nvrtcGetNumSupportedArchs(&count));
+    std::vector<int> known(count);
+    check(nvrtcGetSupportedArchs(known.data()));
+    return known;
+  }
+
+private:
+  /// NVRTC opens this library by its bare name, and the toolkit's copy has no run path to find it
+  /// by. The loader does find one that it has loaded.
+  void loadBuiltins(const fs::path &folder) const {
+    int major = 0, minor = 0;
+    check(nvrtcVersion(&major, &minor));
+    const fs::path path =
+        folder / ("libnvrtc-builtins.so." + std::to_string(major) + "." + std::to_string(minor));
+    if (std::error_code error; fs::exists(path, error))
+      const SharedLibrary builtins(path);
+  }
 };
-
-const NvrtcApi &nvrtc() {
-  static const NvrtcApi api;
-  return api;
-}
-
-void check(nvrtcResult result) {
-  if (result != NVRTC_SUCCESS)
-    throw Failure(nvrtc().nvrtcGetErrorString(result));
-}
-
-/// The newest architecture that NVRTC knows and the card can run.
-int nearestArchitecture(int capability) {
-  int count = 0;
-  check(nvrtc().nvrtcGetNumSupportedArchs(&count));
-  std::vector<int> known(count);
-  check(nvrtc().nvrtcGetSupportedArchs(known.data()));
-  std::erase_if(known, [&](int architecture) { return architecture > capability; });
-  if (known.empty())
-    throw Failure(libraryName() + " no longer supports sm_" + std::to_string(capability));
-  return std::ranges::max(known);
-}
 
 class Compilation {
 public:
-  explicit Compilation(const std::string &source) {
-    check(nvrtc().nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
+  Compilation(const NvrtcApi &api, const std::string &source) : api(api) {
+    api.check(api.nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
   }
   Compilation(const Compilation &) = delete;
   Compilation &operator=(const Compilation &) = delete;
-  ~Compilation() { nvrtc().nvrtcDestroyProgram(&program); }
+  ~Compilation() { api.nvrtcDestroyProgram(&program); }
 
   void run(const std::string &architecture) {
     std::vector<const char *> arguments(options.begin(), options.end());
     arguments.push_back(architecture.c_str());
     const nvrtcResult result =
-        nvrtc().nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data());
+        api.nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data());
     if (result != NVRTC_SUCCESS)
-      throw Failure(fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog));
+      throw Failure(fetch(api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog));
   }
 
   template <typename GetSize, typename Get> std::string fetch(GetSize getSize, Get get) const {
     std::size_t size = 0;
-    check(getSize(program, &size));
+    api.check(getSize(program, &size));
     std::string bytes(size, '\0');
-    check(get(program, bytes.data()));
+    api.check(get(program, bytes.data()));
     return bytes;
   }
 
 private:
+  const NvrtcApi &api;
   nvrtcProgram program = nullptr;
 };
 
 } // namespace
 
-void requireNvrtc() {
-  if (findInToolkit().empty())
-    nvrtc();
-}
-
-std::string describeNvrtc(int capability) {
-  std::string text = libraryName() + " sm_" + std::to_string(capability);
+std::string Nvrtc::describe() const {
+  std::string text = library.string() + " sm_" + std::to_string(capability);
   for (const char *option : options)
     text.append(" ").append(option);
   return text;
 }
 
-std::string compileWithNvrtc(const std::string &source, int capability) {
-  const int architecture = nearestArchitecture(capability);
-  Compilation compilation(source);
-  if (architecture == capability) {
-    compilation.run("--gpu-architecture=sm_" + std::to_string(architecture));
-    return compilation.fetch(nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN);
+std::string Nvrtc::compile(const std::string &source) const {
+  const NvrtcApi api(library);
+  std::vector<int> runnable = api.architectures();
+  std::erase_if(runnable, [&](int architecture) { return architecture > capability; });
+  if (runnable.empty())
+    throw Failure(library.string() + " no longer supports sm_" + std::to_string(capability) +
+                  "; point CUDA_HOME at an older toolkit");
+
+  const int nearest = std::ranges::max(runnable);
+  Compilation compilation(api, source);
+  if (nearest == capability) {
+    compilation.run("--gpu-architecture=sm_" + std::to_string(nearest));
+    return compilation.fetch(api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN);
   }
-  compilation.run("--gpu-architecture=compute_" + std::to_string(architecture));
-  return compilation.fetch(nvrtc().nvrtcGetPTXSize, nvrtc().nvrtcGetPTX);
+  compilation.run("--gpu-architecture=compute_" + std::to_string(nearest));
+  return compilation.fetch(api.nvrtcGetPTXSize, api.nvrtcGetPTX);
 }
 
 } // namespace brook::rt

@@ -2,18 +2,22 @@
 // compiled.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace brook::rt {
 
-/// A Failure if the library is not installed. Avoids loading it to find out, where possible.
-void requireNvrtc();
+/// One installed NVRTC, aimed at one kind of card.
+struct Nvrtc {
+  std::filesystem::path library;
+  int capability; ///< 90 for compute capability 9.0.
 
-/// The release and options. `capability` is the card's compute capability, as 90 for 9.0.
-std::string describeNvrtc(int capability);
+  /// The library, the target and the options.
+  std::string describe() const;
 
-/// A cubin, or PTX for the driver to finish if the card is newer than NVRTC. A Failure holds the
-/// compiler's log.
-std::string compileWithNvrtc(const std::string &source, int capability);
+  /// A cubin, or PTX for the driver to finish if the card is newer than NVRTC. A Failure holds the
+  /// compiler's log.
+  std::string compile(const std::string &source) const;
+};
 
 } // namespace brook::rt

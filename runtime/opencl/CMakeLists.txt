@@ -5,7 +5,7 @@ if(NOT OpenCL_FOUND OR NOT BROOK_CLHPP_DIR)
   return()
 endif()
 
-brook_add_plugin(brookOpenCL opencl OpenCLApi.cpp OpenCLBackend.cpp OpenCLPlatform.cpp
-                 PoclCache.cpp)
+brook_add_plugin(brookOpenCL opencl OpenCLApi.cpp OpenCLBackend.cpp OpenCLDevice.cpp
+                 OpenCLPlatform.cpp PoclCache.cpp)
 target_include_directories(brookOpenCL SYSTEM PRIVATE ${BROOK_CLHPP_DIR})
 target_link_libraries(brookOpenCL PRIVATE OpenCL::OpenCL)

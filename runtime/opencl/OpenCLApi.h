@@ -1,4 +1,4 @@
-// OpenCL-CLHPP, set to version 1.2 and to throw, and the translation of what it throws.
+// OpenCL-CLHPP, set to version 1.2 and to throw, and the meaning of what it throws.
 #pragma once
 
 #include "support/Failure.h"
@@ -15,16 +15,9 @@ namespace brook::rt {
 /// As in "clFinish gave CL_OUT_OF_RESOURCES".
 std::string describe(const cl::Error &error);
 
-/// Runs `action`, and turns OpenCL's errors into Failures.
-template <typename Action> auto translatingErrors(Action action) {
-  try {
-    return action();
-  } catch (const cl::Error &error) {
-    if (error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY ||
-        error.err() == CL_INVALID_BUFFER_SIZE)
-      throw OutOfMemory(describe(error));
-    throw Failure(describe(error));
-  }
+inline bool isOutOfMemory(const cl::Error &error) {
+  return error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY ||
+         error.err() == CL_INVALID_BUFFER_SIZE;
 }
 
 } // namespace brook::rt

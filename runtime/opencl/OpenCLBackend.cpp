@@ -11,11 +11,31 @@ namespace {
 /// Some drivers queue without bound, and slow down as the queue grows.
 constexpr unsigned launchesBetweenWaits = 1024;
 
-template <typename Action> auto throughGate(DriverGate &gate, Action action) {
-  const DriverGate::Pass pass(gate);
-  pass.require();
-  return translatingErrors(action);
-}
+/// The way into the driver, for a back end and its events.
+struct Driver {
+  Backend &owner;
+  const cl::CommandQueue &queue;
+
+  /// Runs `action`, and turns OpenCL's errors into Failures.
+  template <typename Action> auto run(Action action) const {
+    const DriverGate::Pass pass(owner.gate);
+    pass.require();
+    try {
+      return action();
+    } catch (const cl::Error &error) {
+      if (isOutOfMemory(error))
+        throw OutOfMemory(describe(error));
+      failIfSticky(error);
+      throw Failure(describe(error));
+    }
+  }
+
+  /// OpenCL has no code for a lost device. Its queue can never be finished again.
+  void failIfSticky(const cl::Error &error) const {
+    if (clFinish(queue()) != CL_SUCCESS)
+      owner.failForGood(describe(error));
+  }
+};
 
 /// Drops a reference, or leaves it to go with the process if the driver has shut down.
 template <typename Object> void dispose(DriverGate &gate, Object &object) noexcept {
@@ -38,25 +58,29 @@ Triple originOf(const Region &region) {
 Triple extentsOf(const BoxCopy &slab) { return {slab.box[0], slab.box[1], slab.box[2]}; }
 
 struct OpenCLEvent final : Event {
-  explicit OpenCLEvent(DriverGate &gate) : gate(gate) {}
-  ~OpenCLEvent() override { dispose(gate, event); }
+  explicit OpenCLEvent(const Driver &driver) : driver(driver) {}
+  ~OpenCLEvent() override { dispose(driver.owner.gate, event); }
 
   bool isDone() override {
-    return gate.hasExited() || throughGate(gate, [&] {
-             const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-             if (status < 0)
-               throw cl::Error(status, "a queued command");
-             return status == CL_COMPLETE;
-           });
+    return driver.owner.gate.hasExited() || driver.run([&] {
+      const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+      if (status < 0)
+        throw cl::Error(status, "a queued command");
+      if (status == CL_COMPLETE)
+        driver.owner.history.noteReached(point);
+      return status == CL_COMPLETE;
+    });
   }
 
   void wait() override {
-    if (!gate.hasExited())
-      throughGate(gate, [&] { event.wait(); });
+    if (driver.owner.gate.hasExited())
+      return;
+    driver.run([&] { event.wait(); });
+    driver.owner.history.noteReached(point);
   }
 
   double secondsSince(Event &earlier) override {
-    return throughGate(gate, [&] {
+    return driver.run([&] {
       const cl::Event &start = static_cast<OpenCLEvent &>(earlier).event;
       return static_cast<cl_long>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                   start.getProfilingInfo<CL_PROFILING_COMMAND_END>()) /
@@ -64,23 +88,24 @@ struct OpenCLEvent final : Event {
     });
   }
 
-  DriverGate &gate;
+  const Driver &driver;
+  const LaunchHistory::Point point = driver.owner.history.now();
   cl::Event event;
 };
 
 struct OpenCLProgram final : Program {
   explicit OpenCLProgram(DriverGate &gate) : gate(gate) {}
-  ~OpenCLProgram() override { dispose(gate, kernel); }
+  ~OpenCLProgram() override { dispose(gate, entry); }
 
   DriverGate &gate;
-  cl::Kernel kernel;
+  cl::Kernel entry;
 };
 
 class OpenCLBackend final : public Backend {
   /// A kernel object holds its arguments. The rest of OpenCL is meant to be thread-safe, but
   /// NVIDIA's driver crashes when several threads allocate, queue and finish at once.
   template <typename Action> auto exclusively(Action action) {
-    return throughGate(gate, [&] {
+    return driver.run([&] {
       const std::lock_guard lock(mutex);
       return action();
     });
@@ -89,11 +114,7 @@ class OpenCLBackend final : public Backend {
 public:
   OpenCLBackend(const cl::Device &device, DeviceInfo info)
       : description(std::move(info)), device(device), context(device),
-        queue(context, device, CL_QUEUE_PROFILING_ENABLE) {
-    cl_bool isUnified = CL_FALSE;
-    device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &isUnified);
-    hasOwnMemory = description.isGpu && !isUnified;
-  }
+        queue(context, device, CL_QUEUE_PROFILING_ENABLE) {}
 
   const DeviceInfo &info() const override { return description; }
   void *nativeQueue() override { return queue(); }
@@ -103,16 +124,17 @@ public:
       try {
         cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes);
         // A driver may put off finding the memory until its first use, too late to recover from.
-        if (hasOwnMemory)
+        if (description.isDiscrete)
           queue.enqueueFillBuffer(buffer, cl_uint{}, 0, sizeof(cl_uint));
         return std::exchange(buffer(), nullptr);
       } catch (const cl::Error &error) {
         if (error.err() == CL_INVALID_BUFFER_SIZE)
           throw OutOfMemory("the driver's limit for one buffer is " +
                             std::to_string(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
-        if (error.err() == CL_OUT_OF_RESOURCES)
-          throw OutOfMemory(describe(error));
-        throw;
+        if (error.err() != CL_OUT_OF_RESOURCES)
+          throw;
+        driver.failIfSticky(error);
+        throw OutOfMemory(describe(error));
       }
     });
   }
@@ -136,7 +158,7 @@ public:
   }
 
   std::byte *allocatePinned(std::size_t bytes) override {
-    if (!hasOwnMemory)
+    if (!description.isDiscrete)
       return nullptr;
     try {
       return exclusively([&] {
@@ -189,7 +211,7 @@ public:
   std::string compile(const std::string &source) override {
     // Launches go on beside a GPU's compiler. Oclgrind's, which is no GPU, is not thread-safe.
     std::unique_lock lock(mutex, std::defer_lock);
-    return throughGate(gate, [&] {
+    return driver.run([&] {
       if (!description.isGpu)
         lock.lock();
       cl::Program program(context, source);
@@ -200,18 +222,20 @@ public:
   }
 
   std::unique_ptr<Program> load(const std::string &binary, const char *entry) override {
-    return throughGate(gate, [&] {
+    return driver.run([&] {
       cl::Program program(context, {device}, cl::Program::Binaries{{binary.begin(), binary.end()}});
       build(program);
       auto loaded = std::make_unique<OpenCLProgram>(gate);
-      loaded->kernel = cl::Kernel(program, entry);
-      loaded->maxGroupSize = loaded->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+      loaded->entry = cl::Kernel(program, entry);
+      loaded->maxGroupSize = description.programsLimitGroups
+                                 ? loaded->entry.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device)
+                                 : description.maxGroupSize;
       return loaded;
     });
   }
 
   void launch(Program &program, const Dispatch &dispatch) override {
-    cl::Kernel &kernel = static_cast<OpenCLProgram &>(program).kernel;
+    cl::Kernel &kernel = static_cast<OpenCLProgram &>(program).entry;
     const auto &groups = dispatch.groups;
     const auto &size = dispatch.groupSize;
     exclusively([&] {
@@ -223,6 +247,7 @@ public:
       queue.enqueueNDRangeKernel(kernel, cl::NullRange,
                                  {groups[0] * size[0], groups[1] * size[1], groups[2] * size[2]},
                                  {size[0], size[1], size[2]});
+      history.noteLaunch(program.kernel);
       queue.flush();
       if (++launches % launchesBetweenWaits == 0)
         keepQueueShort();
@@ -230,7 +255,7 @@ public:
   }
 
   std::unique_ptr<Event> mark(Timing) override {
-    auto marker = std::make_unique<OpenCLEvent>(gate);
+    auto marker = std::make_unique<OpenCLEvent>(driver);
     exclusively([&] {
       queue.enqueueMarkerWithWaitList(nullptr, &marker->event);
       queue.flush();
@@ -240,7 +265,7 @@ public:
 
   void finish() override {
     if (!gate.hasExited())
-      exclusively([&] { queue.finish(); });
+      exclusively([&] { finishQueue(); });
   }
 
 private:
@@ -248,19 +273,26 @@ private:
     exclusively([&] {
       copy.forEachSlab(INT32_MAX, queueSlab);
       if (wait)
-        queue.finish();
+        finishQueue();
       else
         queue.flush();
     });
   }
 
+  void finishQueue() {
+    queue.finish();
+    history.noteReached(history.now());
+  }
+
+  /// cl::Program::build always asks for the log, and the error of that would hide the first.
   void build(cl::Program &program) {
-    try {
-      program.build(device, description.compiler.c_str());
-    } catch (const cl::Error &error) {
-      const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
-      throw Failure(error.err() == CL_BUILD_PROGRAM_FAILURE ? log : describe(error) + "\n" + log);
-    }
+    cl_device_id target = device();
+    const cl_int status =
+        clBuildProgram(program(), 1, &target, description.compiler.c_str(), nullptr, nullptr);
+    if (status == CL_BUILD_PROGRAM_FAILURE)
+      throw Failure(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+    if (status != CL_SUCCESS)
+      throw cl::Error(status, "clBuildProgram");
   }
 
   void keepQueueShort() {
@@ -275,7 +307,7 @@ private:
   const cl::Device device;
   const cl::Context context;
   cl::CommandQueue queue;
-  bool hasOwnMemory = false;
+  const Driver driver{*this, queue};
 
   std::mutex mutex;
   std::vector<cl::Buffer> pinned;

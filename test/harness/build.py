@@ -43,6 +43,7 @@ class Build:
             "opencl": "opencl" in present,
             "cuda": "cuda" in present,
             "nvrtc": self.nvrtc.is_file(),
+            "nvrtc-12": self.nvrtc.resolve().name.startswith("libnvrtc.so.12"),
             "nvcc": self.nvcc.is_file(),
             "oclgrind": bool(shutil.which("oclgrind")),
             "mpi": bool(shutil.which("mpirun") and shutil.which("mpicxx")),

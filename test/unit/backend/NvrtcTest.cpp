@@ -1,7 +1,9 @@
 // NVRTC needs no GPU, so this much of the CUDA back end is tested on every machine.
 #include "cuda/Nvrtc.h"
+#include "cuda/NvrtcSearch.h"
 #include "support/Failure.h"
 
+#include <cuda.h>
 #include <gmock/gmock.h>
 
 namespace brook::rt {
@@ -13,6 +15,10 @@ const char *const source = R"(extern "C" __global__ void run(float *p) {
   p[0] = p[1] * p[2] + p[3];
   p[4] = sqrtf(p[5] / p[6]);
 })";
+
+std::string compileWithNvrtc(const std::string &text, int capability) {
+  return Nvrtc{findNvrtc(CUDA_VERSION / 1000, 90), capability}.compile(text);
+}
 
 TEST(Nvrtc, GivesACubinForACardThatItKnows) {
   EXPECT_THAT(compileWithNvrtc(source, 90), StartsWith("\177ELF"));

@@ -1,3 +1,3 @@
 brook_unit_test(coreTest LINK brookObjects
-                SOURCES CacheTest.cpp MemoryPoolTest.cpp StagingTest.cpp ThreadPoolTest.cpp
-                        TunerTest.cpp)
+                SOURCES CacheTest.cpp MachineTest.cpp MemoryPoolTest.cpp StagingTest.cpp
+                        ThreadPoolTest.cpp TunerTest.cpp)

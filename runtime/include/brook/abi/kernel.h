@@ -140,6 +140,10 @@ public:
   }
 };
 
+/// A file whose kernels use doubles calls this for one of them as it is loaded, so that the default
+/// device is chosen among those that have doubles.
+BROOK_API void announceDoubles(const KernelInfo &kernel);
+
 /// This thread's next calls should be those of `fusion`. They are held back until the last one,
 /// and then run as one kernel if their streams allow it, or else one by one.
 BROOK_API void beginFusion(const Fusion &fusion);

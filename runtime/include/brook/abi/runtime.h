@@ -22,6 +22,11 @@ class Runtime;
 /// nothing. A graphics context is not supported, and is reported. Returns `runtime()`.
 BROOK_API Runtime *initialize(const char *name = nullptr, void *context = nullptr);
 
+/// For a library, which must not end its host: `initialize(name)`, and then starts the thread's
+/// device. Where that fails, and the first use of a stream would exit, this prints nothing and
+/// returns false. `*reason` then says why, until the thread's next such call.
+BROOK_API bool tryInitialize(const char *name = nullptr, const char **reason = nullptr);
+
 namespace abi {
 /// Of this thread's device, which they start: its name, and how many instances keep it busy.
 BROOK_API void describeDevice(char **name);

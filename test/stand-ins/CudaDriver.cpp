@@ -1,0 +1,167 @@
+// A libcuda.so.1 whose cards keep their memory on the host, and run no kernel. It prints each
+// program that it loads, and each launch.
+//
+//   STAND_IN_DRIVER       its version, as 12020 for CUDA 12.2; by default 13000
+//   STAND_IN_INIT         what cuInit returns
+//   STAND_IN_CARDS        their compute capabilities, as "61 86"
+//   STAND_IN_WATCHDOG     1 if they have one
+//   STAND_IN_GROUP_LIMIT  every kernel's largest block
+//   STAND_IN_FAULT        a kernel that times out, which the calls after its launch report
+//   STAND_IN_FAULT_DELAY  how many further launches are queued before they do
+#include "Settings.h"
+
+#include <atomic>
+#include <cstdio>
+#include <cstring>
+#include <cuda.h>
+
+#undef cuEventElapsedTime // libbrook asks for it by its first name.
+
+using namespace stand_in;
+
+struct CUfunc_st {
+  std::string name;
+};
+
+namespace {
+
+std::atomic<bool> hasFaulted;
+std::atomic<int> launchesUntilNoticed;
+thread_local CUcontext current;
+
+CUresult health() { return hasFaulted ? CUDA_ERROR_LAUNCH_TIMEOUT : CUDA_SUCCESS; }
+CUresult knownHealth() { return launchesUntilNoticed > 0 ? CUDA_SUCCESS : health(); }
+
+CUresult wait() {
+  launchesUntilNoticed = 0;
+  return health();
+}
+
+template <class Place, class Value> CUresult give(Place *place, Value value) {
+  *place = value;
+  return CUDA_SUCCESS;
+}
+
+template <class Handle> CUresult giveToken(Handle *place) {
+  static char token;
+  return give(place, reinterpret_cast<Handle>(&token));
+}
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+void *host(CUdeviceptr pointer) { return reinterpret_cast<void *>(pointer); }
+
+int attribute(CUdevice_attribute which, int capability) {
+  switch (which) {
+  case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
+    return capability / 10;
+  case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
+    return capability % 10;
+  case CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT:
+    return number("WATCHDOG", 0);
+  case CU_DEVICE_ATTRIBUTE_MAX_PITCH:
+    return INT32_MAX;
+  case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK:
+    return 48 << 10;
+  case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+    return 1024;
+  case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
+    return 10;
+  default:
+    return 0;
+  }
+}
+
+} // namespace
+
+extern "C" {
+
+CUresult cuInit(unsigned) { return CUresult(number("INIT", CUDA_SUCCESS)); }
+CUresult cuDriverGetVersion(int *version) { return give(version, number("DRIVER", 13000)); }
+
+CUresult cuGetErrorName(CUresult error, const char **name) {
+  return error == CUDA_ERROR_LAUNCH_TIMEOUT ? give(name, "CUDA_ERROR_LAUNCH_TIMEOUT")
+                                            : CUDA_ERROR_INVALID_VALUE;
+}
+CUresult cuGetErrorString(CUresult, const char **text) {
+  return give(text, "the launch timed out and was terminated");
+}
+
+CUresult cuDeviceGetCount(int *count) { return give(count, words("CARDS").size()); }
+CUresult cuDeviceGet(CUdevice *device, int ordinal) { return give(device, ordinal); }
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice) { return give(bytes, size_t{4} << 30); }
+CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
+  std::snprintf(name, size, "Stand-in %d", device);
+  return CUDA_SUCCESS;
+}
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice device) {
+  return give(value, attribute(which, std::stoi(words("CARDS").at(device))));
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice) { return giveToken(context); }
+CUresult cuCtxGetCurrent(CUcontext *context) { return give(context, current); }
+CUresult cuCtxSetCurrent(CUcontext context) { return give(&current, context); }
+
+CUresult cuStreamCreate(CUstream *stream, unsigned) { return giveToken(stream); }
+CUresult cuStreamSynchronize(CUstream) { return wait(); }
+CUresult cuEventCreate(CUevent *event, unsigned) { return giveToken(event); }
+CUresult cuEventDestroy(CUevent) { return knownHealth(); }
+CUresult cuEventRecord(CUevent, CUstream) { return knownHealth(); }
+CUresult cuEventQuery(CUevent) { return wait(); }
+CUresult cuEventSynchronize(CUevent) { return wait(); }
+CUresult cuEventElapsedTime(float *milliseconds, CUevent, CUevent) { return give(milliseconds, 0); }
+
+CUresult cuMemAlloc(CUdeviceptr *pointer, size_t bytes) {
+  *pointer = reinterpret_cast<CUdeviceptr>(std::aligned_alloc(256, (bytes + 255) / 256 * 256));
+  return knownHealth();
+}
+CUresult cuMemFree(CUdeviceptr pointer) {
+  std::free(host(pointer));
+  return knownHealth();
+}
+CUresult cuMemHostAlloc(void **, size_t, unsigned) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuPointerGetAttributes(unsigned, CUpointer_attribute *, void **, CUdeviceptr) {
+  return knownHealth();
+}
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream) {
+  std::memset(host(to), value, bytes);
+  return knownHealth();
+}
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream) {
+  std::memcpy(host(to), host(from), bytes);
+  return knownHealth();
+}
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *, CUstream) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuLaunchHostFunc(CUstream, CUhostFn, void *) { return CUDA_ERROR_NOT_SUPPORTED; }
+
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned, CUjit_option *,
+                            void **) {
+  std::printf("load %.40s\n", static_cast<const char *>(image));
+  giveToken(module);
+  return knownHealth();
+}
+CUresult cuModuleUnload(CUmodule) { return knownHealth(); }
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule, const char *name) {
+  return give(function, new CUfunc_st{name});
+}
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute, CUfunction) {
+  return give(value, number("GROUP_LIMIT", 1024));
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                        unsigned blockX, unsigned blockY, unsigned, unsigned, CUstream, void **,
+                        void **) {
+  if (knownHealth() != CUDA_SUCCESS)
+    return health();
+  if (int(blockX * blockY) > number("GROUP_LIMIT", 1024))
+    return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  std::printf("launch %s: %u groups of %u\n", function->name.c_str(), gridX * gridY * gridZ,
+              blockX * blockY);
+  --launchesUntilNoticed;
+  if (function->name == "brk_run_" + setting("FAULT")) {
+    launchesUntilNoticed = number("FAULT_DELAY", 0);
+    hasFaulted = true;
+  }
+  return CUDA_SUCCESS;
+}
+
+} // extern "C"
