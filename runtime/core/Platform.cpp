@@ -4,6 +4,7 @@
 #include "support/FloatEnvironment.h"
 #include "support/ForkSafety.h"
 #include "support/Join.h"
+#include "support/RandomShield.h"
 
 #include <mutex>
 
@@ -13,6 +14,7 @@ namespace {
 std::unique_ptr<Platform> loadPlatform(Api api) {
   const auto &plugin = loadPlugin<Plugin>(nameOf(api), "brookPlugin");
   const DefaultFloatEnvironment forTheDriversThreads;
+  const RandomShield shield;
   return plugin.makePlatform();
 }
 

@@ -8,6 +8,7 @@
 #include "support/FloatEnvironment.h"
 #include "support/ForkSafety.h"
 #include "support/Join.h"
+#include "support/RandomShield.h"
 
 #include <algorithm>
 #include <cctype>
@@ -76,6 +77,7 @@ public:
       return *device;
 
     const DefaultFloatEnvironment forTheDriversThreads;
+    const RandomShield shield;
     device = std::make_unique<Device>(platformOf(api).open(index));
     shutDownWithProcess(*device);
     device->prepareTransfers();

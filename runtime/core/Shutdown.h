@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Device.h"
+#include "support/RandomShield.h"
 
 namespace brook::rt {
 
@@ -25,6 +26,7 @@ public:
 
 private:
   const bool usesDriver;
+  const RandomShield shield;
 };
 
 } // namespace brook::rt

@@ -1,1 +1,2 @@
-target_sources(brookObjects PRIVATE CpuQuota.cpp Environment.cpp Files.cpp ForkSafety.cpp ThreadPool.cpp)
+target_sources(brookObjects PRIVATE CpuQuota.cpp Environment.cpp Files.cpp ForkSafety.cpp
+                                    RandomShield.cpp ThreadPool.cpp)
