@@ -85,6 +85,11 @@ def matches(pattern: str, text: str) -> bool:
     return bool(re.fullmatch(expression, "".join(f"{line}\n" for line in text.splitlines())))
 
 
+def without_device_notes(text: str) -> str:
+    """Leaves out what libbrook says of the machine's devices, whatever the program."""
+    return re.sub(r"^brook: warning: (running on|the device) .*\n", "", text, flags=re.MULTILINE)
+
+
 def difference(expected: str, actual: str) -> str:
     lines = difflib.unified_diff(
         expected.splitlines(), actual.splitlines(), "expected", "actual", n=1, lineterm=""
@@ -127,7 +132,7 @@ class Case:
         problems = []
         if result.stdout != out:
             problems.append(f"standard output:\n{difference(out, result.stdout)}")
-        if not matches(err, result.stderr):
+        if not matches(err, without_device_notes(result.stderr)):
             problems.append(f"standard error:\n{difference(err, result.stderr)}")
         if problems:
             raise Failure("\n".join([label, *problems]))

@@ -17,7 +17,7 @@ import textwrap
 from pathlib import Path
 
 from build import Build
-from case import TIMEOUT_SECONDS, Failure, difference, matches, run
+from case import TIMEOUT_SECONDS, Failure, difference, matches, run, without_device_notes
 
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?://|#) ([\w/-]+\.\w+|Makefile)\n")
@@ -37,7 +37,7 @@ def run_console(text: str, build: Build, folder: Path) -> None:
             timeout=TIMEOUT_SECONDS,
             check=False,
         )
-        if not matches(expected.rstrip(), result.stdout.rstrip()):
+        if not matches(expected.rstrip(), without_device_notes(result.stdout).rstrip()):
             raise Failure(f"$ {command}\n{difference(expected, result.stdout)}")
         if result.returncode != 0 and "error" not in expected.lower():
             raise Failure(f"$ {command}\n{result.stdout}exit status {result.returncode}")

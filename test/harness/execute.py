@@ -43,7 +43,8 @@ def check_device_programs(build: Build, case: Case, program: Path, saved: Path) 
         raise Failure(f"{program} saved no device programs in {saved}")
     conformance.check_opencl(build, opencl)
     if features["nvrtc"]:
-        conformance.check_cuda(build, cuda)
+        for path in cuda:
+            conformance.check_cuda(build.nvrtc, "compute_75", path)
     if features["oclgrind"] and not case.is_large:
         case.check([*OCLGRIND, program], "opencl", "eager", build.environment())
 
