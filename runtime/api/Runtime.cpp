@@ -159,6 +159,12 @@ float getSentinel() { return -1844632.2f; }
 
 void setMemoryHandle(void (*handler)()) { std::set_new_handler(handler); }
 
+bool abi::warnOfUnsignedChar() {
+  rt::warn({"char"}, "a kernel's is signed, but this program's is not, so it reads -1 as 255; "
+                     "compile with -fsigned-char, or write 'signed char'");
+  return true;
+}
+
 void abi::reportUnsupported(const char *what) {
   rt::report({what}, rt::Error(BR_ERROR_NOT_SUPPORTED,
                                "OpenGL and Direct3D interop, write queries and write masks are not "

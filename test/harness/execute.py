@@ -31,7 +31,7 @@ def build_programs(
     )
     programs = [folder / f"{case.source.stem}.{name}" for name in names]
     for name, program in zip(names, programs, strict=True):
-        flags = [*BUILDS[name], *WARNINGS, *case.flags("CXX"), *extra]
+        flags = [*BUILDS[name], "-fsigned-char", *WARNINGS, *case.flags("CXX"), *extra]
         run([build.cxx, translated, *flags, "-lbrook", "-o", program], environment)
     return programs
 

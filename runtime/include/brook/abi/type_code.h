@@ -57,23 +57,26 @@ BROOK_ELEMENTS(shortfixed, ShortFixed)
 #pragma GCC diagnostic pop
 #undef BROOK_ELEMENTS
 
-template <class Type> constexpr Scalar scalarOf(const Type *) { return Element<Type>::scalar; }
+/// Says on stderr, once, that the host would read a kernel's -1 as 255.
+BROOK_API bool warnOfUnsignedChar();
+
+/// A program that has streams of plain char, where that is unsigned, is warned as it starts. The
+/// compiler's own warnings do not get out of a system header.
+template <class Type> struct SignCheck {
+  static const bool hasWarned;
+};
+template <class Type> const bool SignCheck<Type>::hasWarned = warnOfUnsignedChar();
+template <class Type> constexpr const bool *checkSign(const Type *) { return nullptr; }
 #ifdef __CHAR_UNSIGNED__
-__attribute__((
-    deprecated("a kernel's char is signed, but this compiler's is not, so the host reads "
-               "-1 as 255; compile with -fsigned-char, or write 'signed char'"))) constexpr Scalar
-scalarOf(const char *) {
-  return Scalar::Char;
+template <class Type = char> constexpr const bool *checkSign(const char *) {
+  return &SignCheck<Type>::hasWarned;
 }
 #endif
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic warning "-Wsystem-headers"
 template <class Type> BROOK_INLINE constexpr TypeCode typeCode() {
-  return TypeCode{abi::scalarOf(static_cast<const Type *>(nullptr)), Element<Type>::width,
-                  sizeof(Type)};
+  return static_cast<void>(abi::checkSign(static_cast<const Type *>(nullptr))),
+         TypeCode{Element<Type>::scalar, Element<Type>::width, sizeof(Type)};
 }
-#pragma GCC diagnostic pop
 
 /// Has a member `Yes` only if the two are spellings of one scalar or vector.
 template <class First, class Second,
