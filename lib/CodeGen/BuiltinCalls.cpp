@@ -27,6 +27,11 @@ Code KernelPrinter::hide(const Type &type, const Code &value) {
 
 Code KernelPrinter::libraryCall(const Builtin &builtin, const Type &type,
                                 std::span<const Code> operands) {
+  if (builtin.name == "__fmuladd" && dialect.multiplyAdd && type.scalar == Scalar::Float)
+    return callOf(unit.defineHelper("brk_fmuladd_" + type.str(), types.name(type),
+                                    format("{0} a, {0} b, {0} c", types.name(type)),
+                                    [&] { return dialect.multiplyAdd; }),
+                  operands);
   const bool isQuotient = builtin.name == "rsqrt" && dialect.inverseRoot;
   const bool isOwn = builtin.accuracy == Builtin::Approximate && dialect.approximateFunction;
   const char *pattern = isQuotient ? dialect.inverseRoot

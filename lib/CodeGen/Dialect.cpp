@@ -84,6 +84,8 @@ const Dialect &openCLDialect() {
       .notANumber = "(0.0f / 0.0f)",
       .makeVector = "(({0})({1}))",
       .libraryFunction = "{0}",
+      .multiplyAdd =
+          "#ifdef BRK_SLOW_FMA\n  return a * b + c;\n#else\n  return fma(a, b, c);\n#endif",
       // Not every driver's saturating conversion gives zero for a NaN.
       .floatToInt = "a != a ? 0 : convert_int_sat(a)",
       .hideValue = "#ifdef __NV_CL_C_VERSION\n  __asm__(\"\" : \"+{0}\"(a));\n#endif",

@@ -70,6 +70,8 @@ struct Dialect {
   /// The same for the functions that are not exact, and for rsqrt, if they are spelled otherwise.
   const char *approximateFunction = nullptr;
   const char *inverseRoot = nullptr;
+  /// The body of a float's fmuladd over `a`, `b` and `c`, if some devices are slow at `fma`.
+  const char *multiplyAdd = nullptr;
   /// Converts the float `a` to an int as Brook does, if the target has a quick way.
   const char *floatToInt = "";
   /// Whether the real `a` is one that converts to the integer 0 without a cast; {0} is as above.

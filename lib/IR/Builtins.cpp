@@ -73,7 +73,7 @@ const Builtin *findBuiltin(std::string_view name) {
 Expr expandBuiltin(const Builtin &builtin, std::span<const Expr> operands, bool contract) {
   const Type &type = operands[0].type;
   if (builtin.name == "__multiply_add" && contract && type.isReal())
-    return makeBuiltin("fma", {operands.begin(), operands.end()});
+    return makeBuiltin("__fmuladd", {operands.begin(), operands.end()});
   Expr value = builtin.define(operands[0], operands[operands.size() > 1], operands.back());
   // A kernel's integers wrap.
   forEachNode(value, [](Expr &node) { node.cannotOverflow = false; });

@@ -19,7 +19,7 @@ void contractMultiplies(Function &function, const PassContext &context) {
       Expr &negated = operands[productIsFirst ? 2 : 0];
       negated = makeExpr(Op::Negate, sum.type, std::move(negated));
     }
-    sum = makeBuiltin("fma", std::move(operands));
+    sum = makeBuiltin("__fmuladd", std::move(operands));
   });
 }
 

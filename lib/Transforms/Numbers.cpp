@@ -272,7 +272,7 @@ MaybeNumber NumberEvaluator::computeBuiltin(const Expr &call,
                                             std::span<const MaybeNumber> operands) {
   const std::string_view name = call.builtin->name;
   const MaybeNumber &a = operands.front();
-  if (name == "fma")
+  if (call.builtin->libraryName == "fma")
     return add(multiply(a, operands[1]), operands[2]);
   if (name == "floor" || name == "trunc")
     return roundDown(a, name == "trunc");
