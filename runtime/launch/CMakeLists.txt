@@ -21,4 +21,5 @@ target_sources(brookObjects PRIVATE
   Reduction.cpp
   Tiles.cpp
   Tuner.cpp
-  Variants.cpp)
+  Variants.cpp
+  Watchdog.cpp)

@@ -2,6 +2,7 @@
 #include "core/Tier.h"
 #include "launch/MapGrid.h"
 #include "launch/Planners.h"
+#include "launch/Watchdog.h"
 
 namespace brook::rt {
 namespace {
@@ -61,9 +62,9 @@ bool launchTuned(const Launcher &launcher, const MapGrid &grid) {
   return launcher.launch(launcher.variantFor(plan.schedule), call, plan.groups);
 }
 
-void launchHalves(const Footprint &footprint, unsigned axis) {
+void launchParts(const Footprint &footprint, Split split) {
   BoundCall first = footprint.call, second = footprint.call;
-  first.end[axis] = second.begin[axis] = first.begin[axis] + footprint.extent[axis] / 2;
+  first.end[split.axis] = second.begin[split.axis] = first.begin[split.axis] + split.at;
   mapOnDevice(Footprint(first));
   mapOnDevice(Footprint(second));
 }
@@ -76,7 +77,8 @@ bool launchVariant(const Launcher &launcher) {
   const auto [schedule, groups] = planWithoutBlocks(launcher);
   if (std::max(groups.count[1], groups.count[2]) <= mostGroups)
     return launcher.launch(launcher.variantFor(schedule), footprint.call, groups);
-  launchHalves(footprint, groups.count[1] > mostGroups ? 1 : footprint.extent[3] > 1 ? 3 : 2);
+  const unsigned axis = groups.count[1] > mostGroups ? 1 : footprint.extent[3] > 1 ? 3 : 2;
+  launchParts(footprint, {axis, footprint.extent[axis] / 2});
   return true;
 }
 
@@ -84,6 +86,8 @@ bool launchVariant(const Launcher &launcher) {
 
 void mapOnDevice(const Footprint &footprint) {
   const Launcher launcher(footprint);
+  if (const std::optional<Split> split = splitForWatchdog(footprint, launcher.assumptions.rounds))
+    return launchParts(footprint, *split);
   if (!launcher.traits || !launchVariant(launcher))
     launcher.launchPlain(footprint.call, linearGroupSize(footprint), planLine(footprint));
 }

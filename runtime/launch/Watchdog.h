@@ -1,0 +1,21 @@
+// A GPU that drives a display kills a launch that lasts a few seconds, and the process's context
+// with it. There, a map that may be long runs as several launches.
+#pragma once
+
+#include "launch/Footprint.h"
+
+#include <optional>
+
+namespace brook::rt {
+
+/// Parts the box that runs, so many positions along one of its axes.
+struct Split {
+  unsigned axis;
+  std::int64_t at;
+};
+
+/// Where to halve a map that should not run whole. `rounds` are those of the kernel's loops in one
+/// element, or 1 if they are not known.
+std::optional<Split> splitForWatchdog(const Footprint &footprint, double rounds);
+
+} // namespace brook::rt
