@@ -39,9 +39,24 @@ bool needsArgumentBuffer(const BoundCall &call, std::size_t limit) {
   return schedule::needsArgumentBuffer(call.kernel->slotCount, call.arguments.size(), limit);
 }
 
+void requireGroupFits(const Program &program, unsigned threads, const DeviceInfo &device) {
+  if (threads > program.maxGroupSize)
+    throw Unsupported("its group size is " + std::to_string(threads) + ", but " + device.name +
+                      " has registers for only " + std::to_string(program.maxGroupSize) +
+                      " of its threads");
+}
+
+/// Every schedule keeps to the plain program's limit, so that all group a reduction alike.
+unsigned largestGroupOf(const BoundCall &call) {
+  const DeviceInfo &device = call.device->info();
+  return device.programsLimitGroups ? Variants::of(call).plain(*call.kernel).maxGroupSize
+                                    : device.maxGroupSize;
+}
+
 void dispatch(const BoundCall &call, Program &program, std::array<unsigned, 2> groupSize,
               const Groups &groups, bool argumentsInBuffer) {
   Device &device = *call.device;
+  requireGroupFits(program, groupSize[0] * groupSize[1], device.info());
   std::array<Memory, 32> room;
   std::pmr::monotonic_buffer_resource arena(static_cast<void *>(room.data()), sizeof room);
   std::pmr::vector<Memory> buffers(&arena);
@@ -74,8 +89,7 @@ std::size_t privateCopies(const Footprint &footprint) {
 
 unsigned usualGroupSize(const Footprint &footprint) {
   // A skeleton inlines the element at several places, and each may have its own local arrays.
-  const unsigned most =
-      std::min(schedule::largestGroup, footprint.call.device->info().maxGroupSize);
+  const unsigned most = std::min(schedule::largestGroup, largestGroupOf(footprint.call));
   return std::bit_floor(std::clamp<std::size_t>(privateCopies(footprint) / 8, 1, most));
 }
 

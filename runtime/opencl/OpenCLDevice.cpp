@@ -13,8 +13,12 @@ bool hasExtension(const cl::Device &device, const std::string &name) {
          std::string::npos;
 }
 
+bool isNvidia(const cl::Device &device) {
+  return hasExtension(device, "cl_nv_device_attribute_query");
+}
+
 std::optional<cl_uint> nvidiaAttribute(const cl::Device &device, cl_device_info name) {
-  if (!hasExtension(device, "cl_nv_device_attribute_query"))
+  if (!isNvidia(device))
     return std::nullopt;
   cl_uint value = 0;
   device.getInfo(name, &value);
@@ -128,8 +132,9 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
           .maxGroupSize = static_cast<unsigned>(
               std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                        device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front())),
-          // NVIDIA's driver reports 256 for a kernel, and runs larger groups all the same.
-          .programsLimitGroups = isGpu(device) && !timesOut,
+          // NVIDIA's driver reports 256 for a kernel, and runs larger groups all the same. The
+          // other tested ones give every kernel the device's limit.
+          .programsLimitGroups = !isTested(device, driver) && !isNvidia(device),
           .sharedMemory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
           .privateMemory = isGpu(device) ? SIZE_MAX : defaultStackSize() / 2,
           .maxArgumentSize = device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>(),

@@ -44,6 +44,8 @@ Incident reportException(const Subject &subject, BRerror code) {
     throw;
   } catch (const Error &error) {
     return report(subject, error);
+  } catch (const Unsupported &failure) {
+    return report(subject, Error(BR_ERROR_NOT_SUPPORTED, failure.what()));
   } catch (const OutOfMemory &failure) {
     return report(subject, Error(code, failure.what()));
   } catch (const std::bad_alloc &) {

@@ -10,6 +10,11 @@ struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The device cannot do what was asked, whatever the state of its memory.
+struct Unsupported : Failure {
+  using Failure::Failure;
+};
+
 struct OutOfMemory : Failure {
   using Failure::Failure;
 };

@@ -5,7 +5,8 @@
 
 namespace brook::rt {
 
-/// While it lives, this thread's calls of rand, srand, random and srandom have a state of their own.
+/// While it lives, this thread's calls of rand, srand, random and srandom have a state of their
+/// own.
 class RandomShield {
 public:
   RandomShield();
