@@ -1,6 +1,7 @@
 #include "call/Run.h"
 
 #include "call/Check.h"
+#include "call/CrossCheck.h"
 #include "call/Log.h"
 #include "call/Verify.h"
 #include "core/Profile.h"
@@ -90,14 +91,20 @@ void runOrThrow(const Call &call) {
   warnOfFloatIndex(call, signature, geometry);
   Binding binding(call, geometry, device);
 
-  std::optional<Log> log;
-  if (call.kernel.siteCount)
-    binding.bound.log = log.emplace(device).memory();
   std::optional<Verifier> verifier;
   if (isVerifying())
     verifier.emplace(call, signature, geometry, binding);
 
-  launch(call, binding, vouts);
+  std::optional<Log> log;
+  const auto launchWithLog = [&] {
+    if (call.kernel.siteCount)
+      binding.bound.log = log.emplace(device).memory();
+    launch(call, binding, vouts);
+  };
+  if (device.info().isTested)
+    launchWithLog();
+  else
+    CrossCheck(call, signature, binding, vouts).run(std::ref(launchWithLog));
 
   const auto fault = log ? log->finish(call, geometry.shape) : std::nullopt;
   const auto difference = verifier ? verifier->compare(vouts) : std::nullopt;

@@ -10,6 +10,7 @@ namespace brook::rt {
 struct Signature {
   std::vector<const Type *> types; ///< One for each parameter.
   mutable std::atomic<bool> hasWarnedOfFloatIndex = false;
+  mutable std::atomic<bool> needsOutputsSaved = false; ///< For the next CrossCheck.
 };
 
 /// Throws if the kernel was translated for another version of libbrook.

@@ -168,8 +168,7 @@ std::optional<std::string> Verifier::compare(const VoutResults &vouts) const {
                     binding.bound.device->info().name, ", but ", expected.extent[0],
                     " on the CPU back end");
     if (auto difference =
-            compare(*result.parameter, packedView(result.overwrite.memory, expected.extent),
-                    expected, {1, expected.extent}))
+            compare(*result.parameter, result.pushes(), expected, {1, expected.extent}))
       return difference;
   }
   return std::nullopt;

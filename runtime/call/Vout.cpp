@@ -17,6 +17,7 @@ Memory VoutResults::provide(unsigned slot, std::int64_t count) {
         return each.role == abi::Role::Vout && each.slot == slot;
       });
   const Type &type = *signature.types[call.indexOf(parameter)];
+  std::erase_if(results, [&](const Result &result) { return result.parameter == &parameter; });
 
   const std::int64_t width = launch.extent[0];
   const abi::Shape declared = launch.rank == 1

@@ -13,6 +13,7 @@ public:
       : call(call), signature(signature), launch(launch), placement(placement) {}
 
   /// Makes the stream for `count` pushes, and gives its memory, which is null if there are none.
+  /// It replaces one that was provided before.
   Memory provide(unsigned slot, std::int64_t count);
 
   /// Pads each last row, and binds the caller's handles. A vout that was not provided is empty.
@@ -23,6 +24,8 @@ public:
     std::int64_t count;
     std::shared_ptr<Storage> storage;
     Storage::Overwrite overwrite;
+
+    View pushes() const { return packedView(overwrite.memory, {std::int32_t(count), 1, 1, 1}); }
   };
   std::span<const Result> provided() const { return results; }
 

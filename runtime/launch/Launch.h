@@ -20,6 +20,8 @@ struct View {
   Extents extent{1, 1, 1, 1};
 };
 
+struct VariantCheck;
+
 /// Nothing here is empty, outputs cover the box that runs, and whatever the kernel reads is apart
 /// from what it writes, except that an Input may be the very same view as an Output.
 struct BoundCall {
@@ -32,7 +34,9 @@ struct BoundCall {
   std::span<const View> views; ///< One for each slot. Those of vouts are left empty.
   /// `argumentSize` bytes, aligned to 8, with the constants filled in. The rest is scratch.
   std::span<std::byte> arguments;
-  Memory log = nullptr; ///< A log with its header set, if the kernel has sites.
+  Memory log = nullptr;          ///< A log with its header set, if the kernel has sites.
+  VariantCheck *check = nullptr; ///< Only on an untested driver.
+  bool isPlain = false;          ///< Only the plain program may run.
 };
 
 void launchMap(const BoundCall &call);

@@ -2,6 +2,7 @@
 
 #include "core/Profile.h"
 #include "core/Tier.h"
+#include "launch/VariantCheck.h"
 
 #include <algorithm>
 #include <bit>
@@ -57,6 +58,8 @@ void dispatch(const BoundCall &call, Program &program, std::array<unsigned, 2> g
               const Groups &groups, bool argumentsInBuffer) {
   Device &device = *call.device;
   requireGroupFits(program, groupSize[0] * groupSize[1], device.info());
+  if (call.check)
+    call.check->hasLaunched = true;
   std::array<Memory, 32> room;
   std::pmr::monotonic_buffer_resource arena(static_cast<void *>(room.data()), sizeof room);
   std::pmr::vector<Memory> buffers(&arena);
@@ -112,7 +115,7 @@ Launcher::Launcher(const Footprint &footprint)
     : footprint(footprint), seconds(estimateSeconds(footprint)),
       variants(Variants::of(footprint.call)) {
   const bool mayGain = footprint.count >= smallLaunch || footprint.isLong();
-  if (tier() == Tier::Eager || (tier() == Tier::Adaptive && mayGain))
+  if (!footprint.call.isPlain && (tier() == Tier::Eager || (tier() == Tier::Adaptive && mayGain)))
     traits = variants.analysis(footprint.kernel, seconds);
   if (!traits)
     return;
@@ -174,7 +177,7 @@ Tuner &Launcher::tunerFor(const GridExtents &extent) const {
 bool Launcher::launch(Variants::Variant *variant, const BoundCall &call,
                       const Groups &groups) const {
   Program *program = variant ? variant->program.load() : nullptr;
-  if (!program)
+  if (!program || (call.check && !variant->isTrusted && !call.check->admits(*variant, *program)))
     return false;
   const Schedule &schedule = variant->schedule;
   try {

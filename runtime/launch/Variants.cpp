@@ -233,8 +233,7 @@ void Variants::build(Variant &variant, const Source &source) const {
 }
 
 void Variants::drop(Variant &variant, std::string_view kernel, std::string_view reason) {
-  variant.program = nullptr;
-  if (!variant.isDropped.exchange(true))
+  if (variant.drop())
     warnOfPlainKernel(kernel, reason);
 }
 

@@ -32,6 +32,17 @@ public:
     std::atomic<bool> isDropped = false;
     bool isRequested = false;
     double seconds = 0; ///< Of the launches that it would have served.
+
+    /// On an untested driver: whether it has agreed with the plain program, and how often it did so
+    /// on results that were all zero.
+    std::atomic<bool> isTrusted = false;
+    std::atomic<unsigned> vacuousChecks = 0;
+
+    /// False if it had been dropped before.
+    bool drop() {
+      program = nullptr;
+      return !isDropped.exchange(true);
+    }
   };
 
   /// Charges the schedule with a launch. Gives a variant that has a program: the schedule's own, or

@@ -1,11 +1,10 @@
 // For LD_PRELOAD: makes the devices of a real driver, PoCL, pose as GPUs with flaws. Kernels do
 // run.
 //
-//   STAND_IN_DEVICES      a word for each device: `cpu`, `integrated` or `discrete`, joined by
-//   commas
-//                         to any of `no-doubles`, `no-int64`, `no-subnormals` and `slow-fma`
+//   STAND_IN_DEVICES      a word for each device: `cpu`, `integrated` or `discrete`, with any of
+//                         `,no-doubles`, `,no-int64`, `,no-subnormals` and `,slow-fma`
 //   STAND_IN_GROUP_LIMIT  every kernel's largest group
-//   STAND_IN_MISCOMPILE   two words: in an optimised program, the first is replaced by the second
+//   STAND_IN_MISCOMPILE   1 to have optimised programs subtract ints where they should add
 //   STAND_IN_FAULT        a kernel after whose launch nothing works
 //   STAND_IN_RAND         1 to have the compiler use srand and rand
 //   STAND_IN_LOG          1 to print each launch
@@ -98,11 +97,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 cl_program clCreateProgramWithSource(cl_context context, cl_uint, const char **strings,
                                      const size_t *lengths, cl_int *error) {
   std::string source(strings[0], lengths[0]);
-  const std::vector<std::string> flaw = words("MISCOMPILE");
   // A plain program takes groups of any size.
-  if (!flaw.empty() && source.find("reqd_work_group_size") != std::string::npos)
-    if (const std::size_t at = source.find(flaw[0]); at != std::string::npos)
-      source.replace(at, flaw[0].size(), flaw.at(1));
+  if (number("MISCOMPILE", 0) && source.find("reqd_work_group_size") != std::string::npos)
+    if (const std::size_t at = source.find("(uint)a + (uint)b"); at != std::string::npos)
+      source[source.find('+', at)] = '-';
   const char *text = source.c_str();
   return REAL(clCreateProgramWithSource)(context, 1, &text, nullptr, error);
 }
