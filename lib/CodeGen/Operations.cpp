@@ -188,11 +188,12 @@ Code Operations::integerOperation(Op op, const Type &type, std::span<const Code>
     switch (op) {
     case Op::Negate:
       return "({0})(0 - ({1})a)";
+    // Mesa's compiler folds both arms of a condition, and traps if one has the least integer / -1.
     case Op::Divide:
-      return type.isSigned() ? "b == 0 ? 0 : b == -1 ? ({0})(0 - ({1})a) : a / b"
+      return type.isSigned() ? "b == 0 ? 0 : (b == -1 ? ({0})(0 - ({1})a) : a) / (b == -1 ? 1 : b)"
                              : "b == 0 ? 0 : a / b";
     case Op::Remainder:
-      return type.isSigned() ? "b == 0 || b == -1 ? 0 : a % b" : "b == 0 ? 0 : a % b";
+      return type.isSigned() ? "a % (b == 0 || b == -1 ? 1 : b)" : "b == 0 ? 0 : a % b";
     case Op::ShiftLeft:
       return "({0})(({1})a << (b & {2}))";
     case Op::ShiftRight:
