@@ -73,7 +73,7 @@ std::string buildOptions(const cl::Device &device, const std::string &driver) {
   return options;
 }
 
-std::vector<std::string> findDeviations(const cl::Device &device) {
+std::vector<std::string> findDeviations(const cl::Device &device, const std::string &driver) {
   cl_device_fp_config floats = device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>();
   if (!isGpu(device))
     floats |= CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT; // A CPU has no other way.
@@ -85,6 +85,11 @@ std::vector<std::string> findDeviations(const cl::Device &device) {
         {CL_FP_ROUND_TO_NEAREST, "rounds floats towards zero"}})
     if (!(floats & promise))
       deviations.emplace_back(otherwise);
+  // It has doubles only if RUSTICL_FEATURES asks for them, and then claims to fuse them.
+  if (driver.starts_with("rusticl ") && device.getInfo<CL_DEVICE_NAME>().starts_with("llvmpipe") &&
+      device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0)
+    deviations.emplace_back("does not fuse fma of doubles, so that their fmod, remainder and sin "
+                            "can be wrong");
   return deviations;
 }
 
@@ -127,7 +132,7 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
           .hasWatchdog = timesOut.value_or(isGpu(device)) != 0,
           .isTested = isTested(device, driver),
           .hasDouble = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
-          .deviations = findDeviations(device),
+          .deviations = findDeviations(device, driver),
           .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
           .maxGroupSize = static_cast<unsigned>(
               std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
