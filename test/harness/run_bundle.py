@@ -35,11 +35,16 @@ def main() -> int:
     parser.add_argument(
         "--tier", action="append", help="BRT_OPTIMIZE or BRT_CPU_ISA; by default, all"
     )
+    parser.add_argument("--skip", nargs="+", default=[], help="tests to leave out, by name")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
 
     found = (BUNDLE / "tests").glob(arguments.pattern)
     programs = sorted(path for path in found if path.suffix not in (".br", ".out", ".err"))
+    skipped = [program.name for program in programs if program.stem in arguments.skip]
+    programs = [program for program in programs if program.name not in skipped]
+    for name in skipped:
+        print(f"SKIPPED {name}")
     present = backends.present()
     print(f"{len(programs)} programs on {', '.join(present)}", flush=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
@@ -49,7 +54,7 @@ def main() -> int:
             for b in present
         ]
     results = [run.result() for run in runs]
-    print(f"{results.count(True)} passed, {results.count(False)} failed")
+    print(f"{results.count(True)} passed, {results.count(False)} failed, {len(skipped)} skipped")
     return 0 if results and all(results) else 1
 
 
