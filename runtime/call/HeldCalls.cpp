@@ -3,6 +3,7 @@
 #include "call/Check.h"
 #include "call/Geometry.h"
 #include "call/Run.h"
+#include "launch/Watchdog.h"
 
 #include <algorithm>
 
@@ -192,8 +193,13 @@ bool HeldCalls::runFused() {
     if (!shape)
       return false;
     // The fused kernel does not see every argument, but a bad one must still fail its call.
+    Placement placement;
     for (unsigned i = 0; i < fusion->callCount; ++i)
-      checkArguments(heldCall(i), signatureOf(*fusion->calls[i]));
+      placement = checkArguments(heldCall(i), signatureOf(*fusion->calls[i]));
+    // Only a map can be split for a watchdog.
+    if (heldCall(fusion->callCount - 1).find(Role::Reduce) &&
+        mayTimeOut(placement.device().info(), *fusion->fused, elementCount(shape->extent)))
+      return false;
 
     fusedArguments.clear();
     for (const abi::CallArgument &source :

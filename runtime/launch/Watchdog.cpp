@@ -21,20 +21,22 @@ struct ComputeUnit {
 };
 constexpr ComputeUnit ofDiscreteGpu{1e11, 2048}, ofIntegratedGpu{1e10, 256};
 
-bool mayTimeOut(const Footprint &footprint, double rounds) {
-  const DeviceInfo &device = footprint.call.device->info();
+} // namespace
+
+bool mayTimeOut(const DeviceInfo &device, const abi::KernelInfo &kernel, std::int64_t count,
+                double rounds) {
+  if (!device.hasWatchdog)
+    return false;
   const ComputeUnit &unit = device.isDiscrete ? ofDiscreteGpu : ofIntegratedGpu;
-  const std::int64_t inUnit = footprint.count / device.computeUnits;
-  const double instructions = (rounds > 1 ? rounds * instructionsOfRound : footprint.kernel.cost) *
-                              (footprint.has(abi::UsesDouble) ? slownessOfDoubles : 1);
+  const std::int64_t inUnit = count / device.computeUnits;
+  const double instructions = (rounds > 1 ? rounds * instructionsOfRound : kernel.cost) *
+                              ((kernel.flags & abi::UsesDouble) ? slownessOfDoubles : 1);
   return inUnit >= 2 * unit.threads &&
          static_cast<double>(inUnit) * instructions / unit.instructionsPerSecond > longestSeconds;
 }
 
-} // namespace
-
 std::optional<Split> splitForWatchdog(const Footprint &footprint, double rounds) {
-  if (!footprint.call.device->info().hasWatchdog || !mayTimeOut(footprint, rounds))
+  if (!mayTimeOut(footprint.call.device->info(), footprint.kernel, footprint.count, rounds))
     return std::nullopt;
   unsigned axis = 3;
   while (footprint.extent[axis] == 1)
