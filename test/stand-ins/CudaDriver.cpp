@@ -1,5 +1,6 @@
 // A libcuda.so.1 whose cards keep their memory on the host, and run no kernel. It prints each
-// program that it loads, and each launch.
+// program that it loads, and each launch. A real NVRTC 12.0 works with it, but 13 needs the
+// driver's private tables.
 //
 //   STAND_IN_DRIVER       its version, as 12020 for CUDA 12.2; by default 13000
 //   STAND_IN_INIT         what cuInit returns
