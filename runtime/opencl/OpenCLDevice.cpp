@@ -85,11 +85,10 @@ std::vector<std::string> findDeviations(const cl::Device &device, const std::str
         {CL_FP_ROUND_TO_NEAREST, "rounds floats towards zero"}})
     if (!(floats & promise))
       deviations.emplace_back(otherwise);
-  // It has doubles only if RUSTICL_FEATURES asks for them, and then claims to fuse them.
+  // It has doubles only if RUSTICL_FEATURES asks for them, and then reports them as sound.
   if (driver.starts_with("rusticl ") && device.getInfo<CL_DEVICE_NAME>().starts_with("llvmpipe") &&
       device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0)
-    deviations.emplace_back("does not fuse fma of doubles, so that their fmod, remainder and sin "
-                            "can be wrong");
+    deviations.emplace_back("can get doubles wrong: fma, fmod, remainder, sin, and x / 0.0");
   return deviations;
 }
 
