@@ -88,10 +88,10 @@ Code Operations::saturate(const Type &from, const Type &to, const Code &value) {
   const auto body = [&] {
     const double limit = std::ldexp(1.0, bits);
     const std::string givesZero = format(dialect.convertsToZero, from == Scalar::Float ? "f" : "");
-    // llvmpipe's compiler crashes on a choice among chars, so this chooses among reals.
-    if (to == Scalar::Char)
-      return format("{0} ? 0 : ({1})(a >= 127 ? 127 : a <= -128 ? -128 : a)", givesZero,
-                    types.name(to));
+    // The OpenCL compilers of llvmpipe and NVIDIA can crash on a choice among bytes.
+    if (to.size() == 1)
+      return format("{0} ? 0 : ({1})(a >= {2} ? {2} : a <= {3} ? {3} : a)", givesZero,
+                    types.name(to), most, to.isSigned() ? -128 : 0);
     return format("{0} ? 0 : a >= {1} ? {2} : a <= {3} ? {4} : ({5})a", givesZero,
                   types.literal(makeReal(limit, from.scalar)),
                   types.literal(makeInteger(most, to.scalar)),
