@@ -25,17 +25,8 @@ static bool storesPackets(const Footprint &footprint, const MapGrid &grid, unsig
 MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &layout) {
   constexpr std::size_t reserved = 1 << 10; // By drivers, for themselves.
   const Footprint &footprint = launcher.footprint;
-  Schedule schedule = launcher.baseSchedule(Skeleton::Block);
+  Schedule schedule = launcher.baseSchedule(layout);
   grid.describe(schedule, footprint);
-  schedule.groupX = layout.groupX;
-  schedule.groupY = layout.groupY;
-  schedule.run = layout.run;
-  schedule.across = layout.across;
-  schedule.down = layout.down;
-  schedule.isTiled = schedule.elements() > 1;
-  schedule.team = layout.team;
-  schedule.spreading = layout.spreading;
-  schedule.aheadBytes = layout.aheadBytes;
   schedule.sharedBytes = std::min<std::size_t>(
       std::max(footprint.call.device->info().sharedMemory, reserved) - reserved,
       schedule::mostStagedBytes / (layout.spreading == schedule::Spreading::InLockstep ? 2 : 1));
@@ -45,8 +36,8 @@ MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &
         schedule.access[parameter.slot] = Access::Aligned;
 
   const auto [width, height, depth, planes] = grid.extent;
-  return {std::move(schedule),
-          {{ceilDiv(width, layout.columns()), ceilDiv(height, layout.rows()), depth * planes}}};
+  const auto [columns, rows] = layout.block();
+  return {std::move(schedule), {{ceilDiv(width, columns), ceilDiv(height, rows), depth * planes}}};
 }
 
 } // namespace brook::rt

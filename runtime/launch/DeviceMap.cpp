@@ -44,7 +44,8 @@ bool launchTuned(const Launcher &launcher, const MapGrid &grid) {
   Tuner &tuner = launcher.tunerFor(grid.extent);
   const auto planFor = [&](std::size_t number) {
     const Layout &layout = tuner.layouts[number];
-    return layout.isBlock() ? planBlocks(launcher, grid, layout) : planWithoutBlocks(launcher);
+    return layout.skeleton == Skeleton::Block ? planBlocks(launcher, grid, layout)
+                                              : planWithoutBlocks(launcher);
   };
   const double work =
       static_cast<double>(launcher.footprint.count) * std::max(launcher.assumptions.rounds, 1.0);

@@ -129,16 +129,19 @@ bool Launcher::countsEveryLoop() const {
 }
 
 Schedule Launcher::baseSchedule(Skeleton skeleton) const {
+  return baseSchedule({.skeleton = skeleton,
+                       .groupX = usualGroupSize(footprint),
+                       .isDense = skeleton != Skeleton::Grid && footprint.isDense});
+}
+
+Schedule Launcher::baseSchedule(Layout layout) const {
   const BoundCall &call = footprint.call;
-  Schedule schedule{
-      .skeleton = skeleton,
-      .groupX = usualGroupSize(footprint),
-      .argumentsInBuffer = needsArgumentBuffer(call, call.device->info().maxArgumentSize),
-      .isDense = skeleton != Skeleton::Grid && skeleton != Skeleton::Block && footprint.isDense,
-      .isUnrolled = traits->canUnroll && assumptions.innerRounds >= longLoop,
-      .access = std::vector(footprint.kernel.slotCount, Access::Singly),
-      .facts = assumptions.facts,
-      .specialization = assumptions.specialization};
+  Schedule schedule = std::move(layout);
+  schedule.argumentsInBuffer = needsArgumentBuffer(call, call.device->info().maxArgumentSize);
+  schedule.isUnrolled = traits->canUnroll && assumptions.innerRounds >= longLoop;
+  schedule.access.assign(footprint.kernel.slotCount, Access::Singly);
+  schedule.facts = assumptions.facts;
+  schedule.specialization = assumptions.specialization;
   std::ranges::replace(schedule.facts, Validity::Interior, Validity::Nowhere);
   allowIndex(schedule, std::max(footprint.count, footprint.reach));
   for (const abi::Parameter &parameter : footprint.parameters()) {

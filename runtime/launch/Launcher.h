@@ -49,6 +49,8 @@ public:
   bool countsEveryLoop() const;
   /// One element a thread, with the facts that hold everywhere. It needs `traits`.
   Schedule baseSchedule(Skeleton skeleton) const;
+  /// The same, with the threads and elements of a layout.
+  Schedule baseSchedule(Layout layout) const;
   /// Adds the facts that hold in the interior, and puts that in the plan. False if there are none.
   bool useInterior(Schedule &schedule) const;
 

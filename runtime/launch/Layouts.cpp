@@ -10,6 +10,7 @@
 namespace brook::rt {
 namespace {
 
+using schedule::Skeleton;
 using schedule::Spreading;
 using schedule::warpSize;
 
@@ -79,11 +80,12 @@ public:
     for (unsigned team = 4; team <= std::min(largestTeam, largestGroup); team *= 2) {
       const unsigned teams = std::min(usualGroup, largestGroup) / team;
       const unsigned columns = atMost(size.extent[0], teams);
-      const Layout layout{.groupX = columns * team,
+      const Layout layout{.skeleton = Skeleton::Block,
+                          .groupX = columns * team,
                           .groupY = atMost(size.extent[1], teams / columns),
                           .team = team,
-                          .aheadBytes = aheadBytes,
-                          .spreading = Spreading::InLockstep};
+                          .spreading = Spreading::InLockstep,
+                          .aheadBytes = aheadBytes};
       const double spread =
           std::max(cost - kernel.orderedCost, 0.0) + 3 * termWords + 8 + 4 * stridedLines() / team;
       const double idle = static_cast<double>(ceilDiv(size.innerRounds, team) * team) /
@@ -107,10 +109,11 @@ public:
       const unsigned teams = device.hasWarpBarriers
                                  ? atMost(size.extent[0], std::min(warpSize, largestGroup) / team)
                                  : 1;
-      const Layout layout{.groupX = teams * team,
+      const Layout layout{.skeleton = Skeleton::Block,
+                          .groupX = teams * team,
                           .team = team,
-                          .aheadBytes = aheadBytes,
-                          .spreading = Spreading::PerTeam};
+                          .spreading = Spreading::PerTeam,
+                          .aheadBytes = aheadBytes};
       add(proposals, {layout, timeOf(layout, 1.0 / team + 1.0 / 8)});
     }
     return proposals;
@@ -133,9 +136,15 @@ public:
         continue;
       const unsigned rows = atMost(std::min(room, most / run), isOneRow ? down / 4 : down);
       const unsigned groupX = isOneRow ? threads : std::min(threads, warpSize);
-      add(proposals,
-          {{groupX, threads / groupX, run, isOneRow ? rows : 1, isOneRow ? 1 : rows, 1, aheadBytes},
-           time});
+      const Layout layout{.skeleton = Skeleton::Block,
+                          .groupX = groupX,
+                          .groupY = threads / groupX,
+                          .run = run,
+                          .across = isOneRow ? rows : 1,
+                          .down = isOneRow ? 1 : rows,
+                          .isTiled = run * rows > 1,
+                          .aheadBytes = aheadBytes};
+      add(proposals, {layout, time});
     }
     return proposals;
   }
@@ -164,22 +173,25 @@ private:
     // Without reuse, all that matters is to have enough loads in flight.
     const bool onlyCoalesces = kernel.stridedBytes != 0 && kernel.rowBytes == 0;
     const unsigned run = kernel.columnBytes == 0 || onlyCoalesces ? 1 : runOf(columns);
-    Layout layout{.groupX = groupX,
+    Layout layout{.skeleton = Skeleton::Block,
+                  .groupX = groupX,
                   .groupY = groupY,
                   .run = run,
                   .across = columns / run,
                   .down = down,
+                  .isTiled = columns * down > 1,
                   .aheadBytes = onlyCoalesces ? 256 : std::max(8 * kernel.widestGather, 64U)};
     const auto wordsFor = [&](double across, double rows) {
       return (across * kernel.columnBytes + rows * kernel.rowBytes + kernel.commonBytes) / 4;
     };
     // Neighbouring threads read the same words of a row, which is cheaper.
     const double reading = wordsFor(columns, down / 2.0);
-    const double filling = 12 * wordsFor(layout.columns(), layout.rows()) / (groupX * groupY);
+    const auto [width, height] = layout.block();
+    const double filling = 12 * wordsFor(width, height) / layout.threads();
     // The stores of a narrow block do not fill their lines.
-    const double narrowness = layout.columns() < std::min<std::int64_t>(size.extent[0], 32) ? 2 : 1;
+    const double narrowness = width < std::min<std::int64_t>(size.extent[0], 32) ? 2 : 1;
     // A small group holds few rounds of its tiles ahead, and meets at more barriers.
-    const double smallness = kernel.rowBytes != 0 && groupX * groupY < 4 * warpSize ? 1.2 : 1;
+    const double smallness = kernel.rowBytes != 0 && layout.threads() < 4 * warpSize ? 1.2 : 1;
     const double time =
         narrowness * smallness * timeOf(layout, columns * down * stagedCost + reading + filling);
     if (onlyCoalesces && columns * down == 1)
@@ -189,8 +201,7 @@ private:
 
   /// Where the elements are too few to keep the memory busy, several threads run each.
   void addLoaders(Layout &layout) const {
-    while (layout.groupX * layout.groupY < largestGroup &&
-           2 * warpsOf(layout) <= warpsToHideLatency(1)) {
+    while (layout.threads() < largestGroup && 2 * warpsOf(layout) <= warpsToHideLatency(1)) {
       layout.team *= 2;
       layout.groupX *= 2;
     }
@@ -200,21 +211,20 @@ private:
   /// share. Blocks that cross an edge run whole.
   double warpsOf(const Layout &layout) const {
     const auto [width, height, depth, planes] = size.extent;
-    const std::int64_t blocks =
-        ceilDiv(width, layout.columns()) * ceilDiv(height, layout.rows()) * depth * planes;
+    const auto [columns, rows] = layout.block();
+    const std::int64_t blocks = ceilDiv(width, columns) * ceilDiv(height, rows) * depth * planes;
     return std::max(static_cast<double>(blocks) / device.computeUnits + 0.5, 1.0) *
-           static_cast<double>(ceilDiv(layout.groupX * layout.groupY, warpSize));
+           static_cast<double>(ceilDiv(layout.threads(), warpSize));
   }
 
   double timeOf(const Layout &layout, double instructions) const {
     const double warps = warpsOf(layout);
-    return instructions *
-           (std::max(warps, warpsToHideLatency(layout.run * layout.across * layout.down)) + warps) /
-           2;
+    return instructions * (std::max(warps, warpsToHideLatency(layout.elements())) + warps) / 2;
   }
 
   void add(std::vector<Proposal> &proposals, const Proposal &proposal) const {
-    if (proposal.layout.columns() <= size.extent[0] && proposal.layout.rows() <= size.extent[1])
+    const auto [columns, rows] = proposal.layout.block();
+    if (columns <= size.extent[0] && rows <= size.extent[1])
       proposals.push_back(proposal);
   }
 

@@ -23,19 +23,9 @@ struct SizeClass {
   auto operator<=>(const SizeClass &) const = default;
 };
 
-/// The fields of a Block's Schedule. Without threads it stands for the schedule that the launch
-/// would have if its threads could not work together.
-struct Layout {
-  unsigned groupX = 0, groupY = 1;
-  unsigned run = 1, across = 1, down = 1;
-  unsigned team = 1;
-  unsigned aheadBytes = 0;
-  schedule::Spreading spreading = schedule::Spreading::None;
-
-  bool isBlock() const { return groupX != 0; }
-  std::int64_t columns() const { return groupX / team * run * across; }
-  std::int64_t rows() const { return groupY * down; }
-};
+/// A Schedule with only the fields that its size class decides. If its skeleton is not Block, it
+/// stands for the schedule that the launch would have if its threads could not work together.
+using Layout = schedule::Schedule;
 
 /// The likeliest comes first, and one is no block. Each block fits every launch of the class.
 std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGroup,

@@ -26,17 +26,18 @@ Tuner::Tuner(Device &device, std::string name, std::vector<Layout> proposed)
   }
   if (isDecided)
     return;
-  for (const Layout &one : layouts)
-    for (const unsigned field : {one.groupX, one.groupY, one.run, one.across, one.down, one.team,
-                                 one.aheadBytes, static_cast<unsigned>(one.spreading)})
-      key += ' ' + std::to_string(field);
   const std::optional<std::string> winner = device.recall(key);
   for (std::size_t layout = 0; layout < layouts.size(); ++layout) {
-    if (winner == std::to_string(layout)) {
+    if (winner == nameOf(layout)) {
       leader = layout;
       isDecided = true;
     }
   }
+}
+
+/// It is described too, so that a winner among other proposals is not mistaken for it.
+std::string Tuner::nameOf(std::size_t layout) const {
+  return std::to_string(layout) + ": " + describe(layouts[layout]);
 }
 
 unsigned Tuner::trialsDue(const Record &record) const {
@@ -58,7 +59,7 @@ void Tuner::collect() {
       records, [&](const Record &record) { return record.ended >= trialsDue(record); });
   if (isDecided) {
     pending.clear();
-    device.remember(key, std::to_string(leader));
+    device.remember(key, nameOf(leader));
   }
 }
 

@@ -41,6 +41,7 @@ private:
     std::unique_ptr<Event> start, end;
   };
 
+  std::string nameOf(std::size_t layout) const;
   void collect();
   unsigned trialsDue(const Record &record) const;
 
