@@ -18,10 +18,10 @@ Groups planLine(const Footprint &footprint) {
 }
 
 /// For threads that work alone.
-MapPlan planWithoutBlocks(const Launcher &launcher) {
+MapPlan planWithoutBlocks(const Launcher &launcher, bool mayTile) {
   const Footprint &footprint = launcher.footprint;
   if (!footprint.kernel.groupSize && MapGrid(footprint).isWide())
-    return planGrid(launcher);
+    return planGrid(launcher, mayTile);
   MapPlan line{launcher.baseSchedule(Skeleton::Linear), planLine(footprint)};
   line.schedule.groupX = linearGroupSize(footprint);
   return line;
@@ -45,7 +45,7 @@ bool launchTuned(const Launcher &launcher, const MapGrid &grid) {
   const auto planFor = [&](std::size_t number) {
     const Layout &layout = tuner.layouts[number];
     return layout.skeleton == Skeleton::Block ? planBlocks(launcher, grid, layout)
-                                              : planWithoutBlocks(launcher);
+                                              : planWithoutBlocks(launcher, layout.isTiled);
   };
   const double work =
       static_cast<double>(launcher.footprint.count) * std::max(launcher.assumptions.rounds, 1.0);
@@ -75,7 +75,7 @@ bool launchVariant(const Launcher &launcher) {
   const Footprint &footprint = launcher.footprint;
   if (const std::optional<MapGrid> grid = gridForBlocks(launcher))
     return launchTuned(launcher, *grid);
-  const auto [schedule, groups] = planWithoutBlocks(launcher);
+  const auto [schedule, groups] = planWithoutBlocks(launcher, /*mayTile=*/true);
   if (std::max(groups.count[1], groups.count[2]) <= mostGroups)
     return launcher.launch(launcher.variantFor(schedule), footprint.call, groups);
   const unsigned axis = groups.count[1] > mostGroups ? 1 : footprint.extent[3] > 1 ? 3 : 2;

@@ -27,11 +27,11 @@ public:
     std::ranges::copy(extent, words + plan::FastEnd);
   }
 
-  MapPlan propose() {
+  MapPlan propose(bool mayTile) {
     launcher.useInterior(schedule);
     if (footprint.kernel.siteCount == 0 &&
         privateCopies(footprint) / schedule.groupX >= mostPerThread)
-      shareOutWork();
+      shareOutWork(mayTile);
     shapeGroup();
 
     const std::int64_t groupWidth = schedule.groupX * schedule.across * schedule.run;
@@ -48,8 +48,8 @@ private:
   }
 
   /// Gives each thread enough elements to keep the memory busy, and to share gathers between.
-  void shareOutWork() {
-    if (useTiles() || footprint.isLong())
+  void shareOutWork(bool mayTile) {
+    if ((mayTile && useTiles()) || footprint.isLong())
       return;
     // Gathers coalesce best when neighbouring threads have neighbouring positions.
     if (std::ranges::none_of(footprint.parameters(), isIndexed) && footprint.widest != 0 &&
@@ -185,6 +185,8 @@ private:
 
 } // namespace
 
-MapPlan planGrid(const Launcher &launcher) { return GridPlanner(launcher).propose(); }
+MapPlan planGrid(const Launcher &launcher, bool mayTile) {
+  return GridPlanner(launcher).propose(mayTile);
+}
 
 } // namespace brook::rt

@@ -246,7 +246,8 @@ SizeClass::SizeClass(GridExtents extent, double innerRounds, double rounds)
 }
 
 std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGroup,
-                                   const schedule::Cooperation &kernel, const SizeClass &size) {
+                                   const schedule::Traits &traits, const SizeClass &size) {
+  const schedule::Cooperation &kernel = traits.cooperation.value();
   const CostModel model(device, largestGroup, kernel, size);
   // The best of each family is tried before the second of any.
   std::vector<Proposal> chosen, others;
@@ -265,10 +266,14 @@ std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGro
   const bool isShort = size.innerRounds < fewestRounds || size.rounds < 2 * fewestRounds;
   const bool isDoubtful =
       !device.isGpu || kernel.isGuarded || kernel.hasPrivateLoop || (isShort && !kernel.swapsAxes);
-  chosen.push_back({{}, isDoubtful ? 0 : model.timeWithoutBlocks()});
+  chosen.push_back({{.isTiled = true}, isDoubtful ? 0 : model.timeWithoutBlocks()});
   std::ranges::sort(chosen, {}, &Proposal::time);
   std::vector<Layout> layouts(chosen.size());
   std::ranges::transform(chosen, layouts.begin(), &Proposal::layout);
+  // A tile may cost more in registers than it saves in loads.
+  if (layouts.size() > 1 && layouts[0].skeleton != Skeleton::Block &&
+      traits.tile[0] * traits.tile[1] > 1)
+    layouts.emplace_back();
   return layouts;
 }
 

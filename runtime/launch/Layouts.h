@@ -23,12 +23,13 @@ struct SizeClass {
   auto operator<=>(const SizeClass &) const = default;
 };
 
-/// A Schedule with only the fields that its size class decides. If its skeleton is not Block, it
-/// stands for the schedule that the launch would have if its threads could not work together.
+/// A Schedule with only the fields that its size class decides. One whose skeleton is not Block
+/// leaves them all to the planners for threads that work alone, and only says if they may tile.
 using Layout = schedule::Schedule;
 
-/// The likeliest comes first, and one is no block. Each block fits every launch of the class.
+/// For traits that have a Cooperation. The likeliest comes first, and one at least is no block.
+/// Each block fits every launch of the class.
 std::vector<Layout> proposeLayouts(const DeviceInfo &device, unsigned largestGroup,
-                                   const schedule::Cooperation &kernel, const SizeClass &size);
+                                   const schedule::Traits &traits, const SizeClass &size);
 
 } // namespace brook::rt

@@ -30,7 +30,7 @@ struct MapPlan {
 };
 
 /// For Generator/Grid.cpp. There may be more groups than a device can have.
-MapPlan planGrid(const Launcher &launcher);
+MapPlan planGrid(const Launcher &launcher, bool mayTile);
 /// For Generator/Block.cpp.
 MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &layout);
 

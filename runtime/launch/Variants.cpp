@@ -209,7 +209,7 @@ Tuner &Variants::tuner(const abi::KernelInfo &kernel, const SizeClass &size,
     key += ' ' + std::to_string(number);
   return tuners
       .try_emplace(size, device, std::move(key),
-                   proposeLayouts(device.info(), largestGroup, traits.cooperation.value(), size))
+                   proposeLayouts(device.info(), largestGroup, traits, size))
       .first->second;
 }
 
