@@ -76,15 +76,15 @@ unsigned carriedBytes(const Function &function, const Uniformity &uniformity) {
 
 /// The steps for the trips of the counted loops around the gather that has the most of them.
 std::vector<int> deepestNest(const Speculation &speculation) {
-  std::map<AtomId, int> trips;
+  std::map<AtomId, std::vector<int>> trips;
   for (auto [loop, facts] : zip(speculation.numbers.loops, speculation.loops))
-    trips[loop.round] = speculation.guards.facts[facts.isExact].offset;
+    trips[loop.round] = facts.nest;
   std::vector<int> deepest;
   for (const Subscript &subscript : speculation.numbers.subscripts) {
     std::vector<int> nest;
     for (const AtomId round : subscript.rounds)
       if (trips.contains(round) && isStreamView((*subscript.index)[0]))
-        nest.push_back(trips[round]);
+        nest.insert(nest.end(), trips[round].begin(), trips[round].end());
     if (nest.size() > deepest.size())
       deepest = std::move(nest);
   }
@@ -123,16 +123,19 @@ void addTile(schedule::Traits &traits, Module &module, const LoweredKernel &kern
 }
 
 void addCooperation(schedule::Traits &traits, Module &module, const LoweredKernel &kernel,
-                    const Function &inlined) {
+                    const Function &inlined, const Speculation &speculation) {
   if ((!hasLoop(inlined) && traits.wholeSubscripts == 0) ||
       !obstacleToLockstep(kernel, inlined).empty() ||
       countNodes(inlined.body) > largestCooperativeFunction)
     return;
+  Assumptions assumed{.facts = std::vector(traits.likelyFacts, true),
+                      .hasRows = traits.rowLength.has_value()};
+  assumed.facts.resize(traits.facts.size());
+  for (const Speculation::LoopFacts &loop : speculation.loops)
+    if (loop.rows)
+      assumed.facts[loop.hasWholeRows] = true;
   const Options quiet;
-  Function &optimized = optimize(
-      module, *kernel.element,
-      {.facts = std::vector(traits.likelyFacts, true), .hasRows = traits.rowLength.has_value()},
-      quiet);
+  Function &optimized = optimize(module, *kernel.element, assumed, quiet);
   const bool canRepeat = countNodes(optimized.body) <= largestTiledFunction;
   traits.cooperation = analyzeCooperation(optimized, {module, quiet});
   if (!traits.cooperation)
@@ -171,10 +174,10 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
   traits.nest = deepestNest(speculation);
   traits.canUnroll = !traits.nest.empty() && countNodes(inlined.body) <= largestTiledFunction;
   if (traits.nest.empty() && !speculation.loops.empty())
-    traits.nest = {traits.facts[speculation.loops.front().isExact].offset};
+    traits.nest = speculation.loops.front().nest;
 
   addTile(traits, module, kernel, inlined, speculation);
-  addCooperation(traits, module, kernel, inlined);
+  addCooperation(traits, module, kernel, inlined, speculation);
   return traits;
 }
 

@@ -17,6 +17,10 @@ Expr wrapping(Expr expr) {
   return expr;
 }
 
+bool mentionsAny(const Expr &expr, const PerDimension<Variable *> &dimensions) {
+  return std::ranges::any_of(dimensions, [&](const Variable *one) { return mentions(expr, *one); });
+}
+
 std::optional<AffineSubscript> affineForm(const Expr &expr, const PerDimension<Variable *> &over) {
   AffineSubscript form;
   if (expr.op == Op::InRange)
@@ -56,22 +60,87 @@ std::optional<AffineSubscript> affineForm(const Expr &expr, const PerDimension<V
                              wrapping(left->offset * right->base)};
     }
   }
-  if (std::ranges::any_of(over, [&](const Variable *one) { return mentions(expr, *one); }))
+  if (mentionsAny(expr, over))
     return std::nullopt;
   form.base = expr;
   return form;
+}
+
+/// Roughly how far it moves when an operand moves by one.
+std::int64_t factorOf(const Expr &expr) {
+  if (expr.op != Op::Multiply)
+    return 1;
+  return std::clamp<std::int64_t>(
+      std::abs(constantOf(expr[0]).value_or(constantOf(expr[1]).value_or(farApart))), 1, farApart);
 }
 
 std::int64_t strideOf(const Expr &subscript, const Variable &dimension) {
   std::int64_t stride = subscript.variable == &dimension;
   for (const Expr &operand : subscript.operands)
     stride = std::max(stride, strideOf(operand, dimension));
-  if (subscript.op == Op::Multiply)
-    stride *= std::clamp<std::int64_t>(
-        std::abs(constantOf(subscript[0]).value_or(constantOf(subscript[1]).value_or(farApart))), 1,
-        farApart);
-  return std::min(stride, farApart);
+  return std::min(stride * factorOf(subscript), farApart);
 }
+
+/// Finds a gather's pattern, and its affine subscripts.
+class PatternMatcher {
+public:
+  PatternMatcher(const Reuse &reuse, ClosedGather &gather) : reuse(reuse), gather(gather) {}
+
+  void run() {
+    gather.pattern = gather.gather;
+    bool isAffine = true;
+    for (Expr &subscript : dropFirst(gather.pattern.operands)) {
+      const std::size_t first = parts.size();
+      if (!take(subscript, 1)) {
+        isAffine = false;
+        search(subscript, 1);
+      }
+      std::ranges::sort(dropFirst(parts, first), {},
+                        [](const Part &part) { return std::pair(-part.stride, part.form.slope); });
+    }
+    if (parts.size() > reuse.coordinates.size() || (!isAffine && repeatsDimension()))
+      return;
+    for (auto [part, coordinate] : zip(parts, reuse.coordinates)) {
+      *part.place = makeReference(*coordinate);
+      gather.affine.push_back(std::move(part.form));
+    }
+  }
+
+private:
+  struct Part {
+    Expr *place;
+    AffineSubscript form;
+    std::int64_t stride;
+  };
+
+  bool take(Expr &expr, std::int64_t stride) {
+    std::optional<AffineSubscript> form = affineForm(expr, reuse.dimensions);
+    if (form)
+      parts.push_back({&expr, std::move(*form), stride});
+    return form.has_value();
+  }
+
+  /// The guards know nothing of other coordinates than the elements' own.
+  void search(Expr &expr, std::int64_t stride) {
+    while (expr.op == Op::InRange)
+      expr = Expr(expr[0]);
+    expr.cannotOverflow = false;
+    for (Expr &operand : expr.operands)
+      if (!mentionsAny(operand, reuse.dimensions) || !take(operand, stride * factorOf(expr)))
+        search(operand, std::min(stride * factorOf(expr), farApart));
+  }
+
+  /// As `x / 8 * n + x % 8` does. A window over both would be mostly waste.
+  bool repeatsDimension() const {
+    return std::ranges::any_of(allDimensions, [&](Dimension d) {
+      return std::ranges::count_if(parts, [&](const Part &part) { return part.form.slope[d]; }) > 1;
+    });
+  }
+
+  const Reuse &reuse;
+  ClosedGather &gather;
+  std::vector<Part> parts;
+};
 
 bool isGather(const Expr &expr) {
   return expr.op == Op::Index && expr[0].op == Op::Variable &&
@@ -150,15 +219,10 @@ private:
       if (areEqual(known.gather, closed))
         return known.uses.push_back(&use);
     ClosedGather &added = reuse.gathers.emplace_back(ClosedGather{std::move(closed), {&use}});
-    const auto subscripts = dropFirst(added.gather.operands);
-    for (const Expr &subscript : subscripts) {
+    for (const Expr &subscript : dropFirst(added.gather.operands))
       for (const Dimension d : allDimensions)
         added.stride[d] = added.stride[d] ? farApart : strideOf(subscript, *reuse.dimensions[d]);
-      if (auto form = affineForm(subscript, reuse.dimensions))
-        added.affine.push_back(std::move(*form));
-    }
-    if (added.affine.size() != subscripts.size())
-      added.affine.clear();
+    PatternMatcher(reuse, added).run();
   }
 
   Reuse &reuse;
@@ -180,7 +244,7 @@ bool ClosedGather::isTranslationOf(const ClosedGather &other) const {
   const auto areParallel = [](const AffineSubscript &a, const AffineSubscript &b) {
     return a.slope == b.slope && areEqual(a.base, b.base);
   };
-  return !affine.empty() && gather[0].variable == other.gather[0].variable &&
+  return !affine.empty() && areEqual(pattern, other.pattern) &&
          std::ranges::equal(affine, other.affine, areParallel);
 }
 
@@ -188,6 +252,8 @@ Reuse::Reuse(Module &module, Function &function, const Uniformity &uniformity, c
              const CanonicalLoop *loop) {
   for (Variable *&dimension : dimensions)
     dimension = &module.addVariable({generated("dimension"), Scalar::Int});
+  for (Variable *&coordinate : coordinates)
+    coordinate = &module.addVariable({generated("coordinate"), Scalar::Int});
   Closer closer(*this, function, uniformity, origin);
   if (loop) {
     dimensions[Round] = loop->counter;

@@ -13,7 +13,7 @@ enum Dimension : unsigned { Column, Row, Round };
 constexpr std::array allDimensions{Column, Row, Round};
 template <class T> using PerDimension = std::array<T, allDimensions.size()>;
 
-/// A subscript that is `base + offset` and small multiples of the dimensions.
+/// A subscript, or a part of one, that is `base + offset` and small multiples of the dimensions.
 struct AffineSubscript {
   PerDimension<std::int64_t> slope{};
   std::int64_t offset = 0;
@@ -26,7 +26,11 @@ struct ClosedGather {
   std::vector<ir::Expr *> uses; ///< Where the function makes it.
   /// Roughly how far a step along each dimension moves it in memory.
   PerDimension<std::int64_t> stride{};
-  std::vector<AffineSubscript> affine; ///< Empty unless all its subscripts are.
+  /// The gather over Reuse::coordinates, which may be any integers. Each stands for one of
+  /// `affine`: a subscript, or the `x + 1` of `min(x + 1, n - 1)`. The last is the densest in
+  /// memory.
+  ir::Expr pattern;
+  std::vector<AffineSubscript> affine; ///< Empty if it has no such pattern.
 
   bool follows(Dimension dimension) const { return stride[dimension] != 0; }
   /// Whether neighbouring elements gather far apart, though it is dense along another dimension.
@@ -42,6 +46,7 @@ struct Reuse {
         const ir::Expr &origin, const CanonicalLoop *loop);
 
   PerDimension<ir::Variable *> dimensions{};
+  std::array<ir::Variable *, 4> coordinates{};
   std::vector<ClosedGather> gathers;
   /// Without a loop: how many statements of the function come before those that were searched.
   std::size_t prologue = 0;

@@ -93,6 +93,18 @@ std::optional<Speculation::Rows> Speculation::rowsOf(const Polynomial &count) {
               algebra.apply(StepKind::Remainder, count, *length).atom()};
 }
 
+void Speculation::addNest(const Polynomial &trips, LoopFacts &facts) {
+  facts.nest = {guards.facts[facts.isExact].offset};
+  if (!facts.rows)
+    return;
+  Algebra &algebra = numbers.algebra;
+  const Polynomial &length = facts.rows->length;
+  facts.hasWholeRows = guards.isWithin({algebra.apply(StepKind::Remainder, trips, length)}, 0, 0);
+  const Polynomial rows = algebra.apply(StepKind::Quotient, trips, length);
+  facts.nest = {guards.rangeOf(Number{algebra.apply(StepKind::Maximum, rows, 1)}),
+                guards.rangeOf(Number{algebra.apply(StepKind::Minimum, trips, length)})};
+}
+
 void Speculation::addCases(SubscriptFacts &facts, CaseSplitter &splitter) {
   if (!facts.site->extent)
     return;
@@ -141,9 +153,7 @@ Speculation::Speculation(Function &element)
   if (positionRows)
     rowLengthStep = guards.rangeOf(Number{positionRows->length});
   for (auto [loop, facts] : zip(numbers.loops, loops))
-    if (facts.rows)
-      facts.hasWholeRows = guards.isWithin(
-          {numbers.algebra.apply(StepKind::Remainder, loop.trips.value, facts.rows->length)}, 0, 0);
+    addNest(loop.trips.value, facts);
   CaseSplitter splitter(numbers.algebra, guards);
   for (SubscriptFacts &facts : subscripts)
     if (guards.steps.size() <= mostSteps)

@@ -31,6 +31,7 @@ struct Speculation {
     unsigned isExact;
     std::optional<Rows> rows;
     unsigned hasWholeRows = 0;
+    std::vector<int> nest; ///< The steps for its rounds, or for its rows and their length.
   };
 
   WholeNumbers numbers;
@@ -45,6 +46,7 @@ struct Speculation {
 
 private:
   std::optional<Rows> rowsOf(const Polynomial &count);
+  void addNest(const Polynomial &trips, LoopFacts &facts);
   void addCases(SubscriptFacts &facts, CaseSplitter &splitter);
   void addOutcomes(const Comparison &comparison);
 };

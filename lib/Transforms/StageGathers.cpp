@@ -100,14 +100,15 @@ private:
             const Expr &last) const {
     const SharedTile &tile = *transfer.tile;
     const PerDimension<Expr> start{part(origin, 0), part(origin, 1), first};
-    Expr gather = tile.gathers.front()->gather;
+    Expr gather = tile.isWindow ? tile.gathers.front()->pattern : tile.gathers.front()->gather;
     for (auto [i, axis] : enumerate(tile.axes)) {
       if (tile.isWindow) {
         const std::size_t subscript = tile.axes.size() - 1 - i;
         Expr place = cast(Scalar::UInt, tile.gathers.front()->affine[subscript].base);
         for (const Dimension d : allDimensions)
           place = place + axis.slope[d] * cast(Scalar::UInt, start[d]);
-        gather[1 + subscript] = cast(Scalar::Int, place + axis.least + transfer.cell[i]);
+        substitute(gather, *reuse.coordinates[subscript],
+                   cast(Scalar::Int, place + axis.least + transfer.cell[i]));
         continue;
       }
       const std::size_t d = std::ranges::find(axis.slope, 1) - axis.slope.begin();

@@ -57,7 +57,10 @@ public:
   /// The best group for each size of tile.
   std::vector<Proposal> stagedLoops() const {
     std::vector<Proposal> proposals;
-    if (sharedBytes() + kernel.stridedBytes == 0 || !isLong())
+    // A filter's weights are staged with its window.
+    const unsigned commonBytes =
+        kernel.windowGathers && !windows().empty() ? 0 : kernel.commonBytes;
+    if (kernel.columnBytes + kernel.rowBytes + commonBytes + kernel.stridedBytes == 0 || !isLong())
       return proposals;
     for (unsigned elements = 1; elements <= mostElements(); elements *= 2) {
       std::vector<Proposal> shapes;

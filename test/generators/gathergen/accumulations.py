@@ -24,7 +24,7 @@ class AccumulationMaker(Maker):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.pattern = self.random.choice(["product", "product", "pairs", "pairs", self.pattern])
+        self.pattern = self.random.choice([*2 * ["product", "pairs"], "window", self.pattern])
         self.length = self.random.choice(LENGTHS)
         self.oddness = self.random.choice([0, 0, 0.05])
         self.has_bins = self.chance(0.2)

@@ -91,6 +91,7 @@ class Maker:
         self.length = choice([1, 2, 3, 7, 8, 16, 31, 33, 70])
         # Half the kernels keep to their pattern, so that they get its schedule.
         self.oddness = 0.3 if self.pattern == "mixed" else choice([0, 0.12])
+        self.edges = choice(["left alone", "left alone", "clamped", "wrapped"])
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -198,6 +199,15 @@ class Maker:
                 return f"{index} + {table.name}[{other}] % 5"
         return f"{index} {self.random.choice('+-*')} {other}"
 
+    def bounded(self, index: str, axis: int) -> str:
+        """A neighbour's subscript, as this kernel treats the edges."""
+        if self.edges == "left alone" or axis >= self.rank:
+            return index
+        if self.edges == "clamped":
+            return f"clamp({index}, {self.number(0).text}, {self.known(self.shape[axis] - 1).text})"
+        n = self.known(self.shape[axis]).text
+        return f"({index} + {n}) % {n}" if self.scalar == "int" else f"fmod({index} + {n}, {n})"
+
     def subscripts(self, rank: int, factor: int) -> list[str]:
         """One for each axis, x first. The two factors of a product walk along different axes."""
         pattern = self.random.choice(PATTERNS[:4]) if self.pattern == "mixed" else self.pattern
@@ -208,13 +218,15 @@ class Maker:
         if pattern == "stencil" or not walkers:
             offsets = [self.number(self.random.randint(-2, 2)).text for _ in indices]
             indices = [f"{index} + {by}" for index, by in zip(indices, offsets, strict=True)]
+            indices = [self.bounded(index, axis) for axis, index in enumerate(indices)]
         elif pattern == "product":
             indices[factor if self.chance(0.8) else 0] = walkers[0]
         elif pattern == "pairs" or factor == 1:
             indices = (walkers + 2 * [self.number(0).text])[:3]
         else:
             for axis, walker in enumerate(walkers[:3]):
-                indices[axis] += f" {self.random.choice('++-')} {walker}"
+                sign = self.random.choice("++-")
+                indices[axis] = self.bounded(f"{indices[axis]} {sign} {walker}", axis)
         if rank == 1 and (self.rank > 1 or len(walkers) > 1):
             indices = [f"({indices[1]}) * {self.known(self.shape[0]).text} + ({indices[0]})"]
         if self.is_odd():
