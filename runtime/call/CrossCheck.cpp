@@ -1,7 +1,10 @@
 #include "call/CrossCheck.h"
 
+#include "launch/Footprint.h"
+
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace brook::rt {
 namespace {
@@ -9,8 +12,8 @@ namespace {
 using abi::Parameter;
 using abi::Role;
 
-/// Results that are all zero prove little, and programs warm up on empty streams. After this many
-/// the program is trusted, but only until the process ends.
+/// Results that are all zero or unchanged prove little, and programs warm up on empty streams.
+/// After this many the program is trusted, but only until the process ends.
 constexpr unsigned mostVacuousChecks = 4;
 
 /// The verdicts, as the disk cache has them.
@@ -36,23 +39,56 @@ bool areSame(std::span<const std::byte> a, std::span<const std::byte> b, const T
   return true;
 }
 
+/// The part of an Output's view that the call writes.
+View boxOf(View view, const BoundCall &call, unsigned elementSize) {
+  view.offset += offsetOf(view, call.begin) * elementSize;
+  for (unsigned axis = 0; axis < maxRank; ++axis)
+    view.extent[axis] = call.end[axis] - call.begin[axis];
+  return view;
+}
+
 } // namespace
 
 void CrossCheck::run(const std::function<void()> &launch) {
   if (signature.needsOutputsSaved && signature.needsOutputsSaved.exchange(false))
     outputsBefore = readOutputs();
   binding.bound.check = this;
-  launch();
-  if (onTrial.empty())
-    return;
+  std::vector<Contents> optimized;
+  try {
+    launch();
+    if (onTrial.empty())
+      return;
+    optimized = readResults();
+  } catch (const std::exception &failure) {
+    if (onTrial.empty())
+      throw;
+    repeatPlainly(launch);
+    return abandon(failure);
+  }
+  const bool isVacuous = provesLittle(optimized);
+  repeatPlainly(launch);
+  try {
+    judge(optimized, readResults(), isVacuous);
+  } catch (const std::exception &failure) {
+    if (!binding.bound.device->backend().gate.isOpen())
+      throw;
+    abandon(failure);
+  }
+}
 
-  const std::vector<Contents> optimized = readResults();
-  for (const Contents &output : *outputsBefore)
-    upload(*binding.bound.device, output.view, output.bytes.data(), output.type->size);
-  outputsBefore.reset();
+/// To fail the call instead would have fused calls run again, on streams that they have changed.
+void CrossCheck::abandon(const std::exception &failure) const {
+  for (const auto &[variant, key] : onTrial)
+    Variants::drop(*variant, call.kernel.name,
+                   concat("the check of a variant failed: ", failure.what()));
+}
+
+void CrossCheck::repeatPlainly(const std::function<void()> &launch) {
+  if (const auto saved = std::exchange(outputsBefore, std::nullopt))
+    for (const Contents &output : *saved)
+      upload(*binding.bound.device, output.view, output.bytes.data(), output.type->size);
   binding.bound.isPlain = true;
   launch();
-  judge(optimized, readResults());
 }
 
 bool CrossCheck::admits(Variants::Variant &variant, const Program &program) {
@@ -71,22 +107,47 @@ bool CrossCheck::admits(Variants::Variant &variant, const Program &program) {
     signature.needsOutputsSaved = true; // It is too late to repeat this call, so try the next.
     return false;
   }
+  onTrial.emplace(&variant, std::move(key));
   if (!outputsBefore)
     outputsBefore = readOutputs();
-  onTrial.emplace(&variant, std::move(key));
+  if (!hasLaunched)
+    poisonOutputs();
   return true;
 }
 
-void CrossCheck::judge(std::span<const Contents> optimized, std::span<const Contents> plain) {
+/// A repeated call finds the right results in place, which would hide a lost store.
+void CrossCheck::poisonOutputs() {
+  for (Contents &output : outputsBefore.value()) {
+    if (!output.isOverwritten)
+      continue;
+    std::vector<std::byte> inverse = output.bytes;
+    for (std::byte &byte : inverse)
+      byte = ~byte;
+    upload(*binding.bound.device, output.view, inverse.data(), output.type->size);
+    output.isPoisoned = true;
+  }
+}
+
+bool CrossCheck::provesLittle(std::span<const Contents> results) const {
+  const std::vector<Contents> &before = outputsBefore.value();
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const std::vector<std::byte> &bytes = results[i].bytes;
+    const bool isUnchanged = i < before.size() && !before[i].isPoisoned && bytes == before[i].bytes;
+    if (!isUnchanged && std::ranges::count(bytes, std::byte{}) != std::ssize(bytes))
+      return false;
+  }
+  return true;
+}
+
+void CrossCheck::judge(std::span<const Contents> optimized, std::span<const Contents> plain,
+                       bool isVacuous) {
   const bool agree = std::ranges::equal(optimized, plain, [](const Contents &a, const Contents &b) {
     return areSame(a.bytes, b.bytes, *a.type);
   });
-  const bool isVacuous =
-      agree && std::ranges::all_of(plain, [](const Contents &result) {
-        return std::ranges::count(result.bytes, std::byte{}) == std::ssize(result.bytes);
-      });
   for (const auto &[variant, key] : onTrial) {
-    if (!isVacuous)
+    if (variant->isDropped) // Its launch failed, so the results are not its own.
+      continue;
+    if (!agree || !isVacuous)
       binding.bound.device->remember(key, agree ? agrees : differs);
     if (!agree)
       reject(*variant);
@@ -113,9 +174,17 @@ bool CrossCheck::hasOutputs() const { return std::ranges::any_of(call.parameters
 
 std::vector<CrossCheck::Contents> CrossCheck::readOutputs() const {
   std::vector<Contents> outputs;
-  for (const Parameter &parameter : call.parameters())
-    if (isOutput(parameter))
-      outputs.push_back(read(parameter, binding.bound.views[parameter.slot]));
+  const std::span<const View> views = binding.bound.views;
+  for (const Parameter &parameter : call.parameters()) {
+    if (parameter.role == Role::Scatter) {
+      outputs.push_back(read(parameter, views[parameter.slot]));
+    } else if (parameter.role == Role::Output) {
+      const View &view = views[parameter.slot];
+      outputs.push_back(read(parameter, boxOf(view, binding.bound, parameter.type->size)));
+      outputs.back().isOverwritten =
+          !parameter.keepsOldValue && std::ranges::count(views, view.memory, &View::memory) == 1;
+    }
+  }
   return outputs;
 }
 
@@ -125,9 +194,7 @@ std::vector<CrossCheck::Contents> CrossCheck::readResults() const {
     results.push_back(read(*reduced, binding.target));
   for (const VoutResults::Result &vout : vouts.provided()) {
     if (vout.count > maxExtent)
-      throw Error(BR_ERROR_NOT_SUPPORTED,
-                  concat("cannot check ", vout.count,
-                         " pushes on an untested driver; set BRT_OPTIMIZE=off"));
+      throw Failure(concat(vout.count, " pushes are too many to compare"));
     results.push_back(read(*vout.parameter, vout.pushes()));
   }
   return results;

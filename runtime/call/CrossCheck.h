@@ -24,15 +24,22 @@ private:
     const Type *type;
     View view;
     std::vector<std::byte> bytes;
+    bool isOverwritten = false; ///< The kernel writes all of it, and reads none.
+    bool isPoisoned = false;    ///< The device has been given other bytes.
   };
 
   bool admits(Variants::Variant &variant, const Program &program) override;
-  void judge(std::span<const Contents> optimized, std::span<const Contents> plain);
+  void poisonOutputs();
+  void repeatPlainly(const std::function<void()> &launch);
+  bool provesLittle(std::span<const Contents> results) const;
+  void judge(std::span<const Contents> optimized, std::span<const Contents> plain, bool isVacuous);
+  void abandon(const std::exception &failure) const;
   void reject(Variants::Variant &variant) const;
 
   Contents read(const abi::Parameter &parameter, const View &view) const;
   /// The streams that the kernel changes in place.
   std::vector<Contents> readOutputs() const;
+  /// Those, and then what it reduces or pushes.
   std::vector<Contents> readResults() const;
   bool hasOutputs() const;
 

@@ -4,7 +4,7 @@
 
 namespace brook::rt {
 
-static std::int64_t offsetOf(const View &view, const Extents &position) {
+std::int64_t offsetOf(const View &view, const Extents &position) {
   return position[0] + position[1] * view.stride[0] + position[2] * view.stride[1] +
          position[3] * view.stride[2];
 }

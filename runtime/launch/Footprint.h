@@ -17,6 +17,8 @@ constexpr bool isIndexed(const abi::Parameter &parameter) {
   return parameter.role == abi::Role::Gather || parameter.role == abi::Role::Scatter;
 }
 
+/// Elements from the first of a view to the one at `position`.
+std::int64_t offsetOf(const View &view, const Extents &position);
 /// Elements from the first of a view to just past its last.
 std::int64_t spanOf(const View &view);
 

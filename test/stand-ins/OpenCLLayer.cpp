@@ -5,6 +5,8 @@
 //                         `,no-doubles`, `,no-int64`, `,no-subnormals` and `,slow-fma`
 //   STAND_IN_GROUP_LIMIT  every kernel's largest group
 //   STAND_IN_MISCOMPILE   1 to have optimised programs subtract ints where they should add
+//   STAND_IN_VARIANTS     `idle` to have optimised programs do nothing, `refused` to launch none
+//   STAND_IN_FAILED_READ  which read of a buffer runs out of host memory, from 1
 //   STAND_IN_FAULT        a kernel after whose launch nothing works
 //   STAND_IN_RAND         1 to have the compiler use srand and rand
 //   STAND_IN_LOG          1 to print each launch
@@ -35,6 +37,14 @@ std::size_t indexOf(cl_device_id device) {
   std::array<cl_device_id, 8> all{};
   clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
   return std::ranges::find(all, device) - all.begin();
+}
+
+/// A plain program takes groups of any size.
+bool isOptimized(cl_kernel kernel) {
+  std::array<std::size_t, 3> required{};
+  clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
+                           required.data(), nullptr);
+  return required[0] != 0;
 }
 
 /// Where the answer to a query goes.
@@ -97,7 +107,6 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 cl_program clCreateProgramWithSource(cl_context context, cl_uint, const char **strings,
                                      const size_t *lengths, cl_int *error) {
   std::string source(strings[0], lengths[0]);
-  // A plain program takes groups of any size.
   if (number("MISCOMPILE", 0) && source.find("reqd_work_group_size") != std::string::npos)
     if (const std::size_t at = source.find("(uint)a + (uint)b"); at != std::string::npos)
       source[source.find('+', at)] = '-';
@@ -124,6 +133,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return CL_OUT_OF_RESOURCES;
   if (int(groupSize) > number("GROUP_LIMIT", 1024))
     return CL_INVALID_WORK_GROUP_SIZE;
+  if (const std::string flaw = setting("VARIANTS"); !flaw.empty() && isOptimized(kernel))
+    return flaw == "idle" ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
   std::array<char, 128> name{};
   clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
   if (number("LOG", 0))
@@ -132,6 +143,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   hasFaulted = name.data() == "brk_run_" + setting("FAULT");
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, waits, waitList,
                                       event);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                           size_t size, void *to, cl_uint waits, const cl_event *waitList,
+                           cl_event *event) {
+  static std::atomic<int> reads;
+  if (++reads == number("FAILED_READ", 0))
+    return CL_OUT_OF_HOST_MEMORY;
+  return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, to, waits, waitList, event);
 }
 
 cl_int clFinish(cl_command_queue queue) {
