@@ -13,6 +13,8 @@ public:
   RandomShield(const RandomShield &) = delete;
   RandomShield &operator=(const RandomShield &) = delete;
   ~RandomShield();
+
+  static bool isUp();
 };
 
 } // namespace brook::rt
