@@ -31,10 +31,8 @@ struct abi::DeviceList {
   static Device &entry(const rt::Placement &placement) {
     if (placement.publicName)
       return *placement.publicName;
-    for (Device &device : all())
-      if (&open(device) == &placement.device())
-        return device;
-    return all().back();
+    const std::optional<std::size_t> index = rt::bestIndexOf(placement.device());
+    return index ? all()[*index] : all().back();
   }
 };
 

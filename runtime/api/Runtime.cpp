@@ -77,7 +77,7 @@ bool tryInitialize(const char *name, const char **reason) {
     rt::withoutExiting([&] {
       if (name && !chooseBackEnd({"brook::tryInitialize"}, name))
         throw rt::Failure(tooLateFor(name));
-      rt::threadPlacement.device();
+      rt::DriverGate::Pass(rt::threadPlacement.device().backend().gate).require();
     });
     return true;
   } catch (const std::exception &failure) {

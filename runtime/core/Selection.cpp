@@ -61,13 +61,27 @@ public:
     return *choice;
   }
 
-  /// Lets another back end be requested, unless a device is in use.
-  void reconsider() {
+  std::optional<Api> currentRequest() {
+    const std::lock_guard lock(mutex);
+    return requested;
+  }
+
+  /// Goes back to an earlier request, and lets another follow it, unless a device is in use.
+  void reconsider(std::optional<Api> earlier) {
     const std::lock_guard lock(mutex);
     if (std::ranges::none_of(devices, [](const auto &entry) { return entry.second != nullptr; })) {
-      requested.reset();
+      requested = earlier;
       choice.reset();
     }
+  }
+
+  /// Opens nothing.
+  std::optional<std::size_t> indexIn(Api api, const Device &device) {
+    const std::lock_guard lock(mutex);
+    for (const auto &[key, opened] : devices)
+      if (key.first == api && opened.get() == &device)
+        return key.second;
+    return std::nullopt;
   }
 
   Device &open(Api api, std::size_t index) {
@@ -133,12 +147,13 @@ bool requestRuntime(Api api) { return selection().request(api); }
 Api unrequestedRuntime() { return orExit(chooseByEnvironment).api; }
 
 void withoutExiting(const std::function<void()> &start) {
+  const std::optional<Api> earlier = selection().currentRequest();
   isOnlyAsking = true;
   try {
     start();
   } catch (...) {
     isOnlyAsking = false;
-    selection().reconsider();
+    selection().reconsider(earlier);
     throw;
   }
   isOnlyAsking = false;
@@ -179,6 +194,10 @@ std::size_t bestDeviceCount() {
 
 Device &bestDevice(std::size_t index) {
   return *orExit([&] { return &open(selection().chosen(), index, "the device index"); });
+}
+
+std::optional<std::size_t> bestIndexOf(const Device &device) {
+  return selection().indexIn(orExit([] { return selection().chosen().api; }), device);
 }
 
 Device &cpuDevice() { return selection().open(Api::Cpu, 0); }

@@ -30,6 +30,8 @@ Device &defaultDevice(Api api);
 /// The devices of the chosen back end: at least one, be it the CPU.
 std::size_t bestDeviceCount();
 Device &bestDevice(std::size_t index);
+/// Nothing if the device is another back end's.
+std::optional<std::size_t> bestIndexOf(const Device &device);
 
 Device &cpuDevice();
 

@@ -24,7 +24,8 @@ BROOK_API Runtime *initialize(const char *name = nullptr, void *context = nullpt
 
 /// For a library, which must not end its host: `initialize(name)`, and then starts the thread's
 /// device. Where that fails, and the first use of a stream would exit, this prints nothing and
-/// returns false. `*reason` then says why, until the thread's next such call.
+/// returns false. So it does for a device that has failed, or that a forked child has inherited.
+/// `*reason` then says why, until the thread's next such call.
 BROOK_API bool tryInitialize(const char *name = nullptr, const char **reason = nullptr);
 
 namespace abi {
