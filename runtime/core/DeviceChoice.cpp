@@ -33,15 +33,13 @@ std::vector<DeviceInfo> gpusOf(Api api) {
   return devices;
 }
 
-/// For a GPU that the kernel has a driver for, and that no back end lists.
-std::string explainUnlisted(const InstalledGpu &gpu) {
-  const std::string name = std::string(gpu.vendorName) + "'s GPU " + gpu.node.string();
-  if (gpu.vendor == pciNvidia)
-    return name + " is not offered by CUDA: " + failureOf(Api::Cuda);
-  const std::string failure = failureOf(Api::OpenCL);
-  return name + " is not offered by OpenCL: " +
+/// For a GPU that the kernel has a driver for, and that the back end does not list.
+std::string explainUnlisted(const InstalledGpu &gpu, Api api) {
+  const std::string failure = failureOf(api);
+  return std::string(gpu.vendorName) + "'s GPU " + gpu.node.string() + " is not offered by " +
+         (api == Api::Cuda ? "CUDA: " : "OpenCL: ") +
          (failure.empty() ? "no installed driver lists it" : failure) +
-         " (Mesa's driver may need RUSTICL_ENABLE)";
+         (gpu.vendor == pciNvidia ? "" : " (Mesa's driver may need RUSTICL_ENABLE)");
 }
 
 class Chooser {
@@ -53,6 +51,8 @@ public:
       reasons = unusableGpus(api);
     const std::vector<DeviceInfo> devices = platformOf(api).devices();
     const std::optional<std::size_t> index = pick(devices);
+    if (api == Api::OpenCL && !adapter)
+      noteUnlistedGpus(gpusOf(api), api);
     // With no device that suits, the kernels that need doubles are refused as they are called.
     return index ? conclude(devices, *index) : Choice{api, devices.size(), rank(devices).front()};
   }
@@ -62,12 +62,11 @@ public:
       std::ranges::copy(unusableGpus(api), std::back_inserter(reasons));
       const std::vector<DeviceInfo> gpus = gpusOf(api);
       if (const std::optional<std::size_t> index = pick(gpus)) {
-        if (std::ranges::none_of(gpus, &DeviceInfo::isDiscrete))
-          noteUnlistedGpus(gpus);
+        noteUnlistedGpus(gpus, Api::Cuda);
         return conclude(gpus, *index);
       }
     }
-    noteUnlistedGpus({});
+    noteUnlistedGpus({}, Api::Cuda);
     return conclude(platformOf(Api::Cpu).devices(), adapter.value_or(0));
   }
 
@@ -93,13 +92,14 @@ private:
     return std::nullopt;
   }
 
-  void noteUnlistedGpus(const std::vector<DeviceInfo> &listed) {
-    if (!reasons.empty())
+  /// Any GPU but NVIDIA's can only be offered by OpenCL.
+  void noteUnlistedGpus(const std::vector<DeviceInfo> &listed, Api forNvidia) {
+    if (!reasons.empty() || std::ranges::any_of(listed, &DeviceInfo::isDiscrete))
       return;
     for (const InstalledGpu &gpu : installedGpus()) {
       const bool isHidden = gpu.vendor == pciNvidia && std::getenv("CUDA_VISIBLE_DEVICES");
       if (!isHidden && std::ranges::count(listed, gpu.vendor, &DeviceInfo::vendor) == 0)
-        reasons.push_back(explainUnlisted(gpu));
+        reasons.push_back(explainUnlisted(gpu, gpu.vendor == pciNvidia ? forNvidia : Api::OpenCL));
     }
   }
 
