@@ -2,6 +2,7 @@
 #include "support/CpuQuota.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <iterator>
 #include <sstream>
@@ -26,6 +27,13 @@ std::optional<fs::path> ownGroup(const fs::path &root, bool isV2) {
   return std::nullopt;
 }
 
+/// A space, a tab, a newline or a backslash is written as a backslash and three octal digits.
+fs::path unescaped(std::string field) {
+  for (std::size_t at = field.find('\\'); at != std::string::npos; at = field.find('\\', at + 1))
+    field.replace(at, 4, 1, char(std::strtol(field.substr(at + 1, 3).c_str(), nullptr, 8)));
+  return field;
+}
+
 struct Mount {
   fs::path group; ///< The cgroup that it shows.
   fs::path point;
@@ -42,7 +50,8 @@ std::vector<Mount> cpuMounts(const fs::path &root) {
       continue;
     const std::string &type = fields.end()[-3], &options = fields.back();
     if (type == "cgroup2" || (type == "cgroup" && listsCpu(options)))
-      mounts.push_back({fields[3], root / fs::path(fields[4]).relative_path(), type == "cgroup2"});
+      mounts.push_back(
+          {unescaped(fields[3]), root / unescaped(fields[4]).relative_path(), type == "cgroup2"});
   }
   return mounts;
 }

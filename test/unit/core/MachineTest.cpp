@@ -53,6 +53,14 @@ TEST_F(Machine, ReadsV1WhereAContainerMountsItsOwnGroup) {
   EXPECT_EQ(cpuQuota(root), 4);
 }
 
+TEST_F(Machine, ReadsTheEscapesOfMountInfo) {
+  write("proc/self/mountinfo",
+        R"(30 25 0:26 /machine-a\134x2db.scope /my\040groups rw - cgroup2 cgroup2 rw)");
+  write("proc/self/cgroup", R"(0::/machine-a\x2db.scope)");
+  write("my groups/cpu.max", "200000 100000\n");
+  EXPECT_EQ(cpuQuota(root), 2);
+}
+
 TEST_F(Machine, ListsTheGpusThatHaveANode) {
   EXPECT_THAT(installedGpus(root), IsEmpty());
   write("dev/nvidiactl", "");
