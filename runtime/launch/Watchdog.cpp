@@ -1,4 +1,4 @@
-// Timing a launch would mean waiting for it, so its length is estimated, and from the safe side.
+// Timing a launch would mean waiting for it, so its length is estimated.
 #include "launch/Watchdog.h"
 
 #include <algorithm>
@@ -9,6 +9,7 @@ namespace {
 
 /// Watchdogs allow 2 s or more. The rest is margin for the estimate.
 constexpr double longestSeconds = 0.1;
+constexpr unsigned unknownCost = 1 << 20; ///< See abi::KernelInfo.
 constexpr double instructionsOfRound = 24;
 /// Cards that drive displays run doubles at a thirty-second of their rate, or less.
 constexpr double slownessOfDoubles = 16;
@@ -29,7 +30,8 @@ bool mayTimeOut(const DeviceInfo &device, const abi::KernelInfo &kernel, std::in
     return false;
   const ComputeUnit &unit = device.isDiscrete ? ofDiscreteGpu : ofIntegratedGpu;
   const std::int64_t inUnit = count / device.computeUnits;
-  const double instructions = (rounds > 1 ? rounds * instructionsOfRound : kernel.cost) *
+  const bool goesByRounds = kernel.cost >= unknownCost && rounds > 1;
+  const double instructions = (goesByRounds ? rounds * instructionsOfRound : kernel.cost) *
                               ((kernel.flags & abi::UsesDouble) ? slownessOfDoubles : 1);
   return inUnit >= 2 * unit.threads &&
          static_cast<double>(inUnit) * instructions / unit.instructionsPerSecond > longestSeconds;
