@@ -3,9 +3,11 @@
 #include "call/Check.h"
 #include "call/Geometry.h"
 #include "call/Run.h"
+#include "launch/Variants.h"
 #include "launch/Watchdog.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace brook::rt {
 namespace {
@@ -28,6 +30,16 @@ std::atomic<unsigned> &heldUses(Storage &storage, bool writes) {
 /// The program may change or free its own memory as soon as it has dropped the last handle.
 bool usesProgramMemory(const Storage &storage) {
   return storage.isPinned() || storage.hasTransferInFlight();
+}
+
+/// A reduction's grouping follows its kernel's limit on a group, and fusion must not change it.
+bool groupAlike(Device &device, const abi::KernelInfo &fused, const abi::KernelInfo &reduction) {
+  const auto limitOf = [&](const abi::KernelInfo &kernel) {
+    checkCapabilities(kernel, device.info());
+    const Program &plain = Variants::of({&kernel, &device}).plain(kernel);
+    return std::bit_floor(std::min(plain.maxGroupSize, schedule::largestGroup));
+  };
+  return !device.info().programsLimitGroups || limitOf(fused) == limitOf(reduction);
 }
 
 } // namespace
@@ -196,10 +208,13 @@ bool HeldCalls::runFused() {
     Placement placement;
     for (unsigned i = 0; i < fusion->callCount; ++i)
       placement = checkArguments(heldCall(i), signatureOf(*fusion->calls[i]));
-    // Only a map can be split for a watchdog.
-    if (heldCall(fusion->callCount - 1).find(Role::Reduce) &&
-        mayTimeOut(placement.device().info(), *fusion->fused, elementCount(shape->extent)))
-      return false;
+    if (const Call last = heldCall(fusion->callCount - 1); last.find(Role::Reduce)) {
+      Device &device = placement.device();
+      // Only a map can be split for a watchdog.
+      if (mayTimeOut(device.info(), *fusion->fused, elementCount(shape->extent)) ||
+          !groupAlike(device, *fusion->fused, last.kernel))
+        return false;
+    }
 
     fusedArguments.clear();
     for (const abi::CallArgument &source :

@@ -4,6 +4,7 @@
 //   STAND_IN_DEVICES      a word for each device: `cpu`, `integrated` or `discrete`, with any of
 //                         `,no-doubles`, `,no-int64`, `,no-subnormals` and `,slow-fma`
 //   STAND_IN_GROUP_LIMIT  every kernel's largest group
+//   STAND_IN_LIMITED      the only kernel that has that limit
 //   STAND_IN_MISCOMPILE   1 to have optimised programs subtract ints where they should add
 //   STAND_IN_VARIANTS     `idle` to have optimised programs do nothing, `refused` to launch none
 //   STAND_IN_FAILED_READ  which read of a buffer runs out of host memory, from 1
@@ -37,6 +38,18 @@ std::size_t indexOf(cl_device_id device) {
   std::array<cl_device_id, 8> all{};
   clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
   return std::ranges::find(all, device) - all.begin();
+}
+
+std::string nameOf(cl_kernel kernel) {
+  std::array<char, 128> name{};
+  clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+  return name.data();
+}
+
+std::size_t groupLimit(cl_kernel kernel) {
+  const std::string limited = setting("LIMITED");
+  const bool isLimited = limited.empty() || nameOf(kernel) == "brk_run_" + limited;
+  return isLimited ? number("GROUP_LIMIT", 1024) : 1024;
 }
 
 /// A plain program takes groups of any size.
@@ -100,7 +113,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info name, size_t room, void *value,
                                 size_t *size) {
   if (name == CL_KERNEL_WORK_GROUP_SIZE)
-    return Reply{value, size}.as<size_t>(number("GROUP_LIMIT", 1024));
+    return Reply{value, size}.as<size_t>(groupLimit(kernel));
   return REAL(clGetKernelWorkGroupInfo)(kernel, device, name, room, value, size);
 }
 
@@ -131,16 +144,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const std::size_t groupSize = local[0] * local[1] * local[2];
   if (hasFaulted)
     return CL_OUT_OF_RESOURCES;
-  if (int(groupSize) > number("GROUP_LIMIT", 1024))
+  if (groupSize > groupLimit(kernel))
     return CL_INVALID_WORK_GROUP_SIZE;
   if (const std::string flaw = setting("VARIANTS"); !flaw.empty() && isOptimized(kernel))
     return flaw == "idle" ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
-  std::array<char, 128> name{};
-  clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+  const std::string name = nameOf(kernel);
   if (number("LOG", 0))
     std::printf("launch %s: %zu groups of %zu\n", name.data(),
                 global[0] * global[1] * global[2] / groupSize, groupSize);
-  hasFaulted = name.data() == "brk_run_" + setting("FAULT");
+  hasFaulted = name == "brk_run_" + setting("FAULT");
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, waits, waitList,
                                       event);
 }
