@@ -138,7 +138,7 @@ void measure(const std::string &name, double work, const std::function<void()> &
 } // namespace bench
 
 int main(int argc, char **argv) try {
-  bench::usualSide = argc == 4 ? std::atol(argv[2]) : 0;
+  bench::usualSide = argc == 4 ? std::stol(argv[2]) : 0;
   if (bench::usualSide < 256 || bench::usualSide % 256 != 0)
     bench::fail("usage: bench PATTERN SIDE WARM_UP, where SIDE is a multiple of 256 and WARM_UP is "
                 "in seconds");

@@ -28,7 +28,7 @@ bool isClamp(const Expr &subscript) { return subscript.builtin == findBuiltin("_
 const Expr &unrounded(const Expr &subscript) {
   const bool isRounded =
       subscript.op == Op::Convert && subscript[0].builtin == findBuiltin("__floor_index");
-  return isRounded ? subscript[0][0] : subscript;
+  return isRounded ? subscript[0][0] : subscript; // NOLINT(*-return-const-ref-from-parameter)
 }
 
 /// Elements from the start of `view`, an `array`, to where the operands of an Index lead.

@@ -9,7 +9,7 @@ const Expr &withoutPromotion(const Expr &expr) {
                         expr[0].type.isInteger() && expr.type.width == expr[0].type.width &&
                         std::max(expr.type.scalar, expr[0].type.scalar) == Scalar::Int &&
                         std::min(expr.type.scalar, expr[0].type.scalar) > Scalar::Bool;
-  return promotes ? expr[0] : expr;
+  return promotes ? expr[0] : expr; // NOLINT(*-return-const-ref-from-parameter)
 }
 
 /// Matches what is assigned to one part of the accumulator.

@@ -205,9 +205,8 @@ VariableSet seenOutside(const Function &function, const Stmt &body) {
   forEachExpr(function.body, [&](const Expr &expr) { ++mentions[expr.variable]; });
   forEachExpr(body, [&](const Expr &expr) { --mentions[expr.variable]; });
   VariableSet seen(function.parameters.begin(), function.parameters.end());
-  for (const auto &[variable, count] : mentions)
-    if (count != 0)
-      seen.insert(variable);
+  std::erase_if(mentions, [](const auto &entry) { return entry.second == 0; });
+  std::ranges::copy(std::views::keys(mentions), std::inserter(seen, seen.end()));
   return seen;
 }
 
