@@ -63,6 +63,12 @@ struct Cooperation {
   bool canTile = false;      ///< One thread can take several elements.
 };
 
+/// Instructions that an element runs once in each round of some counted loops.
+struct NestCost {
+  std::vector<int> nest; ///< The steps that count their rounds.
+  unsigned instructions;
+};
+
 /// What the analysis of a kernel tells the planners.
 struct Traits {
   std::vector<brook::abi::RangeStep> steps;
@@ -75,6 +81,7 @@ struct Traits {
   /// The steps that count the rounds of the deepest nest of loops around a gather, outermost first.
   /// If no loop gathers, the step for the first innermost one.
   std::vector<int> nest;
+  std::vector<NestCost> costs; ///< Of all its code.
   bool canUnroll = false;
   std::optional<Cooperation> cooperation; ///< If the Block skeleton can run it.
   /// If the tile is of rows that x is taken apart into with `/` and `%`: the step for their length.

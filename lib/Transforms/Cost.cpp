@@ -35,11 +35,8 @@ struct Estimator {
   }
 };
 
-} // namespace
-
-std::uint64_t estimateCost(const Stmt &stmt) { return Estimator().estimate(stmt); }
-
-std::uint64_t estimateCost(Function &function) {
+/// Knows what `function` calls, and those of its loops that constants count.
+Estimator estimatorFor(Function &function) {
   Estimator estimator;
   for (Function *reached : reachableFrom(function)) {
     WholeNumbers numbers(*reached, /*isKernel=*/false);
@@ -55,7 +52,36 @@ std::uint64_t estimateCost(Function &function) {
     const std::uint64_t cost = estimator.estimate(reached->body);
     estimator.costs[reached] = cost;
   }
-  return estimator.costs[&function];
+  return estimator;
+}
+
+} // namespace
+
+std::uint64_t estimateCost(const Stmt &stmt) { return Estimator().estimate(stmt); }
+
+std::uint64_t estimateCost(Function &function) { return estimatorFor(function).costs[&function]; }
+
+std::vector<schedule::NestCost>
+estimateNestCosts(Function &function, const std::unordered_map<const Stmt *, int> &trips) {
+  Estimator outsideLoops = estimatorFor(function);
+  for (const Stmt *loop : std::views::keys(trips))
+    outsideLoops.rounds[loop] = 0;
+  std::vector<schedule::NestCost> costs;
+  const auto add = [&](const std::vector<int> &nest, const Stmt &body) {
+    costs.push_back({nest, static_cast<unsigned>(outsideLoops.estimate(body))});
+  };
+  const std::function<void(const Stmt &, std::vector<int>)> visit = [&](const Stmt &stmt,
+                                                                        std::vector<int> nest) {
+    if (const auto counted = trips.find(&stmt); counted != trips.end()) {
+      nest.push_back(counted->second);
+      add(nest, stmt.body[0]);
+    }
+    for (const Stmt &inner : stmt.body)
+      visit(inner, nest);
+  };
+  add({}, function.body);
+  visit(function.body, {});
+  return costs;
 }
 
 } // namespace brookc::transforms

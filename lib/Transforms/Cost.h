@@ -2,6 +2,7 @@
 #pragma once
 
 #include "IR/Module.h"
+#include "Schedule/Schedule.h"
 
 namespace brookc::transforms {
 
@@ -12,5 +13,9 @@ constexpr std::uint64_t unboundedCost = 1 << 20;
 std::uint64_t estimateCost(ir::Function &function);
 /// The same for a statement, without what it calls.
 std::uint64_t estimateCost(const ir::Stmt &stmt);
+
+/// The cost of a function in parts, for a launch to add up. `trips` has each counted loop's step.
+std::vector<schedule::NestCost>
+estimateNestCosts(ir::Function &function, const std::unordered_map<const ir::Stmt *, int> &trips);
 
 } // namespace brookc::transforms

@@ -2,6 +2,7 @@
 
 #include "IR/Places.h"
 #include "Transforms/Cooperation.h"
+#include "Transforms/Cost.h"
 #include "Transforms/Jumps.h"
 #include "Transforms/Pipeline.h"
 #include "Transforms/Speculation.h"
@@ -171,6 +172,10 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
     if (rootOf(*subscript.index) && rootOf(*subscript.index)->isStreamArray())
       ++(subscript.number ? traits.wholeSubscripts : traits.otherSubscripts);
 
+  std::unordered_map<const Stmt *, int> trips;
+  for (auto [loop, facts] : zip(speculation.numbers.loops, speculation.loops))
+    trips[loop.loop] = traits.facts[facts.isExact].offset;
+  traits.costs = estimateNestCosts(inlined, trips);
   traits.nest = deepestNest(speculation);
   traits.canUnroll = !traits.nest.empty() && countNodes(inlined.body) <= largestTiledFunction;
   if (traits.nest.empty() && !speculation.loops.empty())

@@ -68,6 +68,22 @@ void AssumptionTracker::observeViews(const Footprint &footprint) {
   }
 }
 
+static std::optional<double> countInstructions(const schedule::Traits &traits,
+                                               const GuardTest &test) {
+  double total = 0;
+  for (const schedule::NestCost &cost : traits.costs) {
+    double instructions = cost.instructions;
+    for (const int step : cost.nest) {
+      const schedule::Range trips = test.rangeOf(step);
+      if (!trips)
+        return std::nullopt;
+      instructions *= std::max(static_cast<double>(trips->high), 0.0);
+    }
+    total += instructions;
+  }
+  return total;
+}
+
 /// A fact joins the interior if most of the box is still inside then. The likely ones come first.
 void AssumptionTracker::testFacts(const Footprint &footprint) {
   const GuardTest test(footprint, traits.steps);
@@ -80,6 +96,7 @@ void AssumptionTracker::testFacts(const Footprint &footprint) {
     const schedule::Range trips = test.rangeOf(step);
     current.rounds *= current.innerRounds = trips ? static_cast<double>(trips->high) : 1;
   }
+  current.instructions = countInstructions(traits, test);
   current.facts.clear();
   for (const abi::Fact &fact : traits.facts) {
     const Interior narrower = test.narrow(current.interior, fact);

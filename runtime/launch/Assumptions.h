@@ -14,6 +14,7 @@ struct Assumptions {
   std::int64_t rowLength = 0; ///< The value of Traits::rowLength, if it has one.
   /// The most rounds of the innermost loop of Traits::nest, and of the whole nest.
   double innerRounds = 1, rounds = 1;
+  std::optional<double> instructions; ///< Of an element, if its loops' counts are known.
 };
 
 /// Follows the launches of one kernel. It is not thread-safe.

@@ -87,7 +87,8 @@ bool launchVariant(const Launcher &launcher) {
 
 void mapOnDevice(const Footprint &footprint) {
   const Launcher launcher(footprint);
-  if (const std::optional<Split> split = splitForWatchdog(footprint, launcher.assumptions.rounds))
+  if (const std::optional<Split> split =
+          splitForWatchdog(footprint, launcher.assumptions.instructions))
     return launchParts(footprint, *split);
   if (!launcher.traits || !launchVariant(launcher))
     launcher.launchPlain(footprint.call, linearGroupSize(footprint), planLine(footprint));

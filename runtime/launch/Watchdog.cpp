@@ -9,8 +9,6 @@ namespace {
 
 /// Watchdogs allow 2 s or more. The rest is margin for the estimate.
 constexpr double longestSeconds = 0.1;
-constexpr unsigned unknownCost = 1 << 20; ///< See abi::KernelInfo.
-constexpr double instructionsOfRound = 24;
 /// Cards that drive displays run doubles at a thirty-second of their rate, or less.
 constexpr double slownessOfDoubles = 16;
 /// Cuts at a multiple of this keep packets aligned and tiles whole.
@@ -25,20 +23,20 @@ constexpr ComputeUnit ofDiscreteGpu{1e11, 2048}, ofIntegratedGpu{1e10, 256};
 } // namespace
 
 bool mayTimeOut(const DeviceInfo &device, const abi::KernelInfo &kernel, std::int64_t count,
-                double rounds) {
+                std::optional<double> instructions) {
   if (!device.hasWatchdog)
     return false;
   const ComputeUnit &unit = device.isDiscrete ? ofDiscreteGpu : ofIntegratedGpu;
   const std::int64_t inUnit = count / device.computeUnits;
-  const bool goesByRounds = kernel.cost >= unknownCost && rounds > 1;
-  const double instructions = (goesByRounds ? rounds * instructionsOfRound : kernel.cost) *
-                              ((kernel.flags & abi::UsesDouble) ? slownessOfDoubles : 1);
+  const double cost = instructions.value_or(kernel.cost) *
+                      ((kernel.flags & abi::UsesDouble) ? slownessOfDoubles : 1);
   return inUnit >= 2 * unit.threads &&
-         static_cast<double>(inUnit) * instructions / unit.instructionsPerSecond > longestSeconds;
+         static_cast<double>(inUnit) * cost / unit.instructionsPerSecond > longestSeconds;
 }
 
-std::optional<Split> splitForWatchdog(const Footprint &footprint, double rounds) {
-  if (!mayTimeOut(footprint.call.device->info(), footprint.kernel, footprint.count, rounds))
+std::optional<Split> splitForWatchdog(const Footprint &footprint,
+                                      std::optional<double> instructions) {
+  if (!mayTimeOut(footprint.call.device->info(), footprint.kernel, footprint.count, instructions))
     return std::nullopt;
   unsigned axis = 3;
   while (footprint.extent[axis] == 1)

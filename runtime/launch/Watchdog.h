@@ -8,10 +8,10 @@
 
 namespace brook::rt {
 
-/// Whether a launch over `count` elements should not run whole. `rounds` are those of the kernel's
-/// loops in one element, or 1 if they are not known.
+/// Whether a launch over `count` elements should not run whole. `instructions` are those of one
+/// element, where the launch knows more of them than the kernel does.
 bool mayTimeOut(const DeviceInfo &device, const abi::KernelInfo &kernel, std::int64_t count,
-                double rounds = 1);
+                std::optional<double> instructions = std::nullopt);
 
 /// Parts the box that runs, so many positions along one of its axes.
 struct Split {
@@ -20,6 +20,7 @@ struct Split {
 };
 
 /// Where to halve a map that may time out.
-std::optional<Split> splitForWatchdog(const Footprint &footprint, double rounds);
+std::optional<Split> splitForWatchdog(const Footprint &footprint,
+                                      std::optional<double> instructions);
 
 } // namespace brook::rt

@@ -86,7 +86,7 @@ def main() -> int:
     parser.add_argument("--cxx", type=shlex.split, default=["c++"])
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--under", type=shlex.split, default=[], help="a tool for the device runs")
-    parser.add_argument("--schedules", type=int, default=1, help="a launch has up to four")
+    parser.add_argument("--schedules", type=int, default=1, help="a launch has up to five")
     options = parser.parse_args()
     devices = [backend for backend in backends.present() if backend != "cpu"]
 
