@@ -71,6 +71,13 @@ public:
       if (!shapes.empty())
         proposals.push_back(std::ranges::min(shapes, {}, &Proposal::time));
     }
+    // Shorter chunks take less shared memory, and leave more of it to the cache.
+    if (!proposals.empty() && proposals[0].layout.team > 1) {
+      Proposal shorter = proposals[0];
+      shorter.layout.aheadBytes /= 2;
+      shorter.time *= 1.01;
+      proposals.push_back(shorter);
+    }
     return proposals;
   }
 
