@@ -47,7 +47,7 @@ stream Handle::create(std::shared_ptr<Storage> storage) {
 }
 
 stream Handle::createInvalid(const Incident &why) {
-  auto storage = std::make_shared<Storage>(typeOf(abi::typeCode<char>()), Shape());
+  auto storage = std::make_shared<Storage>(typeOf(abi::typeCode<signed char>()), Shape());
   storage->makeInvalid(why);
   return create(std::move(storage));
 }
