@@ -105,6 +105,9 @@ private:
 
   Choice conclude(const std::vector<DeviceInfo> &devices, std::size_t index) const {
     Choice choice{devices.front().api, devices.size(), index};
+    // Programs share their work evenly among the devices, so a GPU gets no CPU for a peer.
+    if (index < devices.size() && devices[index].isGpu)
+      choice.deviceCount = std::ranges::count(devices, true, &DeviceInfo::isGpu);
     if (!reasons.empty() && index < devices.size())
       choice.warning = "running on " + devices[index].name + " (" + nameOf(choice.api) +
                        "), because " + join(reasons, "; ");
