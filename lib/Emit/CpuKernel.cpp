@@ -69,8 +69,8 @@ public:
   }
 
 private:
-  VectorLoop vectorize(const CpuEntry &entry) const {
-    return vectorizer::vectorize({*entry.function, entry.arguments, contract});
+  VectorLoop vectorize(const CpuEntry &entry, bool isScalar = false) const {
+    return vectorizer::vectorize({*entry.function, entry.arguments, contract, isScalar});
   }
 
   void vectorizeAll() {
@@ -89,7 +89,7 @@ private:
         inLanes.erase("interior");
       if (inLanes["run"].instructions > longestPlainKernel)
         for (const auto &[name, entry] : plain)
-          flattened[name] = vectorize(entry);
+          flattened[name] = vectorize(entry, /*isScalar=*/true);
     } catch (const Obstacle &obstacle) {
       inLanes = flattened = {};
       result.remark = obstacle.what();

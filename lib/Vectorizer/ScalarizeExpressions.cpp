@@ -226,7 +226,7 @@ Nodes Scalarizer::evaluate(const Expr &expr) {
     Node *first =
         builder.value({.kind = Kind::Argument, .type = Scalar::Int, .text = "brk->inGroup"});
     Nodes values = storage.zeros(expr.type);
-    values[0] = builder.apply(Op::Add, first, lane());
+    values[0] = entry.isScalar ? first : builder.apply(Op::Add, first, lane());
     return values;
   }
   default:

@@ -16,6 +16,7 @@ struct Entry {
   const ir::Function &function;
   std::span<const std::string> arguments; ///< For each parameter, a C++ expression.
   bool contract;                          ///< Built-ins fuse their multiply-adds.
+  bool isScalar = false;                  ///< There is one lane, so the text has no vectors.
 };
 
 struct VectorLoop {
