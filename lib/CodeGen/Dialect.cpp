@@ -58,8 +58,10 @@ const Dialect &openCLDialect() {
                  "#endif\n\n",
       .doublePreamble = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
       .inlined = "BRK_INLINE ",
-      .outlined = "static ",
-      .neverInlined = "static __attribute__((noinline, unused)) ",
+      // Not static: LLVM would then propagate the address of a shared array into the function, and
+      // PoCL gives each group its own copy only where the entry itself names the array.
+      .outlined = "",
+      .neverInlined = "__attribute__((noinline)) ",
       .entry = "__kernel ",
       .fixedGroup = "__attribute__((reqd_work_group_size({1}, {2}, 1))) ",
       .residentGroups = "__attribute__((reqd_work_group_size({1}, {2}, 1))) ",
