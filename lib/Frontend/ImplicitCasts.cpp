@@ -22,20 +22,28 @@ bool differInSign(const ASTContext &ast, QualType first, QualType second) {
          ast.hasSameType(withoutSign(first), withoutSign(second));
 }
 
+/// Whether `vector` is one of the runtime's, such as float4, and `scalar` the type of its x.
+bool isVectorOf(const ASTContext &ast, QualType vector, QualType scalar) {
+  const RecordDecl *record = vector->getAsRecordDecl();
+  return record && !record->field_empty() && ir::Type::named(record->getName()) &&
+         ast.hasSameUnqualifiedType(record->field_begin()->getType(), scalar);
+}
+
 bool convertsInC(const ASTContext &ast, QualType from, QualType to) {
   if (const auto *enumeration = to->getAs<EnumType>())
     return from->isIntegralOrUnscopedEnumerationType() && !enumeration->getDecl()->isScoped() &&
            enumeration->getDecl()->hasNameForLinkage();
-  if (to->isPointerType() && (from->isPointerType() || from->isArrayType()) &&
-      differInSign(ast,
-                   from->isArrayType() ? ast.getAsArrayType(from)->getElementType()
-                                       : from->getPointeeType(),
-                   to->getPointeeType()))
+  if (!to->isPointerType() || !(from->isPointerType() || from->isArrayType()))
+    return false;
+  const QualType source =
+      from->isArrayType() ? ast.getAsArrayType(from)->getElementType() : from->getPointeeType();
+  const QualType target = to->getPointeeType();
+  if (differInSign(ast, source, target) || isVectorOf(ast, source, target) ||
+      isVectorOf(ast, target, source))
     return true;
-  if (!from->isPointerType() || !to->isPointerType())
+  if (!from->isPointerType())
     return false;
   // C++ gives strchr and its kin a const result for a const argument.
-  const QualType source = from->getPointeeType(), target = to->getPointeeType();
   return source->isVoidType() ||
          (source->isCharType() &&
           source.getCanonicalType().getUnqualifiedType() == target.getCanonicalType());
