@@ -66,16 +66,27 @@ void warmUp(const std::vector<std::function<void()>> &runs) {
   // A tuner needs a few launches of each schedule after the last has been built.
   constexpr long launchesToTune = 16;
   constexpr double turnSeconds = 0.005, leastQuietSeconds = 0.05, mostSeconds = 12;
-  std::vector<long> repeats(runs.size(), 1);
+  // The first turns may wait for the compiler, so a version's time is reckoned from its fastest.
+  constexpr int fewestTurns = 3;
+  std::vector<long> repeats(runs.size(), 1), calls(runs.size());
+  std::vector<double> fastest(runs.size(), mostSeconds);
   double spent = 0;
   const auto takeTurns = [&] {
     for (std::size_t i = 0; i < runs.size(); ++i) {
       const double each = secondsFor(repeats[i], runs[i]);
       spent += each * static_cast<double>(repeats[i]);
+      calls[i] += repeats[i];
+      fastest[i] = std::min(fastest[i], each);
       repeats[i] = std::lround(std::ceil(turnSeconds / each));
     }
   };
-  while (spent < warmUpSeconds * static_cast<double>(runs.size()))
+  const auto areWarm = [&] {
+    for (std::size_t i = 0; i < runs.size(); ++i)
+      if (fastest[i] * static_cast<double>(calls[i]) < warmUpSeconds)
+        return false;
+    return true;
+  };
+  for (int turn = 0; turn < fewestTurns || (!areWarm() && spent < mostSeconds); ++turn)
     takeTurns();
   // Then it goes on until no other thread has been compiling for a while.
   for (bool isQuiet = onCpu(); !isQuiet && spent < mostSeconds;) {
