@@ -15,7 +15,7 @@ using schedule::Spreading;
 using schedule::warpSize;
 
 /// Below these, filling shared memory costs more than it saves.
-constexpr std::int64_t fewestRounds = 48, fewestWindowGathers = 12;
+constexpr std::int64_t fewestRounds = 48, fewestWindowGathers = 9;
 /// Bytes of sums that leave a thread enough of its 128 registers.
 constexpr unsigned mostCarriedBytes = 256;
 constexpr std::size_t mostBlockLayouts = 3;
