@@ -7,7 +7,7 @@ brookc_library(Transforms IN_RUNTIME
           Lower.cpp LowerDiscard.cpp LowerLog.cpp Numbers.cpp Optimize.cpp PassPositions.cpp
           Pipeline.cpp Polynomial.cpp PredicateSpares.cpp ProveRanges.cpp RemoveContinues.cpp
           RemoveDeadCode.cpp Reuse.cpp RotateLoops.cpp SequenceEffects.cpp SharedTiles.cpp
-          SinkConditions.cpp Slices.cpp SpecializeCalls.cpp Speculation.cpp SpreadRounds.cpp
-          StageGathers.cpp TrackNaNs.cpp Uniformity.cpp UnrollAndJam.cpp UnrollLoops.cpp
-          UseLegacyMultiply.cpp WholeNumbers.cpp
+          SinkConditions.cpp Slices.cpp SpecializeCalls.cpp Speculation.cpp SplitGathers.cpp
+          SpreadRounds.cpp StageGathers.cpp TrackNaNs.cpp Uniformity.cpp UnrollAndJam.cpp
+          UnrollLoops.cpp UseLegacyMultiply.cpp WholeNumbers.cpp
   LINK brookcIR brookcSchedule)

@@ -113,6 +113,7 @@ std::optional<Cooperation> analyzeLockstep(Function &function, PassContext conte
 
 std::optional<Cooperation> analyzeCooperation(Function &optimized, const PassContext &context) {
   expandLoops(optimized, context);
+  splitGathers(optimized, context);
   const std::uint64_t privateCost = costOfPrivateLoop(optimized, context);
   std::optional<Cooperation> found = analyzeLockstep(optimized, context);
   if (privateCost > (found && !found->isGuarded ? found->cost : 0))

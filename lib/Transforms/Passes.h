@@ -101,6 +101,10 @@ void unrollLoops(ir::Function &function, const PassContext &context);
 /// Writes out the rounds of each loop that is to be unrolled whole.
 void expandLoops(ir::Function &function, const PassContext &context);
 
+/// Where no loop is left, makes a gather whose subscript takes a conditional step into a choice
+/// between two whose subscripts do not.
+void splitGathers(ir::Function &function, const PassContext &context);
+
 /// If each team has its own barriers, counts the rounds of loops that cheap steps control.
 void inspectLoops(ir::Function &function, const PassContext &context);
 

@@ -58,6 +58,7 @@ std::span<const Pass> allPasses() {
       {"remove-dead-code", Stage::Optimization, onRoots<removeDeadCode>},
       {"unroll-loops", Stage::Optimization, onRoots<unrollLoops>},
       {"expand-loops", Stage::Cooperation, onRoots<expandLoops>},
+      {"split-gathers", Stage::Cooperation, onRoots<splitGathers>},
       {"inspect-loops", Stage::Cooperation, onRoots<inspectLoops>},
       {"sink-conditions", Stage::Cooperation, onRoots<sinkConditions>},
       {"stage-gathers", Stage::Cooperation, onRoots<stageGathers>},

@@ -142,11 +142,6 @@ private:
   std::vector<Part> parts;
 };
 
-bool isGather(const Expr &expr) {
-  return expr.op == Op::Index && expr[0].op == Op::Variable &&
-         expr[0].variable->role == Role::Gather && !expr.type.isArray();
-}
-
 /// Writes the gathers of some statements over the dimensions, and over variables that are the same
 /// throughout those statements and for all elements.
 class Closer {
@@ -234,6 +229,11 @@ private:
 };
 
 } // namespace
+
+bool isGather(const Expr &expr) {
+  return expr.op == Op::Index && expr[0].op == Op::Variable &&
+         expr[0].variable->role == Role::Gather && !expr.type.isArray();
+}
 
 bool ClosedGather::isStrided() const {
   const auto isDense = [&](Dimension d) { return follows(d) && stride[d] <= steepestSlope; };

@@ -8,6 +8,9 @@
 
 namespace brookc::transforms {
 
+/// Whether it reads a whole element of a gather.
+bool isGather(const ir::Expr &expr);
+
 /// What a gather may follow: an element's column and row, and the round of a loop.
 enum Dimension : unsigned { Column, Row, Round };
 constexpr std::array allDimensions{Column, Row, Round};
