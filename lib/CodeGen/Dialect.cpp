@@ -58,7 +58,7 @@ const Dialect &openCLDialect() {
                  "#endif\n\n",
       .doublePreamble = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
       .inlined = "BRK_INLINE ",
-      // Not static: LLVM would then propagate the address of a shared array into the function, and
+      // If these were static, LLVM would propagate the address of a shared array into them, and
       // PoCL gives each group its own copy only where the entry itself names the array.
       .outlined = "",
       .neverInlined = "__attribute__((noinline)) ",

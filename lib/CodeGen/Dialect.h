@@ -37,6 +37,7 @@ struct Dialect {
   const char *inlined = "";
   const char *outlined = "";
   const char *neverInlined = "";
+  const char *withSharedMemory = ""; ///< If any, it replaces those for a function that takes some.
   const char *entry = "";
   const char *boundedGroup = "";   ///< {0} threads at most.
   const char *fixedGroup = "";     ///< {0} threads, as {1} by {2}.

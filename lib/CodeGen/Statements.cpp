@@ -254,6 +254,9 @@ std::string KernelPrinter::specifiersOf(const Function &function, std::size_t in
   if (function.isEntry)
     return dialect.entry +
            (function.groupSize ? format(dialect.boundedGroup, function.groupSize) : "");
+  const auto isShared = [](const Variable *parameter) { return parameter->home == Role::Shared; };
+  if (*dialect.withSharedMemory && std::ranges::any_of(function.parameters, isShared))
+    return dialect.withSharedMemory;
   if (privateBytes(function) > largestInlinedFrame)
     return dialect.neverInlined;
   return function.isOutlined || inlinedSize > largestInlinedFunction ? dialect.outlined

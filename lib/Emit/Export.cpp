@@ -54,11 +54,12 @@ codegen::Dialect dialectFor(ExportFormat format) {
   dialect.isReservedLocally = isReservedWord;
   dialect.isReservedGlobally = isLibraryFunction;
   dialect.preamble = dialect.hideValue = "";
-  dialect.inlined = isCuda ? "__device__ inline " : "static ";
-  if (isCuda) {
-    dialect.outlined = dialect.neverInlined = dialect.inlined;
+  dialect.inlined = dialect.outlined = isCuda ? "__device__ inline " : "static ";
+  dialect.neverInlined = dialect.inlined;
+  if (isCuda)
     dialect.entry = "__global__ ";
-  }
+  else // Out of line, a static function would give all of PoCL's groups one shared array.
+    dialect.withSharedMemory = "static __attribute__((always_inline)) ";
   return dialect;
 }
 
@@ -115,16 +116,11 @@ std::string exportKernels(Module &module, ExportFormat format, const transforms:
   const std::vector<LoweredKernel> lowered = transforms::lowerKernels(module, kernels, plain);
   std::vector<Function *> roots = transforms::rootsOf(lowered);
   runStage(transforms::Stage::Finishing, roots, {module, plain});
-  for (Function *function : reachableFrom(roots)) {
-    // Inlining is not forced here, and OpenCL's shared memory is only safe in a function that is
-    // inlined or is not static.
-    function->isOutlined |= std::ranges::any_of(
-        function->parameters, [](const Variable *given) { return given->home == Role::Shared; });
+  for (Function *function : reachableFrom(roots))
     forEachExpr(function->body, [&](Expr &expr) {
       if (expr.op == Op::Fault)
         printFault(expr, diagnostics);
     });
-  }
 
   const bool isCuda = format == ExportFormat::CUDA;
   codegen::KernelPrinter printer(dialect, Scalar::Long, plain.contract);
