@@ -8,6 +8,10 @@ using namespace ir;
 
 namespace {
 
+bool isPerComponent(const Expr &expr) {
+  return expr.op == Op::Select ? expr[0].type != Scalar::Bool : expr.type.isVector();
+}
+
 /// The operator as C spells it. Parentheses are left out only where nobody would want them.
 Code infix(Op op, std::span<const Code> operands) {
   if (op == Op::Select)
@@ -73,7 +77,7 @@ std::string Operations::perComponent(const std::string &name, const Type &result
         operands.push_back(componentOf(names[index], type, component));
       parts.push_back(form(operands).text);
     }
-    return types.construct(result, parts);
+    return result.isVector() ? types.construct(result, parts) : parts[0];
   });
 }
 
@@ -159,7 +163,7 @@ Code Operations::component(const Type &type, const Code &vector, const Code &ind
 bool Operations::isNative(const Expr &expr) const {
   const Type &type = expr.type;
   if (!isNumericOperator(expr.op))
-    return !(expr.op == Op::Select ? expr[0].type : type).isVector();
+    return !isPerComponent(expr);
   if (type.isReal())
     return expr.op != Op::Remainder;
   const Expr &right = expr.operands.back();
@@ -242,7 +246,7 @@ Code Operations::vectorOperation(const Expr &expr, std::span<const Code> operand
 }
 
 Code Operations::apply(const Expr &expr, std::span<const Code> operands) {
-  if ((expr.op == Op::Select ? expr[0].type : expr.type).isVector())
+  if (isPerComponent(expr))
     return vectorOperation(expr, operands);
   if (!isNative(expr))
     return integerOperation(expr.op, expr.type, operands);

@@ -15,7 +15,7 @@ using transforms::LoweredKernel;
 namespace {
 
 /// Leaves 128 registers to each thread. Unless it is told, NVIDIA's compiler saves registers by
-/// loading late, which undoes unrolling.
+/// loading late, which undoes unrolling, and fills shared memory in several trips to the device's.
 constexpr unsigned residentThreads = 512;
 
 /// The element function for the places at which the facts of at least this validity hold.
@@ -99,7 +99,8 @@ Function &generate(Module &module, const LoweredKernel &kernel, const Schedule &
   b.function.isEntry = true;
   b.function.groupSize = schedule.threads();
   b.function.groupRows = schedule.isPlain && !kernel.root().groupSize ? 0 : schedule.groupY;
-  if (schedule.isUnrolled)
+  if (schedule.isUnrolled ||
+      (schedule.skeleton == Skeleton::Block && schedule.spreading == schedule::Spreading::None))
     b.function.residentGroups = std::max(residentThreads / b.function.groupSize, 1U);
   const ArgumentLayout layout(kernel);
   ArgumentBlock block(module, layout);

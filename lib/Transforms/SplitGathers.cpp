@@ -44,9 +44,18 @@ Expr split(Expr gather, std::size_t first) {
   *indicator = makeInteger(1);
   Expr stepped = split(gather, first + 1);
   *indicator = makeInteger(0);
+  // Both cases are loaded, without a branch, so that neighbouring elements can share the loads.
   const Type type = gather.type;
+  steps = cast({Scalar::Int, type.width}, cast(Scalar::Int, std::move(steps)));
   return makeExpr(Op::Select, type, std::move(steps), std::move(stepped),
                   split(std::move(gather), first + 1));
+}
+
+/// Such a gather cannot be staged, and splitting it would copy the other.
+bool followsAnother(const Expr &gather) {
+  unsigned gathers = 0;
+  forEachNode(gather, [&](const Expr &expr) { gathers += isGather(expr); });
+  return gathers > 1;
 }
 
 } // namespace
@@ -55,7 +64,7 @@ void splitGathers(Function &function, const PassContext &) {
   if (hasLoop(function))
     return;
   forEachExpr(function.body, [](Expr &expr) {
-    if (isGather(expr) && expr.type.isNumeric())
+    if (isGather(expr) && expr.type.isNumeric() && !followsAnother(expr))
       expr = split(std::move(expr), 1);
   });
 }
