@@ -22,11 +22,25 @@ bool differInSign(const ASTContext &ast, QualType first, QualType second) {
          ast.hasSameType(withoutSign(first), withoutSign(second));
 }
 
-/// Whether `vector` is one of the runtime's, such as float4, and `scalar` the type of its x.
-bool isVectorOf(const ASTContext &ast, QualType vector, QualType scalar) {
+/// The type of x, if `vector` is one of the runtime's, such as float4.
+std::optional<QualType> componentOf(QualType vector) {
   const RecordDecl *record = vector->getAsRecordDecl();
-  return record && !record->field_empty() && ir::Type::named(record->getName()) &&
-         ast.hasSameUnqualifiedType(record->field_begin()->getType(), scalar);
+  if (!record || record->field_empty() || !ir::Type::named(record->getName()))
+    return std::nullopt;
+  return record->field_begin()->getType();
+}
+
+bool isVectorOf(const ASTContext &ast, QualType vector, QualType scalar) {
+  const std::optional<QualType> component = componentOf(vector);
+  return component && ast.hasSameUnqualifiedType(*component, scalar);
+}
+
+/// Clang keeps a call that matches no function as its callee and arguments.
+const OverloadExpr *calleeOfFailedCall(const Stmt *stmt) {
+  const auto *call = dyn_cast_or_null<RecoveryExpr>(stmt);
+  return call && !call->subExpressions().empty()
+             ? dyn_cast<OverloadExpr>(call->subExpressions().front())
+             : nullptr;
 }
 
 bool convertsInC(const ASTContext &ast, QualType from, QualType to) {
@@ -38,9 +52,10 @@ bool convertsInC(const ASTContext &ast, QualType from, QualType to) {
   const QualType source =
       from->isArrayType() ? ast.getAsArrayType(from)->getElementType() : from->getPointeeType();
   const QualType target = to->getPointeeType();
-  if (differInSign(ast, source, target) || isVectorOf(ast, source, target) ||
-      isVectorOf(ast, target, source))
+  if (differInSign(ast, source, target))
     return true;
+  if (isVectorOf(ast, source, target) || isVectorOf(ast, target, source))
+    return target.isAtLeastAsQualifiedAs(source);
   if (!from->isPointerType())
     return false;
   // C++ gives strchr and its kin a const result for a const argument.
@@ -54,9 +69,11 @@ public:
   CastInserter(const Program &program, TokenEdits &edits) : program(program), edits(edits) {}
 
   void castForError(const ClangError &error);
-  void castArguments(const Stmt *stmt);
+  void castAroundCalls(const Stmt *stmt);
 
 private:
+  void castArguments(const RecoveryExpr &call, const OverloadExpr &callee);
+  void castUnknownResult(const Expr *value, QualType to);
   void insertCast(SourceRange value, QualType from, QualType to);
 
   const Program &program;
@@ -76,27 +93,48 @@ void CastInserter::insertCast(SourceRange value, QualType from, QualType to) {
 void CastInserter::castForError(const ClangError &error) {
   if (error.types.size() >= 2 &&
       (error.id == clang::diag::err_init_conversion_failed ||
+       error.id == clang::diag::err_typecheck_convert_incompatible_pointer ||
        error.id == clang::diag::err_typecheck_convert_incompatible_pointer_sign ||
        error.id == clang::diag::err_typecheck_convert_incompatible))
     insertCast(error.range, QualType::getFromOpaquePtr(error.types[1]),
                QualType::getFromOpaquePtr(error.types[0]));
 }
 
-/// Clang keeps a call that matches no function as its callee and arguments.
-void CastInserter::castArguments(const Stmt *stmt) {
+void CastInserter::castArguments(const RecoveryExpr &call, const OverloadExpr &callee) {
+  if (callee.getNumDecls() != 1)
+    return;
+  if (const auto *function = dyn_cast<FunctionDecl>(callee.decls_begin()->getUnderlyingDecl()))
+    for (auto [parameter, argument] :
+         llvm::zip(function->parameters(), call.subExpressions().drop_front()))
+      if (!program.ast.hasSameUnqualifiedType(argument->getType(), parameter->getType()))
+        insertCast(argument->getSourceRange(), argument->getType(), parameter->getType());
+}
+
+/// Old build rules give brcc no include path, so an allocator's result may be unknown. If it goes
+/// to a pointer to vectors it may point to their components, and the cast is harmless if it does
+/// not.
+void CastInserter::castUnknownResult(const Expr *value, QualType to) {
+  const OverloadExpr *callee = calleeOfFailedCall(value);
+  if (!callee || callee->getNumDecls() != 0 || !to->isPointerType())
+    return;
+  if (const std::optional<QualType> component = componentOf(to->getPointeeType()))
+    insertCast(value->getSourceRange(), program.ast.getPointerType(*component), to);
+}
+
+void CastInserter::castAroundCalls(const Stmt *stmt) {
   if (!stmt)
     return;
   for (const Stmt *child : stmt->children())
-    castArguments(child);
-  const auto *call = dyn_cast<RecoveryExpr>(stmt);
-  const ArrayRef<const Expr *> parts = call ? call->subExpressions() : std::nullopt;
-  const auto *callee = parts.empty() ? nullptr : dyn_cast<OverloadExpr>(parts[0]);
-  if (!callee || callee->getNumDecls() != 1)
-    return;
-  if (const auto *function = dyn_cast<FunctionDecl>(callee->decls_begin()->getUnderlyingDecl()))
-    for (auto [parameter, argument] : llvm::zip(function->parameters(), parts.drop_front()))
-      if (!program.ast.hasSameUnqualifiedType(argument->getType(), parameter->getType()))
-        insertCast(argument->getSourceRange(), argument->getType(), parameter->getType());
+    castAroundCalls(child);
+  if (const OverloadExpr *callee = calleeOfFailedCall(stmt))
+    castArguments(*cast<RecoveryExpr>(stmt), *callee);
+  else if (const auto *assignment = dyn_cast<BinaryOperator>(stmt);
+           assignment && assignment->getOpcode() == BO_Assign)
+    castUnknownResult(assignment->getRHS(), assignment->getLHS()->getType());
+  else if (const auto *declarations = dyn_cast<DeclStmt>(stmt))
+    for (const Decl *declaration : declarations->decls())
+      if (const auto *variable = dyn_cast<VarDecl>(declaration))
+        castUnknownResult(variable->getInit(), variable->getType());
 }
 
 } // namespace
@@ -108,7 +146,7 @@ void insertCasts(const Program &program, ArrayRef<ClangError> errors, TokenEdits
   for (const ClangError &error : errors)
     inserter.castForError(error);
   for (const FunctionDecl *function : program.functions)
-    inserter.castArguments(function->getBody());
+    inserter.castAroundCalls(function->getBody());
 }
 
 } // namespace brookc::frontend
