@@ -127,7 +127,7 @@ void Storage::fill(Memory fresh) const {
 }
 
 Memory Storage::materialize() {
-  hasUnmarkedWork.store(true, std::memory_order_relaxed);
+  uses.fetch_add(1, std::memory_order_relaxed);
   if (Memory present = memory.load(std::memory_order_acquire))
     return present;
 
@@ -152,7 +152,7 @@ Storage::Overwrite Storage::beginOverwrite(bool apart) {
 }
 
 void Storage::commit(Overwrite overwrite) {
-  hasUnmarkedWork.store(true, std::memory_order_relaxed);
+  uses.fetch_add(1, std::memory_order_relaxed);
   if (!overwrite.fresh && contents() == Contents::Ready)
     return;
 
@@ -235,7 +235,7 @@ const char *Storage::takeLog() {
 
 void Storage::noteTransferInFlight() {
   const Lock lock(mutex);
-  hasUnmarkedWork = false;
+  markedUses = uses;
   event = device().backend().mark(Timing::Untimed);
   usesHostArray = true;
 }
@@ -248,7 +248,7 @@ bool Storage::hasTransferInFlight() const {
 /// Launches pay for no event. One is made only when somebody asks.
 std::shared_ptr<Event> Storage::lastWork() {
   const Lock lock(mutex);
-  if (hasUnmarkedWork.exchange(false))
+  if (const std::uint64_t now = uses; std::exchange(markedUses, now) != now)
     event = device().backend().mark(Timing::Untimed);
   return event;
 }
@@ -269,14 +269,23 @@ bool Storage::isDone() {
   return true;
 }
 
+/// A new event would follow all that is queued, and waiting for the queue itself is quicker.
 void Storage::wait() {
+  std::unique_lock lock(mutex);
+  const std::shared_ptr<Event> last = event;
+  const std::uint64_t now = uses;
   // Native code may have queued work that Brook never saw.
-  if (isPinned())
-    hasUnmarkedWork = true;
-  if (const std::shared_ptr<Event> last = lastWork()) {
+  const bool hasUnmarkedWork = markedUses != now || isPinned();
+  lock.unlock();
+  if (hasUnmarkedWork)
+    device().backend().finish();
+  else if (last)
     last->wait();
-    forget(last);
-  }
+  else
+    return;
+  forget(last);
+  lock.lock();
+  markedUses = std::max(markedUses, now);
 }
 
 } // namespace brook::rt

@@ -101,11 +101,12 @@ private:
   std::atomic<Contents> state = Contents::Initial;
   std::atomic<Memory> memory = nullptr;
   std::atomic<bool> pinned = false;
-  std::atomic<bool> hasUnmarkedWork = false;
+  std::atomic<std::uint64_t> uses = 0; ///< Counts the work that has been queued on it.
 
   mutable ForkSafeMutex mutex; ///< Guards what follows, and all changes of `state` and `memory`.
   Buffer buffer;
   std::shared_ptr<Event> event;
+  std::uint64_t markedUses = 0; ///< Those that come before `event`, or have ended.
   bool usesHostArray = false;
 
   struct Errors {
