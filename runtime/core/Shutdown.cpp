@@ -40,16 +40,19 @@ template <typename Action> void forEachDriverInUse(Action action) {
       action(open->device);
 }
 
-/// Waits on a new thread, because the exiting one may have lost the driver's thread-local
-/// variables already: Oclgrind then corrupts the heap.
-void finish(Device &device) {
-  if (device.backend().gate.hasFaulted())
-    return;
+/// The exiting thread may have lost the driver's thread-local variables already, and Oclgrind then
+/// corrupts the heap.
+void runOnNewThread(const std::function<void()> &action) {
   try {
-    std::async(std::launch::async, [&] { device.backend().finish(); }).get();
+    std::async(std::launch::async, action).get();
   } catch (const std::exception &failure) {
     std::fprintf(stderr, "brook: error: at exit: %s\n", failure.what());
   }
+}
+
+void finish(Device &device) {
+  if (!device.backend().gate.hasFaulted())
+    runOnNewThread([&] { device.backend().finish(); });
 }
 
 /// Holds the other threads back, and waits until the device has nothing to do.
@@ -71,11 +74,11 @@ void shutDownNewest() {
   Device &device = open->device;
   if (!device.backend().gate.isDriverLoaded())
     return;
-  device.runExitActions();
-  if (device.info().api != Api::Cpu) {
-    drain(device);
-    device.backend().gate.closeForExit();
-  }
+  if (device.info().api == Api::Cpu)
+    return device.runExitActions();
+  runOnNewThread([&] { device.runExitActions(); });
+  drain(device);
+  device.backend().gate.closeForExit();
 }
 
 /// A driver may register more exit handlers than it had when the device was opened, and those run
