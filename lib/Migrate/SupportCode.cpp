@@ -1,0 +1,91 @@
+#include "Migrate/SupportCode.h"
+
+#include "Migrate/SupportSources.h"
+#include "Migrate/Words.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using llvm::StringRef;
+
+namespace brookc::migrate {
+namespace {
+
+constexpr llvm::StringLiteral marker = "//@", helpersLine = "//! helpers\n";
+
+std::string hostSource(const Target &target) {
+  using namespace sources;
+  return target.isCxx ? std::string(preamble) + cuda_kernels + cuda_device + streams + cuda_launch + launch
+                      : std::string(preamble) + opencl_device + streams + opencl_launch + launch;
+}
+
+/// Puts the library's helpers in their place, and drops the sections that nothing mentions.
+std::string select(StringRef source, const Library &library, llvm::StringSet<> words, bool guards) {
+  std::string helpers;
+  for (const Definition &definition : library.common) {
+    const bool isLong = StringRef(definition.text).count('\n') > 1;
+    helpers += guards ? guarded(definition) : isLong ? "\n" + definition.text + "\n" : definition.text;
+  }
+  addIdentifiers(helpers, words);
+
+  struct Section {
+    llvm::SmallVector<StringRef> triggers;
+    StringRef text;
+    bool isKept = false;
+  };
+  std::vector<Section> sections;
+  for (const StringRef part : llvm::split(source, marker)) {
+    const auto [head, text] = part.split('\n');
+    head.split(sections.emplace_back(Section{.text = text}).triggers, ' ', -1, false);
+  }
+  for (bool grows = true; std::exchange(grows, false);) {
+    for (Section &section : sections) {
+      if (section.isKept || (!section.triggers.empty() && llvm::none_of(section.triggers, [&](StringRef word) { return words.contains(word); })))
+        continue;
+      grows = section.isKept = true;
+      addIdentifiers(section.text, words);
+    }
+  }
+
+  std::string text;
+  for (const Section &section : sections)
+    if (section.isKept)
+      text += guards && !section.triggers.empty() ? guarded({section.triggers[0].str(), section.text.trim().str() + "\n"}) : section.text.str();
+  if (const std::size_t place = text.find(helpersLine); place != std::string::npos)
+    text.replace(place, helpersLine.size(), helpers);
+  // What is left out leaves gaps, and sometimes a namespace with nothing in it.
+  for (const auto &[pattern, replacement] : {std::pair("namespace [a-z]+ [{]\n+[}] // namespace [a-z]+\n", ""),
+                                             {"#ifdef __CUDACC__\n+#endif[^\n]*\n", ""}, {"\n\n\n+", "\n\n"}})
+    for (const llvm::Regex gap(pattern); gap.match(text);)
+      text = gap.sub(replacement, text);
+  return StringRef(text).rtrim().str() + "\n";
+}
+
+} // namespace
+
+std::string guarded(const Definition &definition) {
+  return format("#ifndef BRK_HAS_{0}\n#define BRK_HAS_{0}\n{1}#endif\n\n", definition.key, definition.text);
+}
+
+std::string supportHeader(const Library &library, llvm::StringSet<> words) {
+  const Library none(library.target, library.isExact);
+  return select(hostSource(library.target), library.target.isCxx ? library : none, std::move(words), false);
+}
+
+std::string deviceSupport(const Library &library, llvm::StringSet<> words) {
+  return "// The types and functions that this project's kernels share.\n\n" +
+         select(sources::opencl_kernels, library, std::move(words), false);
+}
+
+std::string exportedSupport(const Library &library, llvm::StringSet<> words) {
+  return select(library.target.isCxx ? sources::cuda_kernels : sources::opencl_kernels, library, std::move(words), true);
+}
+
+llvm::StringSet<> offeredNames(const Target &target) {
+  llvm::StringSet<> names;
+  addIdentifiers(hostSource(target), names);
+  return names;
+}
+
+} // namespace brookc::migrate

@@ -1,0 +1,28 @@
+#include "Migrate/Words.h"
+
+#include "clang/Basic/CharInfo.h"
+#include "clang/Lex/Lexer.h"
+
+namespace brookc::migrate {
+
+std::vector<llvm::StringRef> rawTokensOf(llvm::StringRef text) {
+  const std::string terminated = text.str();
+  clang::LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.LineComment = true;
+  const char *start = terminated.data();
+  clang::Lexer lexer({}, language, start, start, start + terminated.size());
+  std::vector<llvm::StringRef> tokens;
+  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);)
+    tokens.push_back(text.substr(lexer.getBufferLocation() - start - token.getLength(), token.getLength()));
+  return tokens;
+}
+
+bool isIdentifier(llvm::StringRef token) { return clang::isValidAsciiIdentifier(token); }
+
+void addIdentifiers(llvm::StringRef text, llvm::StringSet<> &identifiers) {
+  for (const llvm::StringRef token : rawTokensOf(text))
+    if (isIdentifier(token))
+      identifiers.insert(token);
+}
+
+} // namespace brookc::migrate
