@@ -1,6 +1,6 @@
 # The sources of the support code become strings.
 set(support_sources "#pragma once\n\nnamespace brookc::migrate::sources {\n")
-foreach(name preamble streams launch cuda_kernels cuda_device cuda_launch opencl_kernels
+foreach(name preamble fixed streams launch cuda_kernels cuda_device cuda_launch opencl_kernels
              opencl_device opencl_launch)
   file(READ Support/${name}.inc text)
   string(APPEND support_sources "constexpr const char *${name} = R\"support(${text})support\";\n")

@@ -181,7 +181,7 @@ void KernelEditor::passArray(const Node &argument, const Variable &parameter) {
   const Variable &root = *rootOf(argument);
   if (unit.interfaces.homesOf(parameter).contains(Home::Element) && !target.isCxx)
     note(Note::LeftToAPerson, argument, "an array inside a stream's element is passed to a helper");
-  if (!isInStream(argument) || !unit.interfaces.isStream(parameter) || viewOf(root).role == viewOf(parameter).role)
+  if (!isInStream(argument) || !unit.interfaces.homesOf(parameter).contains(Home::Stream) || viewOf(root).role == viewOf(parameter).role)
     return;
   if (target.isCxx)
     editor.wrap(tokensOf(argument), "", ".clamped()");

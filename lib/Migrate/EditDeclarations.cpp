@@ -100,6 +100,8 @@ void KernelEditor::editSignature(const Node &node) {
   for (const Node &child : node.children)
     if (child.kind == Node::Parameter)
       editParameter(child, *function.parameters[index++]);
+  if (!templateParameters.empty())
+    editor.wrap({first, close + 1}, "template <" + join(templateParameters) + ">\n", "");
   const std::vector<std::string> added = addedParameters();
   if (added.empty())
     return;
@@ -124,6 +126,9 @@ void KernelEditor::editParameter(const Node &node, const Variable &parameter) {
     const bool isReadOnly = target.isCxx && parameter.type.isArray() && !parameter.isConst && !mayWrite(function, parameter);
     if (parameter.isByReference())
       editor.wrap(typeTokens, isReadOnly ? "const " : addressSpace(parameter, node), "");
+  } else if (unit.interfaces.isGeneric(parameter) && target.isCxx) {
+    templateParameters.push_back("class " + interface.reserveName(format("Array{}", templateParameters.size() + 1)));
+    editor.remove(typeTokens, StringRef(templateParameters.back()).split(' ').second.str());
   } else if (homes.size() > 1) {
     note(Note::LeftToAPerson, node, format("'{}' is given both streams and arrays, so its function needs a copy for each", parameter.name));
   } else if (const std::string view = library.view(viewOf(parameter)); target.isCxx && type.meaning.type == parameter.type.element().plain()) {

@@ -210,7 +210,9 @@ std::string KernelEditor::editElement(const Node &node, Use use, bool stores) {
 
 void KernelEditor::editLocalElement(const Node &node, Use use) {
   const auto [array, subscripts] = splitElement(node);
-  const std::vector<unsigned> &extents = array->meaning.type.extents;
+  std::vector<unsigned> extents = array->meaning.type.extents;
+  if (array->kind == Node::Name && unit.interfaces.isGeneric(*array->meaning.variable))
+    std::ranges::fill(extents, 0); // A stream has its own.
   edit(*array, use == Use::Write ? use : Use::PassArray);
   const bool isParameter = array->kind == Node::Name && array->meaning.variable->isStreamArray();
 
@@ -243,7 +245,7 @@ void KernelEditor::editLocalElement(const Node &node, Use use) {
       unproven.emplace_back(subscript, axis == 0 && isParameter ? 0 : extents[axis]);
   }
   const Variable *root = rootOf(node);
-  const bool mayWrite = use == Use::Write || (use == Use::PassArray && root && !isInStream(node) && !root->isConst && root->role != Role::Global);
+  const bool mayWrite = use == Use::Write || (use == Use::PassArray && root && !isInStream(node) && !unit.interfaces.isGeneric(*root) && !root->isConst && root->role != Role::Global);
   if (mayWrite || !library.isExact)
     return guardWrite(node, unproven);
   for (const auto &[subscript, extent] : unproven)

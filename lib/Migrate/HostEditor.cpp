@@ -216,6 +216,10 @@ void editHostSyntax(const Program &program, TokenEditor &editor) {
       editor.replace(token, forSupportHeader(*edit.replacement));
     editor.attach(token, forSupportHeader(edit.before), forSupportHeader(edit.after));
   }
+  const std::vector<frontend::Token> &tokens = program.text.tokens;
+  for (unsigned at = 2; at + 1 < tokens.size(); ++at)
+    if (tokens[at - 2].text == "brook" && tokens[at].text == "abi")
+      editor.replace({at, at + 2}, "");
 }
 
 void useCudaVectors(const Program &program, TokenEditor &editor, Notes &notes) {
@@ -254,7 +258,7 @@ void noteMissingApi(const Program &program, StringRef runtimeIncludeDir, const l
   });
   const std::vector<frontend::Token> &tokens = program.text.tokens;
   for (std::size_t at = 2; at < tokens.size(); ++at)
-    if (tokens[at - 2].text == "brook" && tokens[at - 1].text == "::" && !offered.contains(tokens[at].text))
+    if ((tokens[at - 2].text == "brook" || (at > 3 && tokens[at - 4].text == "brook" && tokens[at - 2].text == "abi")) && tokens[at - 1].text == "::" && tokens[at].text != "abi" && !offered.contains(tokens[at].text))
       note(tokens[at].text.str(), tokens[at].location);
 }
 

@@ -52,7 +52,9 @@ public:
   /// NVIDIA's OpenCL misplaces the 3-vectors of a table in constant memory, so each function that
   /// reads one has a copy.
   bool isCopiedLocally(const ir::Variable &global) const;
-  bool isStream(const ir::Variable &variable) const { return homesOf(variable).contains(Home::Stream); }
+  bool isStream(const ir::Variable &variable) const { return homesOf(variable) == std::set{Home::Stream}; }
+  /// Whether a helper's array parameter is given both streams and other arrays.
+  bool isGeneric(const ir::Variable &variable) const { return homesOf(variable).contains(Home::Stream) && !isStream(variable); }
 
 private:
   void name(const ir::Function &function, const llvm::StringSet<> &hostNames);

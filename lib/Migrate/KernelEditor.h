@@ -124,6 +124,7 @@ private:
   std::map<const Node *, std::string> hoisted;
   /// What comes before and after the expression that is being edited, joined by commas.
   std::vector<std::string> prologue, epilogue;
+  std::vector<std::string> templateParameters;
   std::vector<std::string> temporaries;         ///< Their declarations.
   const ir::Variable *initialized = nullptr;    ///< Whose initializer is being edited.
 };

@@ -49,7 +49,7 @@ bool migrateUnits(Migration &migration, const Path &scratch) {
       succeeded &= frontend::parse(parsing, [&](frontend::Program &program) {
         migrateUnit(program, source, migration);
         provide(source, [&](const Path &path) {
-          return rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, {.headerPath = path, .lineDirectives = false});
+          return "#pragma GCC system_header\n" + rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, {.headerPath = path, .lineDirectives = false});
         });
       });
     }

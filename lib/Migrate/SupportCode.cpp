@@ -16,8 +16,8 @@ constexpr llvm::StringLiteral marker = "//@", helpersLine = "//! helpers\n";
 
 std::string hostSource(const Target &target) {
   using namespace sources;
-  return target.isCxx ? std::string(preamble) + cuda_kernels + cuda_device + streams + cuda_launch + launch
-                      : std::string(preamble) + opencl_device + streams + opencl_launch + launch;
+  return target.isCxx ? std::string(preamble) + fixed + cuda_kernels + cuda_device + streams + cuda_launch + launch
+                      : std::string(preamble) + fixed + opencl_device + streams + opencl_launch + launch;
 }
 
 /// Puts the library's helpers in their place, and drops the sections that nothing mentions.

@@ -178,14 +178,30 @@ private:
       first.outerBefore += std::exchange(first.edit.before, "");
       last.outerAfter.insert(0, std::exchange(last.edit.after, ""));
     }
+    const bool isFragile = llvm::any_of(inner, std::mem_fn(&State::needsExpansion)) || splitsArgument(use);
     for (unsigned token = use.begin; token < use.end; ++token) {
       spellings[spellingOf(token)].push_back(token);
-      const Edit &edit = states[token].edit;
-      if (edit != Edit() && (!canEdit(token) || llvm::any_of(inner, [](const State &state) {
-                               return state.needsExpansion;
-                             })))
+      if (states[token].edit != Edit() && (isFragile || !canEdit(token)))
         expand(token);
     }
+  }
+
+  /// Whether an edit would give a macro's argument a comma outside parentheses.
+  bool splitsArgument(Tokens use) const {
+    llvm::DenseMap<SourceLocation, int> depths;
+    for (unsigned token = use.begin; token < use.end; ++token) {
+      const SourceLocation location = text.locationOf(token);
+      if (!sources.isMacroArgExpansion(location))
+        continue;
+      const Edit &edit = states[token].edit;
+      int &depth = depths[sources.getImmediateExpansionRange(location).getBegin()];
+      for (const char letter : edit.before + edit.spelling.value_or(text.tokens[token].text.str()) + edit.after) {
+        depth += (letter == '(') - (letter == ')');
+        if (depth < 0 || (depth == 0 && letter == ',' && edit != Edit()))
+          return true;
+      }
+    }
+    return llvm::any_of(depths, [](const auto &entry) { return entry.second != 0; });
   }
 
   /// Other files may use a header's macros, and need them as they are.

@@ -161,7 +161,7 @@ private:
     const auto are_ones = [](const int *first, const int *last) { return std::count(first, last, 1) == last - first; };
     if (are_ones(longer + std::min(extents.rank, input.rank), longer + 4) || shape_count(input.shape()) == 1)
       return input;
-    if (!are_ones(longer, longer + abs(shift)))
+    if (!are_ones(longer, longer + std::abs(shift)))
       fail(kernel, "an input has another rank than the output");
     std::rotate(input.sizes, input.sizes + (4 - shift) % 4, input.sizes + 4);
     return input;
@@ -340,7 +340,7 @@ void visit_indexed(const brook::stream &to, const brook::stream &index, const br
   for (size_t p = 0; p < target.size(); ++p) {
     size_t q = 0;
     for (int axis = from.extents.rank; axis-- > 0;) {
-      const double rounded = trunc(indices.at(p * (index.element_size / index.scalar_size) + axis) + 0.5);
+      const double rounded = std::trunc(indices.at(p * (index.element_size / index.scalar_size) + axis) + 0.5);
       if (!(rounded >= 0 && rounded < from.extents.sizes[axis]))
         fail("stream operator", "an index is outside the source");
       q = q * from.extents.sizes[axis] + size_t(rounded);

@@ -61,7 +61,7 @@ public:
   stream(const brk::Extents &extents, size_t element_size, bool zeroes = true)
       : extents(extents), whole(extents), element_size(element_size) {
     // One spare element takes a scatter's stray writes.
-    buffer = std::make_shared<brk::Buffer>((count() + 1) * element_size);
+    buffer = std::make_shared<brk::Buffer>((brk::shape_count(shape()) + 1) * element_size);
     if (zeroes && count())
       buffer->zero(count() * element_size);
   }
@@ -241,42 +241,6 @@ template <class T> stream iterate(const brk::Extents &extents, Bound first, Boun
   result.read(values.data());
   return result;
 }
-
-//@ fixed fixed2 fixed3 fixed4 shortfixed shortfixed2 shortfixed3 shortfixed4
-// Fractions of one, stored in 8 or 16 bits. The constructors take fractions, or else bits.
-template <class Bits> struct Fraction {
-  static constexpr float one = Bits(~0);
-  Bits bits;
-
-  constexpr Fraction(Bits given) : bits(given) {}
-  template <class Number> constexpr Fraction(Number given)
-      : bits((given > 1 ? 1 : given > 0 ? float(given) : 0) * one + (sizeof(Bits) > 1 ? 0.5f : 0)) {}
-};
-#define BRK_FRACTIONS(Name, T)                                                                  \
-  struct Name {                                                                                 \
-    T x = 0;                                                                                    \
-    Name() = default;                                                                           \
-    template <class Number> constexpr Name(Number a) : x(Fraction<T>(a).bits) {}                \
-    constexpr operator float() const { return x / Fraction<T>::one; }                           \
-  };                                                                                            \
-  struct Name##2 {                                                                              \
-    T x = 0, y = 0;                                                                             \
-    Name##2() = default;                                                                        \
-    Name##2(Fraction<T> a, Fraction<T> b) : x(a.bits), y(b.bits) {}                             \
-  };                                                                                            \
-  struct Name##3 {                                                                              \
-    T x = 0, y = 0, z = 0;                                                                      \
-    Name##3() = default;                                                                        \
-    Name##3(Fraction<T> a, Fraction<T> b, Fraction<T> c) : x(a.bits), y(b.bits), z(c.bits) {}   \
-  };                                                                                            \
-  struct Name##4 {                                                                              \
-    T x = 0, y = 0, z = 0, w = 0;                                                               \
-    Name##4() = default;                                                                        \
-    Name##4(Fraction<T> a, Fraction<T> b, Fraction<T> c, Fraction<T> d)                         \
-        : x(a.bits), y(b.bits), z(c.bits), w(d.bits) {}                                         \
-  };
-BRK_FRACTIONS(fixed, unsigned char)
-BRK_FRACTIONS(shortfixed, unsigned short)
 
 //@ getDevices useDevices Device
 // Each thread chooses a device, on which it then creates streams and launches kernels.
