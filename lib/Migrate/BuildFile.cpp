@@ -166,10 +166,6 @@ std::string writeBuildFile(const Migration &migration) {
                             "if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)\n"
                             "  set(CMAKE_BUILD_TYPE Release)\nendif()\nset(CMAKE_CXX_STANDARD {})\n",
                             project, hasC ? "C " : "", isCuda ? " CUDA" : "", standard);
-  text += "# Asserts stay on, as they were.\n";
-  for (const char *language : {"CXX", "CUDA"})
-    if (isCuda || language == std::string("CXX"))
-      text += format("string(REPLACE -DNDEBUG \"\" CMAKE_{0}_FLAGS_RELEASE \"${{CMAKE_{0}_FLAGS_RELEASE}}\")\n", language);
   if (isCuda)
     text += format("set(CMAKE_CUDA_STANDARD {})\n# Configure with -DCMAKE_CUDA_ARCHITECTURES=native, or a list, to compile for your GPUs.\n", standard);
   text += format("\nfind_package({} REQUIRED)\nfind_package(Threads REQUIRED)\nlink_libraries({} Threads::Threads)\n",
@@ -184,6 +180,8 @@ std::string writeBuildFile(const Migration &migration) {
   if (!isCuda)
     folders.emplace_back("${PROJECT_BINARY_DIR}");
   text += folders.empty() ? "include_directories(.)\n" : command("include_directories(.", folders);
+  if (llvm::any_of(migration.objects, [](const Object &object) { return object.mentioned.contains("assert"); }))
+    text += "add_compile_options(-UNDEBUG) # Asserts stay on in a release build.\n";
   for (const frontend::MacroOption &macro : options.frontend.macros)
     text += macro.value && !contains(macro.name, '(') ? format("add_compile_definitions({})\n", argument(macro.name + "=" + *macro.value))
                         : format("add_compile_options({})\n", argument(macro.value ? "-D" + macro.name + "=" + *macro.value : "-U" + macro.name));

@@ -107,7 +107,10 @@ void KernelEditor::editSignature(const Node &node) {
     return;
   if (index == 0)
     editor.replace({name + 2, close}, "");
-  editor.bracket({close, close + 1}, (index ? ", " : "") + join(added), "");
+  const unsigned column = unit.program.text.sources.getExpansionColumnNumber(unit.program.text.locationOf(close));
+  // The edits have made the line longer too.
+  const bool fits = column + join(added).size() + 20 <= lineLength || editor.isFromMacro(close);
+  editor.attach(close, (index == 0 ? "" : fits ? ", " : ",\n        ") + join(added), "");
 }
 
 void KernelEditor::editParameter(const Node &node, const Variable &parameter) {
@@ -193,7 +196,7 @@ void KernelEditor::editConstant(const Node &node) {
 void KernelEditor::editDeclaration(const Node &node) {
   const Node &last = node.children.back();
   if (last.kind == Node::Variable && last.meaning.variable->role == Role::Shared)
-    return editor.remove(tokensOf(node)); // The entry declares it.
+    return editor.remove(tokensOf(node), format("/* The entry declares {}, in shared memory. */", last.key->text.str()));
   for (const kernel::Token *token = node.begin; token < node[0].begin; ++token) {
     if (token->text == "static" || token->text == "register")
       editor.replace(indexOf(token), "");

@@ -104,7 +104,7 @@ private:
 
   std::string assemble(const std::vector<Excerpt::Piece> &pieces, const std::string &tail, bool isHeader) {
     Excerpt excerpt{pieces, Excerpt::Headers::Flattened};
-    llvm::StringSet<> words{"Shape"};
+    llvm::StringSet<> words{"brk::Shape"};
     addIdentifiers(cutOut(program, excerpt, edits).text + tail, words);
     const Library none(target, true);
     excerpt.preface = target.isCxx ? cudaPreface + std::string(words.contains("thrust") ? cudaScan : "") + "\n" : openCLPreface;

@@ -127,7 +127,7 @@ std::string Entry::launcher() {
   } else {
     text += launchStatement(launch, arguments, 2);
   }
-  return text + format("  {}.finish();\n}}", launch);
+  return text + format("  {}.complete();\n}}", launch);
 }
 
 std::string Entry::exportedPrototype(bool hasDefaults) {

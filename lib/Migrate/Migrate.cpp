@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 
 #include <fstream>
 
@@ -82,6 +83,7 @@ std::optional<Project> migrate(const Options &options) {
 
   Project project;
   llvm::StringSet<> hostWords, deviceWords;
+  bool opensNamespace = false;
   for (const auto &[path, document] : migration.written) {
     project.files.push_back({path, document.text});
     addIdentifiers(document.text, path.extension() == ".cl" ? deviceWords : hostWords);
@@ -98,11 +100,16 @@ std::optional<Project> migrate(const Options &options) {
     document.append(source.text, std::move(edits));
     project.files.push_back({source.output, bytesOf(document, source)});
     addIdentifiers(document.text, hostWords);
+    opensNamespace |= llvm::Regex("using[[:space:]]+namespace[[:space:]:]+brook").match(source.text);
     // Brook+'s main header let a program leave out `brook::`.
     if (StringRef(source.text).contains_insensitive("brook/brook.h"))
       hostWords.insert("unqualified_Stream");
   }
 
+  // After `using namespace brook`, any word may be one of its names.
+  if (opensNamespace)
+    for (const std::string &word : std::vector<std::string>(hostWords.keys().begin(), hostWords.keys().end()))
+      hostWords.insert("brook::" + word);
   project.files.push_back({supportHeaderName, supportHeader(migration.library, hostWords)});
   if (!deviceWords.empty())
     project.files.push_back({deviceSupportName, deviceSupport(migration.library, deviceWords)});

@@ -176,7 +176,7 @@ private:
 
   void insertPreface() {
     std::string preface;
-    if (source.kind == Source::Brook || !source.deviceOutput.empty() || !unit.imports.empty())
+    if (source.kind == Source::Brook || !source.deviceOutput.empty() || !unit.imports.empty() || !text.syntax.fixedTypes.empty())
       preface = format("#include \"{}\"\n", includesOwnHeader ? source.header.filename().string() : supportHeaderName);
     if (!source.deviceOutput.empty())
       preface += format("\n// The build turns {0} into a string.\nstatic brk::Program kernel_program(\"{0}\",\n#include \"{1}.inc\"\n);\n",

@@ -14,10 +14,10 @@ namespace {
 
 constexpr llvm::StringLiteral marker = "//@", helpersLine = "//! helpers\n";
 
-std::string hostSource(const Target &target) {
+std::string hostSource(const Target &target, bool launches = true) {
   using namespace sources;
-  return target.isCxx ? std::string(preamble) + fixed + cuda_kernels + cuda_device + streams + cuda_launch + launch
-                      : std::string(preamble) + fixed + opencl_device + streams + opencl_launch + launch;
+  std::string text = std::string(preamble) + fixed + (target.isCxx ? std::string(cuda_kernels) + cuda_device : opencl_device) + streams;
+  return launches ? text + (target.isCxx ? cuda_launch : opencl_launch) + launch : text;
 }
 
 /// Puts the library's helpers in their place, and drops the sections that nothing mentions.
@@ -27,7 +27,15 @@ std::string select(StringRef source, const Library &library, llvm::StringSet<> w
     const bool isLong = StringRef(definition.text).count('\n') > 1;
     helpers += guards ? guarded(definition) : isLong ? "\n" + definition.text + "\n" : definition.text;
   }
-  addIdentifiers(helpers, words);
+  // The support code names its own parts without their namespace.
+  const auto mention = [&](StringRef text) {
+    llvm::StringSet<> own;
+    addIdentifiers(text, own);
+    for (const StringRef word : own.keys())
+      for (const char *scope : {"", "brk::"})
+        words.insert(scope + word.str());
+  };
+  mention(helpers);
 
   struct Section {
     llvm::SmallVector<StringRef> triggers;
@@ -44,14 +52,14 @@ std::string select(StringRef source, const Library &library, llvm::StringSet<> w
       if (section.isKept || (!section.triggers.empty() && llvm::none_of(section.triggers, [&](StringRef word) { return words.contains(word); })))
         continue;
       grows = section.isKept = true;
-      addIdentifiers(section.text, words);
+      mention(section.text);
     }
   }
 
   std::string text;
   for (const Section &section : sections)
     if (section.isKept)
-      text += guards && !section.triggers.empty() ? guarded({section.triggers[0].str(), section.text.trim().str() + "\n"}) : section.text.str();
+      text += guards && !section.triggers.empty() ? guarded({section.triggers[0].substr(section.triggers[0].rfind(':') + 1).str(), section.text.trim().str() + "\n"}) : section.text.str();
   if (const std::size_t place = text.find(helpersLine); place != std::string::npos)
     text.replace(place, helpersLine.size(), helpers);
   // What is left out leaves gaps, and sometimes a namespace with nothing in it.
@@ -70,7 +78,9 @@ std::string guarded(const Definition &definition) {
 
 std::string supportHeader(const Library &library, llvm::StringSet<> words) {
   const Library none(library.target, library.isExact);
-  return select(hostSource(library.target), library.target.isCxx ? library : none, std::move(words), false);
+  const bool launches = llvm::any_of(std::array{"brk::Launch", "brk::Result", "brk::Table", "brk::Domain"}, [&](const char *word) { return words.contains(word); });
+  words.insert("brk::Launch");
+  return select(hostSource(library.target, launches), library.target.isCxx ? library : none, std::move(words), false);
 }
 
 std::string deviceSupport(const Library &library, llvm::StringSet<> words) {

@@ -17,12 +17,15 @@ std::vector<llvm::StringRef> rawTokensOf(llvm::StringRef text) {
   return tokens;
 }
 
-bool isIdentifier(llvm::StringRef token) { return clang::isValidAsciiIdentifier(token); }
-
 void addIdentifiers(llvm::StringRef text, llvm::StringSet<> &identifiers) {
-  for (const llvm::StringRef token : rawTokensOf(text))
-    if (isIdentifier(token))
-      identifiers.insert(token);
+  const std::vector<llvm::StringRef> tokens = rawTokensOf(text);
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (!clang::isValidAsciiIdentifier(tokens[at]))
+      continue;
+    identifiers.insert(tokens[at]);
+    if (at >= 2 && tokens[at - 1] == "::")
+      identifiers.insert((tokens[at - 2] + "::" + tokens[at]).str());
+  }
 }
 
 } // namespace brookc::migrate

@@ -10,8 +10,7 @@ namespace brookc::migrate {
 /// The tokens of `text`, without its comments. Each points into it.
 std::vector<llvm::StringRef> rawTokensOf(llvm::StringRef text);
 
-bool isIdentifier(llvm::StringRef token);
-
+/// Of `a::b` it adds both names, and "a::b".
 void addIdentifiers(llvm::StringRef text, llvm::StringSet<> &identifiers);
 
 } // namespace brookc::migrate

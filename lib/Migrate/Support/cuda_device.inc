@@ -8,17 +8,26 @@ inline void check(cudaError_t status, const char *where) {
     fail(where, cudaGetErrorString(status));
 }
 
+// Tells the device's pool to keep up to 1 GiB that was freed, which makes a temporary stream cheap.
+inline void keep_freed_memory() {
+  thread_local int configured = -1;
+  int device = 0;
+  check(cudaGetDevice(&device), "cudaGetDevice");
+  if (device == configured)
+    return;
+  cudaMemPool_t pool;
+  unsigned long long threshold = 1 << 30;
+  check(cudaDeviceGetDefaultMemPool(&pool, device), "cudaDeviceGetDefaultMemPool");
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold),
+        "cudaMemPoolSetAttribute");
+  configured = device;
+}
+
 class Buffer {
 public:
   explicit Buffer(size_t size) {
-    // The pool keeps what is freed, which makes a temporary stream cheap.
-    cudaMemPool_t pool;
-    unsigned long long keep_all = ULLONG_MAX;
-    check(cudaGetDevice(&device), "cudaGetDevice");
-    check(cudaDeviceGetDefaultMemPool(&pool, device), "cudaDeviceGetDefaultMemPool");
-    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all),
-          "cudaMemPoolSetAttribute");
-    check(cudaMallocAsync(&data, std::max<size_t>(size, 1), 0), "cudaMallocAsync");
+    keep_freed_memory();
+    check(cudaMallocAsync(&data, size, 0), "cudaMallocAsync");
   }
   Buffer(const Buffer &) = delete;
   Buffer &operator=(const Buffer &) = delete;
@@ -36,13 +45,13 @@ public:
   void copy(size_t offset, size_t pitch, const Buffer &from, size_t from_offset, size_t from_pitch,
             size_t size, size_t rows) {
     char *to = data + offset, *source = from.data + from_offset;
-    check(rows == 1 ? cudaMemcpyAsync(to, source, size, cudaMemcpyDefault)
-                    : cudaMemcpy2DAsync(to, pitch, source, from_pitch, size, rows, cudaMemcpyDefault),
+    check(rows == 1
+              ? cudaMemcpyAsync(to, source, size, cudaMemcpyDefault)
+              : cudaMemcpy2DAsync(to, pitch, source, from_pitch, size, rows, cudaMemcpyDefault),
           "copy on the device");
   }
 
   char *data = nullptr;
-  int device = 0;
 };
 
 //@ wait_for_device

@@ -13,7 +13,7 @@ typedef unsigned long ulong;
 
 namespace brk {
 
-//@ Shape
+//@ brk::Shape
 // The extents of a stream, x first. Elements are in row-major order.
 struct Shape {
   int x = 1, y = 1, z = 1, w = 1;
@@ -23,13 +23,13 @@ __host__ __device__ inline size_t shape_count(Shape shape) {
   return size_t(shape.x) * shape.y * shape.z * shape.w;
 }
 
-//@ Box
+//@ brk::Box
 // A half-open box of positions.
 struct Box {
   int4 begin, end;
 };
 
-//@ Pass
+//@ brk::Pass
 // One launch of a reduction. Each `block` of the input is folded by `groups` groups of threads.
 struct Pass {
   Shape shape, block;
@@ -108,7 +108,7 @@ __device__ inline bool box_contains(Box box, int4 at) {
          at.z >= box.begin.z && at.z < box.end.z && at.w >= box.begin.w && at.w < box.end.w;
 }
 
-//@ subscript
+//@ brk::subscript
 // A subscript as an int. A float rounds down, unless it falls just short of a whole number.
 template <class T> __device__ int subscript(T i) {
   if constexpr (std::is_same_v<T, float>)
@@ -123,7 +123,7 @@ template <class T> __device__ int subscript(T i) {
     return i > INT_MAX ? INT_MAX : i < 0 ? -1 : int(i);
 }
 
-//@ Axis
+//@ brk::Axis
 // Number N of a vector's components or of a shape's extents.
 template <int N> struct Axis {
   template <class V> __device__ static auto of(const V &v) {
@@ -142,7 +142,7 @@ template <int N> struct Axis {
   }
 };
 
-//@ Gather
+//@ brk::Gather
 // A read-only array, as in g[y][x] or g[float2(x, y)]. Subscripts are clamped to its edges.
 template <class T, int Rank> struct Gather {
   const T *data;
@@ -164,7 +164,7 @@ template <class T, int Rank> struct Gather {
   }
 };
 
-//@ Scatter
+//@ brk::Scatter
 // Takes the writes that are out of range.
 template <class T> __device__ T &discarded_element() {
   alignas(T) static char bytes[sizeof(T)];
@@ -190,12 +190,13 @@ template <class T, int Rank> struct Scatter {
       if constexpr (Rank == 1)
         return is_inside && i == wanted ? data[i] : discarded_element<T>();
       else
-        return Scatter<T, Rank - 1>{data + i * Slowest::stride(shape), shape, is_inside && i == wanted};
+        return Scatter<T, Rank - 1>{data + i * Slowest::stride(shape), shape,
+                                    is_inside && i == wanted};
     }
   }
 };
 
-//@ Pushes
+//@ brk::Pushes
 // One element's pushes to a vout. They are only counted if `to` is null.
 template <class T> struct Pushes {
   T *to;
@@ -225,10 +226,11 @@ __device__ inline size_t index_in_block(Shape shape, Shape block, size_t n, size
   const Shape blocks{shape.x / block.x, shape.y / block.y, shape.z / block.z, shape.w / block.w};
   const int4 outer = position_of(n, blocks), inner = position_of(k, block);
   return index_of(make_int4(outer.x * block.x + inner.x, outer.y * block.y + inner.y,
-                            outer.z * block.z + inner.z, outer.w * block.w + inner.w), shape);
+                            outer.z * block.z + inner.z, outer.w * block.w + inner.w),
+                  shape);
 }
 
-//@ reduce
+//@ brk::reduce
 // Each thread folds its share of the operands, and then the threads' results are folded as a tree.
 // Needs sizeof(T) bytes of dynamic shared memory for each thread.
 template <class T, class Combine>
@@ -249,9 +251,10 @@ __device__ void reduce(const T *from, T *to, Pass pass, Combine combine) {
       combine(total, operand(k));
     return total;
   };
-  T total = pass.is_contiguous
-      ? fold([&](size_t k) { return from[block * size + k]; })
-      : fold([&](size_t k) { return from[index_in_block(pass.shape, pass.block, block, k)]; });
+  T total =
+      pass.is_contiguous
+          ? fold([&](size_t k) { return from[block * size + k]; })
+          : fold([&](size_t k) { return from[index_in_block(pass.shape, pass.block, block, k)]; });
 
   for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
     if ((threadIdx.x & (2 * stride - 1)) == stride)

@@ -1,4 +1,4 @@
-//@ Launch
+//@ brk::Launch
 namespace brk {
 
 inline void check_launch(const char *kernel) { check(cudaGetLastError(), kernel); }
@@ -14,7 +14,7 @@ template <class T> T *address_of(const brook::stream &array) {
 }
 
 #ifdef __CUDACC__
-// Elements are sizes in Words. One that grows is padded with zeros.
+// The sizes of elements are in Words. One that grows is padded with zeros.
 template <class Word>
 __global__ void resize_kernel(Word *to, Shape shape, int size, const Word *from, Shape from_shape,
                               int from_size) {
@@ -27,7 +27,9 @@ __global__ void resize_kernel(Word *to, Shape shape, int size, const Word *from,
 }
 
 template <class T> void resize(const brook::stream &to, const brook::stream &from) {
-  using Word = std::conditional_t<alignof(T) % 4 == 0 && sizeof(typename ScalarOf<T>::Type) % 4 == 0, int, char>;
+  using Word =
+      std::conditional_t<alignof(T) % 4 == 0 && sizeof(typename ScalarOf<T>::Type) % 4 == 0, int,
+                         char>;
   resize_kernel<<<unsigned((to.count() + 255) / 256), 256>>>(
       address_of<Word>(to), to.shape(), int(sizeof(T) / sizeof(Word)), address_of<Word>(from),
       from.shape(), int(from.element_size / sizeof(Word)));

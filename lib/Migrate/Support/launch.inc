@@ -1,9 +1,9 @@
-//@ Launch
+//@ brk::Launch
 // Launching. A kernel takes packed arrays of one shape, and this makes streams look like that.
 
 namespace brk {
 
-//@ Domain
+//@ brk::Domain
 // Restricts a kernel's next launch to a box of positions, x first.
 struct Domain {
   uint4 offset{}, size{};
@@ -13,28 +13,30 @@ struct Domain {
   void domainSize(uint4 given) { size = given, has_size = true; }
 };
 
-//@ Table
+//@ brk::Table
 // A gather with fixed extents, for which callers may pass a stream or a host array.
 template <class T, int... Sizes> struct Table : brook::Stream<T> {
   Table(const brook::stream &given) : brook::Stream<T>(given) {}
   Table(const void *array) : brook::Stream<T>(brook::shape(Sizes...), false) { this->read(array); }
 };
 
-//@ Launch
-// One call of a kernel. Name its streams, pass it input(), output() and the like, and then finish().
-// A stream that is packed, has the right shape and overlaps no output is used where it is. Any
-// other is copied.
+//@ brk::Launch
+// One call of a kernel. Name its streams, give the kernel input(), output() and the like, and then
+// call complete(). A stream that is packed, has the right shape and overlaps no output is used where
+// it is. Any other is copied.
 class Launch {
 public:
   explicit Launch(const char *kernel) : kernel(kernel) {}
 
   // The first stream that is written gives the launch its shape. Without one, the inputs do.
-  template <class... Streams> void writes(const Streams &...streams) { (add(streams, outputs), ...); }
+  template <class... Streams> void writes(const Streams &...streams) {
+    (add(streams, outputs), ...);
+  }
 //@ scatters_to
   template <class... Streams> void scatters_to(const Streams &...streams) {
     (add(streams, scatters), ...);
   }
-//@ Launch
+//@ brk::Launch
   template <class... Streams> void reads(const Streams &...streams) { (add_input(streams), ...); }
 //@ gathers_from
   template <class... Streams> void gathers_from(const Streams &...streams) {
@@ -55,10 +57,16 @@ public:
       cover(end);
   }
   Box box() const { return positions; }
-//@ Launch
+//@ brk::Launch
 
   bool is_empty() const { return has_empty_stream; }
-  Shape shape() const { return limit ? Shape{limit} : extents.shape(); }
+  Shape shape() const {
+//@ execDomain
+    if (limit)
+      return {limit};
+//@ brk::Launch
+    return extents.shape();
+  }
   size_t count() const { return shape_count(shape()); }
   unsigned threads() const { return group_size ? group_size : 256; }
   unsigned blocks() const { return unsigned((count() + threads() - 1) / threads()); }
@@ -79,7 +87,7 @@ public:
   }
 //@ shape_of
   Shape shape_of(const brook::stream &input) const { return aligned(input.extents).shape(); }
-//@ gather
+//@ gathers_from
   template <class T> auto gather(const brook::Stream<T> &given) {
     brook::stream source = given;
     if (!is_addressable(source, false) || is_written(source, false))
@@ -90,18 +98,18 @@ public:
     resize<T>(widened, source);
     return keep<T>(widened);
   }
-//@ output
+//@ brk::Launch
   template <class T> auto output(const brook::Stream<T> &given) {
     return bind_written<T>(given, extents, false);
   }
-//@ scatter
+//@ scatters_to
   template <class T> auto scatter(const brook::Stream<T> &given) {
     return bind_written<T>(given, given.extents, true);
   }
-//@ Launch
+//@ brk::Launch
 
   // Copies back the outputs that were not written in place.
-  void finish() {
+  void complete() {
     check_launch(kernel);
     for (const auto &[view, copy] : staged)
       view.copy_from(copy);
@@ -119,7 +127,7 @@ private:
       limit = written.thread_limit;
       if (limit && &list == &scatters)
         extents = {1, {limit, 1, 1, 1}};
-//@ Launch
+//@ brk::Launch
     }
     list.push_back(written);
   }
@@ -131,7 +139,7 @@ private:
       for (int axis = 0; axis < 4; ++axis)
         extents.sizes[axis] = std::max(extents.sizes[axis], input.extents.sizes[axis]);
     }
-//@ cover
+//@ restrict_to execDomain
     if (!first_input.buffer)
       first_input = input;
 //@ execDomain
@@ -139,27 +147,31 @@ private:
       extents = first_input.extents;
     else if (limit && outputs.empty())
       cover(Extents{1, {limit, 1, 1, 1}}.sizes);
-//@ Launch
+//@ brk::Launch
   }
-//@ cover
+//@ restrict_to execDomain
 
   // With only scatters, the threads reach up to `end`. An input that does too is not resized.
   void cover(const int *end) {
     const int *sizes = first_input.extents.sizes;
-    if (first_input.buffer && std::equal(sizes, sizes + 4, end, [](int a, int b) { return a >= b; }))
+    if (first_input.buffer &&
+        std::equal(sizes, sizes + 4, end, [](int a, int b) { return a >= b; }))
       extents = first_input.extents;
     else
       std::copy_n(end, 4, extents.sizes);
   }
   brook::stream first_input;
-//@ Launch
+//@ brk::Launch
 
   // Shapes of two ranks pair up if they differ only by extents of 1.
   Extents aligned(Extents input) const {
     const int shift = extents.rank - input.rank;
     const int *longer = shift > 0 ? extents.sizes : input.sizes;
-    const auto are_ones = [](const int *first, const int *last) { return std::count(first, last, 1) == last - first; };
-    if (are_ones(longer + std::min(extents.rank, input.rank), longer + 4) || shape_count(input.shape()) == 1)
+    const auto are_ones = [](const int *first, const int *last) {
+      return std::count(first, last, 1) == last - first;
+    };
+    if (are_ones(longer + std::min(extents.rank, input.rank), longer + 4) ||
+        shape_count(input.shape()) == 1)
       return input;
     if (!are_ones(longer, longer + std::abs(shift)))
       fail(kernel, "an input has another rank than the output");
@@ -169,9 +181,12 @@ private:
 
   // Each thread reads its inputs before it writes, so an input may be exactly an output.
   bool is_written(const brook::stream &read, bool is_elementwise) const {
-    const auto overlaps = [&](const brook::stream &written) { return written.buffer == read.buffer; };
+    const auto overlaps = [&](const brook::stream &written) {
+      return written.buffer == read.buffer;
+    };
     const auto conflicts = [&](const brook::stream &written) {
-      return overlaps(written) && !(is_elementwise && written.offset == read.offset && read.extents == extents);
+      return overlaps(written) &&
+             !(is_elementwise && written.offset == read.offset && read.extents == extents);
     };
     return std::any_of(outputs.begin(), outputs.end(), conflicts) ||
            std::any_of(scatters.begin(), scatters.end(), overlaps);
@@ -182,7 +197,8 @@ private:
     return address_of<T>(array);
   }
 
-  template <class T> auto bind_written(const brook::stream &view, const Extents &wanted, bool is_scatter) {
+  template <class T>
+  auto bind_written(const brook::stream &view, const Extents &wanted, bool is_scatter) {
     if (view.element_size != sizeof(T))
       fail(kernel, "an output has the wrong element type");
     if (is_addressable(view, is_scatter) && view.extents == wanted)
@@ -196,20 +212,23 @@ private:
   std::vector<brook::stream> outputs, scatters, in_use;
   std::vector<std::pair<brook::stream, brook::stream>> staged;
   bool has_empty_stream = false;
+//@ execDomain
   int limit = 0; // Of the number of threads, if not zero.
 //@ restrict_to
   Box positions{};
-//@ Launch
+//@ brk::Launch
 };
 
-//@ Reduction
+//@ brk::Reduction brk::Result
 // Where a reduction's result goes: a host variable, or a stream with an element for each block.
 template <class T> struct Result {
   void *variable = nullptr;
   brook::Stream<T> stream;
 
-  template <class U, class = std::enable_if_t<sizeof(U) == sizeof(T) && !std::is_convertible_v<U &, const brook::stream &> &&
-                                              (std::is_same_v<U, T> || std::is_integral_v<U> == std::is_integral_v<T>)>>
+  template <class U,
+            class = std::enable_if_t<
+                sizeof(U) == sizeof(T) && !std::is_convertible_v<U &, const brook::stream &> &&
+                (std::is_same_v<U, T> || std::is_integral_v<U> == std::is_integral_v<T>)>>
   Result(U &target) : variable(&target) {}
   Result(const brook::stream &target) : stream(target) {}
 };
@@ -226,7 +245,8 @@ public:
     const Extents &all = launch.extents;
     Extents target = result.variable ? Extents() : result.stream.extents, block = all;
     const auto divides = [&] {
-      return std::equal(all.sizes, all.sizes + 4, target.sizes, [](int a, int b) { return b && a % b == 0; });
+      return std::equal(all.sizes, all.sizes + 4, target.sizes,
+                        [](int a, int b) { return b && a % b == 0; });
     };
     if (!divides() && target.rank < all.rank) // <H, W> to <H> folds the rows.
       std::rotate(target.sizes, target.sizes + 4 - (all.rank - target.rank), target.sizes + 4);
@@ -290,7 +310,7 @@ private:
   Pass current;
 };
 
-//@ Vout
+//@ brk::Vout
 // An output of variable length. The kernel runs twice: to count its pushes, and to store them.
 template <class T> class Vout {
 public:
@@ -332,7 +352,8 @@ private:
 // Calls visit(p, q) for each position p of `to` in turn, where q is index[p] in `from`, rounded.
 // Both arrays are on the host meanwhile.
 template <class T, class Visit>
-void visit_indexed(const brook::stream &to, const brook::stream &index, const brook::stream &from, Visit visit) {
+void visit_indexed(const brook::stream &to, const brook::stream &index, const brook::stream &from,
+                   Visit visit) {
   std::vector<T> target(to.count()), source(from.count());
   to.write(target.data());
   from.write(source.data());
@@ -340,7 +361,8 @@ void visit_indexed(const brook::stream &to, const brook::stream &index, const br
   for (size_t p = 0; p < target.size(); ++p) {
     size_t q = 0;
     for (int axis = from.extents.rank; axis-- > 0;) {
-      const double rounded = std::trunc(indices.at(p * (index.element_size / index.scalar_size) + axis) + 0.5);
+      const double rounded =
+          std::trunc(indices.at(p * (index.element_size / index.scalar_size) + axis) + 0.5);
       if (!(rounded >= 0 && rounded < from.extents.sizes[axis]))
         fail("stream operator", "an index is outside the source");
       q = q * from.extents.sizes[axis] + size_t(rounded);
@@ -359,7 +381,7 @@ template <class T> void fold(void (*op)(const brook::Stream<T> &, Result<T>), T 
   op(pair, total);
 }
 
-//@ Launch
+//@ brk::Launch
 } // namespace brk
 
 //@ streamGatherOp

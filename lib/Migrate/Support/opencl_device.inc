@@ -15,29 +15,29 @@ typedef unsigned long ulong;
 //@ BRK_VECTORS
 
 // The host's vectors, which are packed. Missing components are zero.
-#define BRK_VECTOR_MEMBERS(Name, T)                                                  \
-  operator T *() { return &x; }                                                      \
+#define BRK_VECTOR_MEMBERS(Name, T)                                                                \
+  operator T *() { return &x; }                                                                    \
   operator const T *() const { return &x; }
-#define BRK_VECTORS(Name, T)                                                         \
-  struct Name##2 {                                                                   \
-    T x, y;                                                                          \
-    constexpr Name##2(T a = 0) : x(a), y() {}                                        \
-    template <class X, class Y> constexpr Name##2(X a, Y b) : x(a), y(b) {}          \
-    BRK_VECTOR_MEMBERS(Name, T)                                                      \
-  };                                                                                 \
-  struct Name##3 {                                                                   \
-    T x, y, z;                                                                       \
-    constexpr Name##3(T a = 0) : x(a), y(), z() {}                                   \
-    template <class X, class Y, class Z = T>                                         \
-    constexpr Name##3(X a, Y b, Z c = 0) : x(a), y(b), z(c) {}                       \
-    BRK_VECTOR_MEMBERS(Name, T)                                                      \
-  };                                                                                 \
-  struct Name##4 {                                                                   \
-    T x, y, z, w;                                                                    \
-    constexpr Name##4(T a = 0) : x(a), y(), z(), w() {}                              \
-    template <class X, class Y, class Z = T, class W = T>                            \
-    constexpr Name##4(X a, Y b, Z c = 0, W d = 0) : x(a), y(b), z(c), w(d) {}        \
-    BRK_VECTOR_MEMBERS(Name, T)                                                      \
+#define BRK_VECTORS(Name, T)                                                                       \
+  struct Name##2 {                                                                                 \
+    T x, y;                                                                                        \
+    constexpr Name##2(T a = 0) : x(a), y() {}                                                      \
+    template <class X, class Y> constexpr Name##2(X a, Y b) : x(a), y(b) {}                        \
+    BRK_VECTOR_MEMBERS(Name, T)                                                                    \
+  };                                                                                               \
+  struct Name##3 {                                                                                 \
+    T x, y, z;                                                                                     \
+    constexpr Name##3(T a = 0) : x(a), y(), z() {}                                                 \
+    template <class X, class Y, class Z = T>                                                       \
+    constexpr Name##3(X a, Y b, Z c = 0) : x(a), y(b), z(c) {}                                     \
+    BRK_VECTOR_MEMBERS(Name, T)                                                                    \
+  };                                                                                               \
+  struct Name##4 {                                                                                 \
+    T x, y, z, w;                                                                                  \
+    constexpr Name##4(T a = 0) : x(a), y(), z(), w() {}                                            \
+    template <class X, class Y, class Z = T, class W = T>                                          \
+    constexpr Name##4(X a, Y b, Z c = 0, W d = 0) : x(a), y(b), z(c), w(d) {}                      \
+    BRK_VECTOR_MEMBERS(Name, T)                                                                    \
   };
 //@ char2 char3 char4
 BRK_VECTORS(char, signed char)
@@ -70,13 +70,13 @@ struct Shape {
 
 inline size_t shape_count(Shape shape) { return size_t(shape.x) * shape.y * shape.z * shape.w; }
 
-//@ Box
+//@ brk::Box
 // A half-open box of positions.
 struct Box {
   int4 begin, end;
 };
 
-//@ Pass
+//@ brk::Pass
 // One launch of a reduction. Each `block` of the input is folded by `groups` groups of threads.
 struct Pass {
   Shape shape, block;
@@ -150,8 +150,9 @@ public:
 
   void zero(size_t size) {
     const int pattern = 0;
-    check(clEnqueueFillBuffer(queue, data, &pattern, size % 4 ? 1 : 4, 0, size, 0, nullptr, nullptr),
-          "clEnqueueFillBuffer");
+    check(
+        clEnqueueFillBuffer(queue, data, &pattern, size % 4 ? 1 : 4, 0, size, 0, nullptr, nullptr),
+        "clEnqueueFillBuffer");
   }
   void upload(size_t offset, const void *from, size_t size) {
     check(clEnqueueWriteBuffer(queue, data, CL_TRUE, offset, size, from, 0, nullptr, nullptr),
@@ -168,8 +169,8 @@ public:
     const size_t source[] = {from_offset % from_pitch, from_offset / from_pitch, 0};
     check(rows == 1 ? clEnqueueCopyBuffer(queue, from.data, data, from_offset, offset, size, 0,
                                           nullptr, nullptr)
-                    : clEnqueueCopyBufferRect(queue, from.data, data, source, to, region, from_pitch,
-                                              0, pitch, 0, 0, nullptr, nullptr),
+                    : clEnqueueCopyBufferRect(queue, from.data, data, source, to, region,
+                                              from_pitch, 0, pitch, 0, 0, nullptr, nullptr),
           "copy on the device");
   }
 

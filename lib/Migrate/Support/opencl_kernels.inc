@@ -6,7 +6,9 @@
 typedef struct { int x, y, z, w; } brk_shape;
 
 //@ shape_count
-static inline long shape_count(brk_shape shape) { return (long)shape.x * shape.y * shape.z * shape.w; }
+static inline long shape_count(brk_shape shape) {
+  return (long)shape.x * shape.y * shape.z * shape.w;
+}
 
 //@ position_of
 // The position of element number i. Dividing 32 bits is several times as fast as dividing 64.
@@ -44,8 +46,10 @@ static inline void zero_shared(__local void *memory, size_t size) {
 //@ index_in_block
 // The index of element k of block number n, where blocks tile `shape`.
 static inline long index_in_block(brk_shape shape, brk_shape block, long n, long k) {
-  const brk_shape blocks = {shape.x / block.x, shape.y / block.y, shape.z / block.z, shape.w / block.w};
-  const int4 at = position_of(n, blocks) * (int4)(block.x, block.y, block.z, block.w) + position_of(k, block);
+  const brk_shape blocks = {shape.x / block.x, shape.y / block.y,
+                            shape.z / block.z, shape.w / block.w};
+  const int4 at = position_of(n, blocks) * (int4)(block.x, block.y, block.z, block.w) +
+                  position_of(k, block);
   return (((long)at.w * shape.z + at.z) * shape.y + at.y) * shape.x + at.x;
 }
 
@@ -63,7 +67,8 @@ typedef struct { long block, first, end, step; } brk_share;
 
 static inline brk_share share_of(brk_pass pass) {
   const long size = shape_count(pass.block), workers = pass.groups * get_local_size(0);
-  const long block = (uint)get_group_id(0) / pass.groups, worker = get_global_id(0) - block * workers;
+  const long block = (uint)get_group_id(0) / pass.groups;
+  const long worker = get_global_id(0) - block * workers;
   if (pass.is_ordered)
     return (brk_share){block, size * worker / workers, size * (worker + 1) / workers, 1};
   return (brk_share){block, worker, size, workers};

@@ -1,4 +1,4 @@
-//@ Launch
+//@ brk::Launch
 namespace brk {
 
 // The kernels of one .cl file, which are compiled when the first of them is needed.
@@ -43,13 +43,17 @@ public:
     kernel = clCreateKernel(program.get(), name, &status);
     check(status, name);
     check(clGetKernelWorkGroupInfo(kernel, Context::get().device, CL_KERNEL_WORK_GROUP_SIZE,
-                                   sizeof largest_group, &largest_group, nullptr), name);
+                                   sizeof largest_group, &largest_group, nullptr),
+          name);
   }
 
-  // Runs grid.count() work-items. If grid.group_size does not divide that, the last group is smaller.
-  template <class Grid, class... Arguments> void run(const Grid &grid, const Arguments &...arguments) {
+  // Runs grid.count() work-items. If grid.group_size does not divide that, the last group
+  // is smaller.
+  template <class Grid, class... Arguments>
+  void run(const Grid &grid, const Arguments &...arguments) {
     cl_uint index = 0;
-    (check(clSetKernelArg(kernel, index++, sizeof arguments, std::addressof(arguments)), name), ...);
+    (check(clSetKernelArg(kernel, index++, sizeof arguments, std::addressof(arguments)), name),
+     ...);
     const size_t count = grid.count(), group = grid.group_size;
     if (group == 0) {
       const size_t chosen = std::min<size_t>(256, largest_group);
@@ -64,7 +68,8 @@ private:
   void enqueue(size_t first, size_t count, size_t group) const {
     if (count)
       check(clEnqueueNDRangeKernel(Context::get().queue, kernel, 1, &first, &count, &group, 0,
-                                   nullptr, nullptr), name);
+                                   nullptr, nullptr),
+            name);
   }
 
   const char *name;

@@ -39,7 +39,7 @@ template <class Size> Extents extents_of(size_t rank, const Size *x_first) {
 
 namespace brook {
 
-//@ shape
+//@ brook::shape
 // The extents of a new stream, slowest first as in C: shape(height, width).
 template <class... Sizes> brk::Extents shape(Sizes... sizes) {
   long long list[] = {static_cast<long long>(sizes)...};
@@ -49,6 +49,16 @@ template <class... Sizes> brk::Extents shape(Sizes... sizes) {
 
 //@ BRerror BR_NO_ERROR
 enum BRerror { BR_NO_ERROR };
+
+//@ StreamType getStreamType __BRTFLOAT __BRTFLOAT2 __BRTFLOAT3 __BRTFLOAT4
+// An element as a list of fields, each of so many floats.
+enum StreamType : int { __BRTNONE = -1, __BRTFLOAT = 1, __BRTFLOAT2, __BRTFLOAT3, __BRTFLOAT4 };
+
+template <class T> const StreamType *getStreamType(T * = nullptr) {
+  static_assert(std::is_same_v<typename brk::ScalarOf<T>::Type, float>, "only floats have a list");
+  static const StreamType fields[] = {StreamType(sizeof(T) / sizeof(float)), __BRTNONE};
+  return fields;
+}
 
 //@
 template <class T> class Stream;
@@ -65,7 +75,19 @@ public:
     if (zeroes && count())
       buffer->zero(count() * element_size);
   }
-//@ create
+//@ StreamType
+  // The extents are slowest first. A -1 may end them.
+  template <class Size> stream(const Size *sizes, size_t rank, const StreamType *fields, bool = false) {
+    std::vector<Size> x_first(sizes, sizes + rank - (sizes[rank - 1] == Size(-1)));
+    std::reverse(x_first.begin(), x_first.end());
+    size_t size = 0;
+    for (; *fields != __BRTNONE; ++fields)
+      size += *fields * sizeof(float);
+    *this = stream(brk::extents_of(x_first.size(), x_first.data()), size);
+  }
+  template <class... Sizes> stream(const StreamType *fields, Sizes... sizes)
+      : stream(std::vector<long long>{sizes...}.data(), sizeof...(sizes), fields) {}
+//@ stream::create
   template <class T, class... Sizes> static stream create(Sizes... sizes) {
     return Stream<T>(brook::shape(sizes...));
   }
@@ -167,11 +189,13 @@ public:
     const size_t size = element_size;
     if (extents == from.extents && is_contiguous() && from.is_contiguous())
       return buffer->copy(offset * size, 1, *from.buffer, from.offset * size, 1, count() * size, 1);
-    const auto common = [&](int axis) { return std::min(extents.sizes[axis], from.extents.sizes[axis]); };
+    const auto common = [&](int axis) {
+      return std::min(extents.sizes[axis], from.extents.sizes[axis]);
+    };
     for (int w = 0; w < common(3); ++w)
       for (int z = 0; z < common(2); ++z)
-        buffer->copy((offset + z * stride(2) + w * stride(3)) * size, stride(1) * size, *from.buffer,
-                     (from.offset + z * from.stride(2) + w * from.stride(3)) * size,
+        buffer->copy((offset + z * stride(2) + w * stride(3)) * size, stride(1) * size,
+                     *from.buffer, (from.offset + z * from.stride(2) + w * from.stride(3)) * size,
                      from.stride(1) * size, common(0) * size, common(1));
   }
 
@@ -183,7 +207,9 @@ public:
 
   // For the operators that read any stream's scalars on the host.
   size_t scalar_size = sizeof(float);
-  double (*load_scalar)(const void *) = nullptr;
+  double (*load_scalar)(const void *) = [](const void *from) -> double {
+    return *static_cast<const float *>(from);
+  };
 //@
 };
 
@@ -216,33 +242,53 @@ private:
   template <class Other> static void untyped(const Stream<Other> &) = delete;
 };
 
-//@ iter iterate
-// An iterator is a stream that starts with evenly spaced values, from `first` up to but without `end`.
-using iter = stream;
-
+//@ brook::iter
+// An iterator's first or last value. A scalar fills every component.
 struct Bound {
   float at[4] = {};
 
-  Bound(float all) : at{all, all, all, all} {}
+  Bound(float all = 0) : at{all, all, all, all} {}
   template <class V, class = decltype(V::y)> Bound(const V &v) {
     std::copy_n(&v.x, sizeof v / sizeof v.x, at);
   }
 };
 
-template <class T> stream iterate(const brk::Extents &extents, Bound first, Bound end) {
-  const Stream<T> result(extents, false);
-  constexpr int width = sizeof(T) / sizeof(float);
-  std::vector<float> values(result.count() * width);
-  for (size_t i = 0; i < values.size(); ++i) {
-    const int component = i % width, axis = extents.rank == 1 ? 0 : component;
-    const size_t n = extents.sizes[axis], position = i / width / result.stride(axis) % n;
-    values[i] = first.at[component] + double(end.at[component] - first.at[component]) * position / n;
+// A stream of evenly spaced values, from `first` up to but without `end`.
+class iter : public stream {
+public:
+  iter(const brk::Extents &extents, int width, Bound first, Bound end)
+      : stream(extents, width * sizeof(float), false) {
+    std::vector<float> values(count() * width);
+    for (size_t i = 0; i < values.size(); ++i) {
+      const int component = i % width, axis = extents.rank == 1 ? 0 : component;
+      const size_t n = extents.sizes[axis], position = i / width / stride(axis) % n;
+      const double span = end.at[component] - first.at[component];
+      values[i] = first.at[component] + span * position / n;
+    }
+    read(values.data());
   }
-  result.read(values.data());
-  return result;
+  // The extents slowest first, -1, the components of `first`, and those of `end`.
+  template <class Type, class... Numbers, class = std::enable_if_t<std::is_enum_v<Type>>>
+  iter(Type width, Numbers... numbers) : iter(from_list(width, {double(numbers)...})) {}
+
+private:
+  static iter from_list(int width, std::vector<double> list) {
+    const size_t rank = std::find(list.begin(), list.end(), -1) - list.begin();
+    std::reverse(list.begin(), list.begin() + rank);
+    Bound first, end;
+    for (int component = 0; component < width; ++component) {
+      first.at[component] = list.at(rank + 1 + component);
+      end.at[component] = list.at(rank + 1 + width + component);
+    }
+    return iter(brk::extents_of(rank, list.data()), width, first, end);
+  }
+};
+
+template <class T> iter iterate(const brk::Extents &extents, Bound first, Bound end) {
+  return iter(extents, sizeof(T) / sizeof(float), first, end);
 }
 
-//@ getDevices useDevices Device
+//@ getDevices useDevices brook::Device
 // Each thread chooses a device, on which it then creates streams and launches kernels.
 struct Device {
   int index;
@@ -268,11 +314,11 @@ inline Device *useDevices(const Device *devices, unsigned /*count*/, unsigned *o
   return getDevices("", nullptr) + brk::use_device(devices->index);
 }
 
-//@ initialize
+//@ brook::initialize
 // There is no back end to choose any more.
 inline void initialize(const char * /*name*/ = nullptr, void * /*context*/ = nullptr) {}
 
-//@ finalize
+//@ brook::finalize
 inline void finalize() { brk::wait_for_device(); }
 
 //@ sentinelStream
@@ -303,7 +349,9 @@ using brook::sentinelStream;
 //@
 
 //@ streamRead
-template <class = void> void streamRead(const brook::stream &to, const void *from) { to.read(from); }
+template <class = void> void streamRead(const brook::stream &to, const void *from) {
+  to.read(from);
+}
 //@ streamWrite
 template <class = void> void streamWrite(const brook::stream &from, void *to) { from.write(to); }
 //@ streamSwap
@@ -316,7 +364,9 @@ inline bool isnan_float(float value) { return isnan(value); }
 
 // The extents of the whole stream, x first. Spare components are 0.
 inline float4 streamSize(const brook::stream &of) {
-  const auto size = [&](int axis) { return axis < of.whole.rank ? float(of.whole.sizes[axis]) : 0; };
+  const auto size = [&](int axis) {
+    return axis < of.whole.rank ? float(of.whole.sizes[axis]) : 0;
+  };
   return {size(0), size(1), size(2), size(3)};
 }
 //@ scalars_of
@@ -339,10 +389,15 @@ inline void streamPrint(brook::stream values, bool /*flatten*/ = false) {
   size_t n = 0;
   for (const double scalar : scalars_of(values)) {
     printf("%s", width == 1 ? "" : n++ % width ? ", " : "{");
-    isnan(scalar) ? printf("NaN") : isinf(scalar) ? printf("inf")
-                  : printf("%3.2f", fabs(scalar) < 1e-6 ? 0 : scalar);
+    isnan(scalar)   ? printf("NaN")
+    : isinf(scalar) ? printf("inf")
+                    : printf("%3.2f", fabs(scalar) < 1e-6 ? 0 : scalar);
     n += width == 1;
-    printf("%s%s", width == 1 ? " " : n % width ? "" : "}", n % (width * values.shape().x) ? "" : "\n");
+    printf("%s%s",
+           width == 1  ? " "
+           : n % width ? ""
+                       : "}",
+           n % (width * values.shape().x) ? "" : "\n");
   }
 }
 //@
