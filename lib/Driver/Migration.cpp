@@ -18,7 +18,8 @@ bool migrateProject(const migrate::Options &options, bool overwrites) {
   for (const migrate::File &file : project->files) {
     const fs::path path = fs::path(options.output) / file.path;
     if (!overwrites && fs::exists(fs::symlink_status(path))) {
-      reporter.report(0, diag::err_unwritable_output, {path, "it exists, and only --force overwrites it"});
+      reporter.report(0, diag::err_unwritable_output,
+                      {path, "it exists, and only --force overwrites it"});
       return false;
     }
     files.push_back({path, file.bytes});

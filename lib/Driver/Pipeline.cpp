@@ -8,7 +8,6 @@
 #include "Frontend/SourceFileSystem.h"
 #include "Frontend/SourceText.h"
 #include "Kernel/MaskedProducts.h"
-#include "Migrate/Migrate.h"
 #include "Rewrite/Rewrite.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -68,23 +67,12 @@ rewrite::Additions compileKernels(Program &program, const Options &options) {
   return additions;
 }
 
-bool isExport(Emit emit) { return emit == Emit::CUDA || emit == Emit::OpenCL; }
-
-/// Keeps the user's text if it can, and otherwise prints the IR.
-migrate::Export exportKernels(Program &program, const Options &options) {
-  const bool isCuda = options.emit == Emit::CUDA;
-  const transforms::Options &flags = options.transforms;
-  if (flags.checked || flags.legacyMultiply || flags.maskedMultiply || !flags.printAfter.empty())
-    program.diagnostics.report(0, diag::warn_export_reprinted, {"a flag changes what the kernels compute or asks for their IR"});
-  else if (auto edited = migrate::exportKernels(program, isCuda ? migrate::cudaTarget() : migrate::openCLTarget()))
-    return *edited;
-  const std::string printed = emit::exportKernels(program.module, isCuda ? emit::ExportFormat::CUDA : emit::ExportFormat::OpenCL, flags, program.diagnostics);
-  if (isCuda && !options.header.empty())
-    program.diagnostics.report(0, diag::err_unwritable_output, {options.header, "kernels that are printed anew have no header; include their file"});
-  return {layOutForReading(printed)};
-}
-
 std::string render(Program &program, const Options &options, rewrite::Options rewriting) {
+  auto exportAs = [&](emit::ExportFormat format) {
+    const std::string text =
+        emit::exportKernels(program.module, format, options.transforms, program.diagnostics);
+    return format == emit::ExportFormat::IR ? text : layOutForReading(text);
+  };
   switch (options.emit) {
   case Emit::Source:
     return rewrite::writeSource(program, compileKernels(program, options), rewriting);
@@ -97,10 +85,11 @@ std::string render(Program &program, const Options &options, rewrite::Options re
                                        : rewrite::HeaderStyle::Functions,
                                    rewriting);
   case Emit::IR:
-    return emit::exportKernels(program.module, emit::ExportFormat::IR, options.transforms, program.diagnostics);
+    return exportAs(emit::ExportFormat::IR);
   case Emit::OpenCL:
+    return exportAs(emit::ExportFormat::OpenCL);
   case Emit::CUDA:
-    break;
+    return exportAs(emit::ExportFormat::CUDA);
   case Emit::Lifetimes:
   case Emit::Nothing:
     return analyse(program, options).charts;
@@ -127,10 +116,8 @@ void writeOutputs(Program &program, const Options &options) {
                                    options.output == "-" ? "" : options.output, options.header,
                                    options.lineDirectives, options.exportsHostFunctions};
   std::vector<OutputFile> files;
-  auto [text, launchers] = isExport(options.emit) ? exportKernels(program, options) : migrate::Export{render(program, options, rewriting)};
-  if (!options.header.empty() && options.emit == Emit::CUDA)
-    files.push_back({options.header, (rewrite::banner + ".\n#pragma once\n\n" + launchers).str()});
-  else if (!options.header.empty())
+  std::string text = render(program, options, rewriting);
+  if (!options.header.empty())
     files.push_back(
         {options.header, rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, rewriting)});
   if (!options.emptyHeader.empty())
@@ -151,7 +138,6 @@ void writeOutputs(Program &program, const Options &options) {
 
 bool translate(const Options &given) {
   Options options = given;
-  options.frontend.recordsSyntax = isExport(options.emit);
   std::vector<std::string> spared;
   for (std::string *path : {&options.header, &options.emptyHeader})
     if (options.sparesForeignHeaders && isHandWritten(*path, rewrite::banner))

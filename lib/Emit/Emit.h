@@ -22,7 +22,7 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
 
 enum class ExportFormat { IR, OpenCL, CUDA };
 
-/// The module's kernels, printed from the IR as a file that stands alone.
+/// The module's kernels as a file that stands alone.
 std::string exportKernels(ir::Module &module, ExportFormat format,
                           const transforms::Options &options, const Diagnostics &diagnostics);
 

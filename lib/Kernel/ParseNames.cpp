@@ -98,8 +98,11 @@ Expr Parser::parseNamed() {
   if (!syntax)
     return cursor.at("(") ? parseCall(name) : parseValue(name);
 
-  const bool isFunction = names.findKernel(name.text) || Checker::isBuiltin(unqualified(name.text)) || name.text.starts_with("__builtin_");
-  const HostName meaning = isFunction && !names.isLocal(name.text) ? HostName() : names.lookup(name.text);
+  const bool isFunction = names.findKernel(name.text) ||
+                          Checker::isBuiltin(unqualified(name.text)) ||
+                          name.text.starts_with("__builtin_");
+  const HostName meaning =
+      isFunction && !names.isLocal(name.text) ? HostName() : names.lookup(name.text);
   const bool isType = meaning.kind == HostName::Type;
   if (isType)
     record(SyntaxNode::Type, start, {Op::Zero, meaning.type});

@@ -10,7 +10,7 @@ file(CONFIGURE OUTPUT SupportSources.h CONTENT "@support_sources@}\n" @ONLY)
 
 brookc_library(Migrate USES_CLANG
   SOURCES BuildFile.cpp Document.cpp EditCalls.cpp EditDeclarations.cpp EditExpressions.cpp
-          EditPlaces.cpp Entries.cpp Excerpt.cpp Export.cpp HostDeclarations.cpp HostEditor.cpp
+          EditPlaces.cpp Entries.cpp Excerpt.cpp HostDeclarations.cpp HostEditor.cpp
           InactiveBranches.cpp Interfaces.cpp KernelEditor.cpp Kernels.cpp Launchers.cpp Library.cpp
           LibraryBuiltins.cpp LibraryStreams.cpp LibraryTypes.cpp LibraryVectors.cpp Migrate.cpp
           MigrateUnit.cpp Report.cpp Sequencing.cpp Sources.cpp SupportCode.cpp Target.cpp

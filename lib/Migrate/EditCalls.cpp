@@ -17,14 +17,17 @@ namespace {
 /// Whether C or CUDA has a function of this name that differs from Brook's.
 bool isTakenByC(StringRef name) {
   return name.starts_with("is") ||
-         llvm::is_contained({"fpclassify", "frexp", "ldexp", "modf", "remquo", "round", "roundf", "saturate",
-                             "scalbn", "signbit", "sincos", "all", "any", "lround", "llround", "lrint", "llrint", "ilogb"}, name);
+         llvm::is_contained({"fpclassify", "frexp", "ldexp", "modf", "remquo", "round", "roundf",
+                             "saturate", "scalbn", "signbit", "sincos", "all", "any", "lround",
+                             "llround", "lrint", "llrint", "ilogb"},
+                            name);
 }
 
 /// The built-in that a name such as `modff` is, if the checker expands it.
 StringRef expandedBuiltinNamed(StringRef name) {
   name.consume_front("__builtin_");
-  for (const StringRef known : {"frexp", "modf", "remquo", "sincos", "fpclassify", "lit", "refract"})
+  for (const StringRef known :
+       {"frexp", "modf", "remquo", "sincos", "fpclassify", "lit", "refract"})
     if (name == known || name.drop_back() == known)
       return known;
   return "";
@@ -36,7 +39,8 @@ void KernelEditor::nameCallee(const Node &call, const std::string &callee) {
   const Tokens name{indexOf(call.begin), indexOf(call.key) + 1};
   StringRef bare = callee;
   const bool isSupport = *target.supportScope && bare.consume_front(target.supportScope);
-  const bool keepsName = isSupport && bare == call.key->text && !isTakenByC(bare) && unit.import(bare.str());
+  const bool keepsName =
+      isSupport && bare == call.key->text && !isTakenByC(bare) && unit.import(bare.str());
   respell(name, keepsName ? bare.str() : callee);
 }
 
@@ -62,7 +66,8 @@ Type KernelEditor::editCall(const Node &node) {
     break;
   case Op::Push: {
     const Variable &vout = *call.variable;
-    const auto pushes = llvm::find_if(interface.pushes, [&](auto &entry) { return entry.first == &vout; });
+    const auto pushes =
+        llvm::find_if(interface.pushes, [&](auto &entry) { return entry.first == &vout; });
     edit(node[0]);
     const Wrapper pack = library.pack(vout.type);
     editor.wrap(tokensOf(node[0]), pushes->second + ", " + pack.before, pack.after);
@@ -76,7 +81,9 @@ Type KernelEditor::editCall(const Node &node) {
     condition(node[0]);
     if (!target.isCxx)
       nameCallee(node, library.printingAssert());
-    note(Note::Difference, node, target.isCxx ? "A failed assert now ends the program." : "A failed assert now only prints a message.");
+    note(Note::Difference, node,
+         target.isCxx ? "A failed assert now ends the program."
+                      : "A failed assert now only prints a message.");
     break;
   case Op::Literal: // NAN and its like, which both targets spell as C does.
     if (!editor.isFromMacro(indexOf(node.key)) || !node.key->text.ends_with("f"))
@@ -124,7 +131,8 @@ Type KernelEditor::editExpandedBuiltin(const Node &node, StringRef name) {
     if (argument.begin[-1].text == "&")
       editor.replace(tokensOf(argument).begin - 1, "");
     if (!addressSpace(*rootOf(argument), argument).empty())
-      note(Note::LeftToAPerson, argument, "a built-in's second result goes to shared memory or a scatter");
+      note(Note::LeftToAPerson, argument,
+           "a built-in's second result goes to shared memory or a scatter");
     passByReference(node, argument);
   }
   nameCallee(node, library.expandedBuiltin(name.str(), type, parameters));
@@ -138,16 +146,21 @@ void KernelEditor::passByReference(const Node &call, const Node &argument) {
   const Tokens tokens = tokensOf(argument);
   const bool isPartOfVector = place.kind != Node::Name && valueTypeOf(place[0]).isVector() &&
                               place.meaning.op == Op::Swizzle;
-  if (isInStream(place) && (root.type.encoding != Encoding::Plain ||
-                            (!target.isCxx && library.stored(root.type) != library.type(root.type))))
-    return note(Note::LeftToAPerson, argument, "a scatter's element, which is stored packed, is passed by reference");
+  if (isInStream(place) &&
+      (root.type.encoding != Encoding::Plain ||
+       (!target.isCxx && library.stored(root.type) != library.type(root.type))))
+    return note(Note::LeftToAPerson, argument,
+                "a scatter's element, which is stored packed, is passed by reference");
 
   if (isPartOfVector && type.isVector()) {
     // No reference can stand for a swizzle, so it is copied in and out.
-    const auto sharesRoot = [&](const Node &other) { return &other != &argument && rootOf(other) == &root; };
-    if (llvm::any_of(call.children, sharesRoot) || effectsOf(place).any() || place[0].meaning.op == Op::Swizzle ||
-        !addressSpace(root, place).empty())
-      return note(Note::LeftToAPerson, argument, "a swizzle is passed by reference, and a copy of it would not do");
+    const auto sharesRoot = [&](const Node &other) {
+      return &other != &argument && rootOf(other) == &root;
+    };
+    if (llvm::any_of(call.children, sharesRoot) || effectsOf(place).any() ||
+        place[0].meaning.op == Op::Swizzle || !addressSpace(root, place).empty())
+      return note(Note::LeftToAPerson, argument,
+                  "a swizzle is passed by reference, and a copy of it would not do");
     const std::string copy = addTemporary(type);
     edit(place);
     prologue.push_back(copy + " = " + editor.copy(tokensOf(place)));
@@ -156,7 +169,9 @@ void KernelEditor::passByReference(const Node &call, const Node &argument) {
     const std::string base = editor.copy(tokensOf(place[0]));
     epilogue.push_back(target.hasVectorArithmetic
                            ? format("{}.{} = {}", base, lettersOf(place.meaning.components), copy)
-                           : format("{}({}, {})", library.swizzleSetter(vector, place.meaning.components), base, copy));
+                           : format("{}({}, {})",
+                                    library.swizzleSetter(vector, place.meaning.components), base,
+                                    copy));
     return editor.remove(tokens, (target.isCxx ? "" : "&") + copy);
   }
 
@@ -181,13 +196,15 @@ void KernelEditor::passArray(const Node &argument, const Variable &parameter) {
   const Variable &root = *rootOf(argument);
   if (unit.interfaces.homesOf(parameter).contains(Home::Element) && !target.isCxx)
     note(Note::LeftToAPerson, argument, "an array inside a stream's element is passed to a helper");
-  if (!isInStream(argument) || !unit.interfaces.homesOf(parameter).contains(Home::Stream) || viewOf(root).role == viewOf(parameter).role)
+  if (!isInStream(argument) || !unit.interfaces.homesOf(parameter).contains(Home::Stream) ||
+      viewOf(root).role == viewOf(parameter).role)
     return;
   if (target.isCxx)
     editor.wrap(tokensOf(argument), "", ".clamped()");
   else
-    editor.remove(tokensOf(argument), format("({0}){{{1}.data, {1}.shape}}", library.view(viewOf(parameter)),
-                                             interface.variables.at(&root)));
+    editor.remove(tokensOf(argument),
+                  format("({0}){{{1}.data, {1}.shape}}", library.view(viewOf(parameter)),
+                         interface.variables.at(&root)));
 }
 
 Type KernelEditor::editKernelCall(const Node &node) {
@@ -201,15 +218,18 @@ Type KernelEditor::editKernelCall(const Node &node) {
     else
       operand(argument, parameter->type.plain(), Conversion::Implicit);
   }
-  respell({target.isCxx ? indexOf(node.key) : indexOf(node.begin), indexOf(node.key) + 1}, other.name);
+  respell({target.isCxx ? indexOf(node.key) : indexOf(node.begin), indexOf(node.key) + 1},
+          other.name);
 
   std::vector<std::string> added;
   if (!other.instance.empty())
     added.push_back(interface.instance);
   for (const Variable *stream : other.positions | std::views::keys) {
-    const Variable *input = positionedInput(node.meaning[llvm::find(callee.parameters, stream) - callee.parameters.begin()]);
-    added.push_back(input ? interface.positionOf(*input)
-                          : library.convert({Scalar::Int, 4}, {Scalar::Float, 4})(interface.instance));
+    const Variable *input = positionedInput(
+        node.meaning[llvm::find(callee.parameters, stream) - callee.parameters.begin()]);
+    added.push_back(
+        input ? interface.positionOf(*input)
+              : library.convert({Scalar::Int, 4}, {Scalar::Float, 4})(interface.instance));
   }
   for (const Variable *variable : other.shared)
     added.push_back(interface.variables.at(variable));
@@ -217,7 +237,8 @@ Type KernelEditor::editKernelCall(const Node &node) {
     added.push_back(interface.discarded);
     // The caller runs on, which only shows if it does more than compute its outputs.
     if (unit.mayActAfterDiscard(function))
-      note(Note::LeftToAPerson, node, "a helper discards, in a kernel that has effects besides its outputs");
+      note(Note::LeftToAPerson, node,
+           "a helper discards, in a kernel that has effects besides its outputs");
   }
   if (const unsigned close = tokensOf(node).end - 1; !added.empty())
     editor.bracket({close, close + 1}, (node.children.empty() ? "" : ", ") + join(added), "");
@@ -232,14 +253,16 @@ void KernelEditor::editPrintf(const Node &node) {
   while (!target.isCxx && longLong.match(pattern))
     pattern = longLong.sub("\\1\\2l", pattern);
   const unsigned first = indexOf(node.key) + 2;
-  const bool keepsFormat = unit.program.text.tokens[first].text == quote(pattern) &&
-                           node.children.size() == call.operands.size() &&
-                           llvm::all_of(call.operands, [](const Expr &value) { return value.type.isScalar(); });
+  const bool keepsFormat =
+      unit.program.text.tokens[first].text == quote(pattern) &&
+      node.children.size() == call.operands.size() &&
+      llvm::all_of(call.operands, [](const Expr &value) { return value.type.isScalar(); });
   respell({indexOf(node.begin), first - 1}, "printf");
   if (keepsFormat) {
     for (auto [argument, value] : zip(node.children, call.operands)) {
       const Type given = edit(argument);
-      if (given.isReal() != value.type.isReal() || (given.isInteger() && std::max<int>(given.size(), 4) != int(value.type.size())))
+      if (given.isReal() != value.type.isReal() ||
+          (given.isInteger() && std::max<int>(given.size(), 4) != int(value.type.size())))
         convert(argument, given, value.type, Conversion::Explicit);
     }
     return;
@@ -249,13 +272,16 @@ void KernelEditor::editPrintf(const Node &node) {
   std::vector<std::string> arguments{quote(pattern)};
   const Node *argument = node.children.data();
   for (const Expr &value : call.operands) {
-    while (argument->meaning.location != value.location && unconverted(argument->meaning).location != value.location &&
-           std::size_t(&node.children.back() - argument) > std::size_t(&call.operands.back() - &value))
+    while (argument->meaning.location != value.location &&
+           unconverted(argument->meaning).location != value.location &&
+           std::size_t(&node.children.back() - argument) >
+               std::size_t(&call.operands.back() - &value))
       ++argument;
     const Type given = valueTypeOf(*argument);
     const std::string name = hoist(*argument++);
     for (unsigned component = 0; component < given.width; ++component)
-      arguments.push_back(library.convert(given.component(), value.type.component())(componentOf(name, given, component)));
+      arguments.push_back(library.convert(given.component(), value.type.component())(
+          componentOf(name, given, component)));
   }
   editor.remove({first, tokensOf(node).end - 1}, join(arguments));
 }

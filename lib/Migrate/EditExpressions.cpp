@@ -17,7 +17,6 @@ namespace {
 /// C's usual arithmetic conversions, which rank the scalars as Brook does.
 Type promoted(const Type &a, const Type &b) { return std::max({a.scalar, b.scalar, Scalar::Int}); }
 
-
 bool bindsLoosely(const SyntaxNode &node) {
   return isOneOf(node.kind, {SyntaxNode::Binary, SyntaxNode::Conditional, SyntaxNode::Assignment});
 }
@@ -95,8 +94,8 @@ Type KernelEditor::dispatch(const Node &node, Use use) {
     return type;
   case Node::Sizeof:
     // The targets' vectors and structs may be of another size than the host's.
-    if (node.children.size() == 1 && node[0].kind == Node::Type && node[0].meaning.type.isScalar() &&
-        node[0].meaning.type.encoding == Encoding::Plain)
+    if (node.children.size() == 1 && node[0].kind == Node::Type &&
+        node[0].meaning.type.isScalar() && node[0].meaning.type.encoding == Encoding::Plain)
       editType(node[0]);
     else
       editor.remove(tokensOf(node), library.constant(node.meaning));
@@ -113,13 +112,16 @@ void KernelEditor::operand(const Node &node, const Type &type, Conversion conver
     convert(node, edit(node), type, conversion);
 }
 
-void KernelEditor::convert(const Node &node, const Type &from, const Type &to, Conversion conversion) {
+void KernelEditor::convert(const Node &node, const Type &from, const Type &to,
+                           Conversion conversion) {
   if (from == to || !to.isNumeric())
     return;
   const bool truncates = from.isReal() && to.isInteger() && to.scalar != Scalar::Bool;
   if (truncates && !library.isExact && node.kind != Node::Literal)
     note(Note::PlainOperator, node, "a conversion to an integer, if it is out of range");
-  const bool isAutomatic = from.isScalar() && (to.isScalar() || (target.hasVectorArithmetic && from.scalar != Scalar::Bool));
+  const bool isAutomatic =
+      from.isScalar() &&
+      (to.isScalar() || (target.hasVectorArithmetic && from.scalar != Scalar::Bool));
   if (conversion == Conversion::Implicit && isAutomatic && !(truncates && library.isExact))
     return;
 
@@ -149,7 +151,8 @@ Type KernelEditor::editLiteral(const Node &node) {
   StringRef text = node.key->text;
   if (value.type.isReal()) {
     const bool isHexadecimal = text.starts_with_insensitive("0x");
-    const bool isFloat = value.type == Scalar::Float, hasSuffix = text.consume_back_insensitive("f");
+    const bool isFloat = value.type == Scalar::Float,
+               hasSuffix = text.consume_back_insensitive("f");
     const bool isLong = text.consume_back_insensitive("l");
     const bool lacksPoint = text.find_first_of(isHexadecimal ? ".pP" : ".eE") == StringRef::npos;
     if (isFloat == hasSuffix && !isLong && !lacksPoint)
@@ -168,7 +171,9 @@ Type KernelEditor::editLiteral(const Node &node) {
   const bool isBadOctal = digits.starts_with("0") && llvm::all_of(digits, llvm::isDigit) &&
                           digits.find_first_of("89") != StringRef::npos;
   if (isBadOctal || digits.starts_with_insensitive("0b")) {
-    editor.replace(tokens, kernel::isWrappedLiteral(value) ? format("0x{:x}", std::uint32_t(value.integer)) : library.constant(value));
+    editor.replace(tokens, kernel::isWrappedLiteral(value)
+                               ? format("0x{:x}", std::uint32_t(value.integer))
+                               : library.constant(value));
   } else if (text.contains_insensitive("ll")) {
     editor.replace(tokens, digits.str() + (text.contains_insensitive("u") ? "uL" : "L"));
   }
@@ -186,7 +191,8 @@ void KernelEditor::separateArguments(const Node &node, llvm::ArrayRef<const Node
   editor.replace({position, whole.end}, "");
 }
 
-void KernelEditor::makeCall(const Node &node, const std::string &callee, llvm::ArrayRef<const Node *> operands) {
+void KernelEditor::makeCall(const Node &node, const std::string &callee,
+                            llvm::ArrayRef<const Node *> operands) {
   separateArguments(node, operands);
   editor.bracket(tokensOf(node), callee + "(", ")");
 }
@@ -212,7 +218,10 @@ void KernelEditor::noteUndefined(Op op, const Type &type, const Node &at) {
 Type KernelEditor::editUnary(const Node &node) {
   const Type type = node.meaning.type;
   const StringRef spelling = node.key->text;
-  const Op op = spelling == "-" ? Op::Negate : spelling == "~" ? Op::Complement : spelling == "+" ? Op::Add : Op::Not;
+  const Op op = spelling == "-"   ? Op::Negate
+                : spelling == "~" ? Op::Complement
+                : spelling == "+" ? Op::Add
+                                  : Op::Not;
   const Type given = edit(node[0]);
   if (op == Op::Not && type.isScalar()) {
     respell({indexOf(node.key), indexOf(node.key) + 1}, "!");
@@ -235,7 +244,8 @@ Type KernelEditor::editUnary(const Node &node) {
   return type;
 }
 
-auto KernelEditor::plan(Op op, const Type &type, const Type &left, const Type &right, const Node &at) -> Operation {
+auto KernelEditor::plan(Op op, const Type &type, const Type &left, const Type &right,
+                        const Node &at) -> Operation {
   noteUndefined(op, type, at);
   const std::string name = format("operator{}", spellingOf(op));
   const bool isOverloaded = type.isVector() && !target.hasVectorArithmetic;
@@ -246,7 +256,10 @@ auto KernelEditor::plan(Op op, const Type &type, const Type &left, const Type &r
     const Type result = isComparison(op) ? Scalar::Bool : type;
     if (promoted(left, isShift(op) ? left : right) == type && (right.isInteger() || type.isReal()))
       return {left, right, result};
-    const auto fitted = [&](const Type &given) { return given.scalar > type.scalar || promoted(left, right).scalar < type.scalar ? type : given; };
+    const auto fitted = [&](const Type &given) {
+      return given.scalar > type.scalar || promoted(left, right).scalar < type.scalar ? type
+                                                                                      : given;
+    };
     return {isShift(op) ? type : fitted(left), fitted(right), result};
   }
   // Both targets spread a scalar over a vector, unless it outranks the components.
@@ -257,7 +270,8 @@ auto KernelEditor::plan(Op op, const Type &type, const Type &left, const Type &r
   };
   Operation operation{isShift(op) ? type : kept(left), kept(right), type};
   if (isOverloaded)
-    library.overload(op, std::array{type.withWidth(operation.left.width), type.withWidth(operation.right.width)});
+    library.overload(op, std::array{type.withWidth(operation.left.width),
+                                    type.withWidth(operation.right.width)});
 
   return operation;
 }
@@ -265,7 +279,8 @@ auto KernelEditor::plan(Op op, const Type &type, const Type &left, const Type &r
 Type KernelEditor::editBinary(const Node &node) {
   const Expr &core = unconverted(node.meaning);
   const Type left = edit(node[0]), right = edit(node[1]), &type = core[0].type;
-  const Operation operation = type == Scalar::Bool ? Operation{left, right, type} : plan(core.op, type, left, right, node);
+  const Operation operation =
+      type == Scalar::Bool ? Operation{left, right, type} : plan(core.op, type, left, right, node);
   convert(node[0], left, operation.left, Conversion::Explicit);
   convert(node[1], right, operation.right, Conversion::Explicit);
   if (operation.function.empty())
@@ -281,7 +296,8 @@ Type KernelEditor::editConditional(const Node &node, Use use) {
     operand(node[0], test, Conversion::Explicit);
     operand(node[1], type, Conversion::Explicit);
     operand(node[2], type, Conversion::Explicit);
-    makeCall(node, library.operation(Op::Select, std::array{test, type, type}), {&node[0], &node[1], &node[2]});
+    makeCall(node, library.operation(Op::Select, std::array{test, type, type}),
+             {&node[0], &node[1], &node[2]});
     return type;
   }
   const Type given = edit(node[0]);
@@ -305,8 +321,10 @@ Type KernelEditor::editCast(const Node &node) {
   const Type type = node.meaning.type, given = edit(value, type.isVoid() ? Use::Drop : Use::Read);
   const bool isCStyle = node.key->text == "(";
   const bool truncates = given.isReal() && type.isInteger() && type.scalar != Scalar::Bool;
-  const bool isNative = type.isVoid() || given == type ||
-                        (given.isScalar() && (type.isScalar() || (target.hasVectorArithmetic && given.scalar != Scalar::Bool)));
+  const bool isNative =
+      type.isVoid() || given == type ||
+      (given.isScalar() &&
+       (type.isScalar() || (target.hasVectorArithmetic && given.scalar != Scalar::Bool)));
   if (isNative && (isCStyle || target.isCxx) && !(truncates && library.isExact)) {
     editType(node[0]);
     convert(value, given, type, Conversion::Implicit);
@@ -321,7 +339,8 @@ Type KernelEditor::editConstruct(const Node &node) {
   const Type type = node.meaning.type;
   const bool isNamed = !node.children.empty() && node[0].kind == Node::Type;
   const llvm::ArrayRef<Node> arguments = llvm::ArrayRef(node.children).drop_front(isNamed);
-  const Tokens whole = tokensOf(node), name{whole.begin, isNamed ? tokensOf(node[0]).end : whole.begin};
+  const Tokens whole = tokensOf(node),
+               name{whole.begin, isNamed ? tokensOf(node[0]).end : whole.begin};
   const auto rename = [&](const std::string &spelling) {
     isNamed ? editor.remove(name, spelling) : editor.bracket(whole, spelling, "");
   };

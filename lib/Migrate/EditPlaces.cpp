@@ -12,8 +12,9 @@ using kernel::SyntaxNode;
 namespace {
 
 bool isSwizzle(const SyntaxNode &node) {
-  return isOneOf(node.kind, {SyntaxNode::Member, SyntaxNode::Subscript}) && node.meaning.op == Op::Swizzle &&
-         valueTypeOf(node[0]).isVector() && (node.kind == SyntaxNode::Member || !node[0].meaning.type.isArray());
+  return isOneOf(node.kind, {SyntaxNode::Member, SyntaxNode::Subscript}) &&
+         node.meaning.op == Op::Swizzle && valueTypeOf(node[0]).isVector() &&
+         (node.kind == SyntaxNode::Member || !node[0].meaning.type.isArray());
 }
 
 /// The checker merges a swizzle of a swizzle, and this finds the vector that they both apply to.
@@ -23,7 +24,8 @@ const SyntaxNode &swizzledIn(const SyntaxNode &swizzle) {
 }
 
 /// The subscripts of one array, as in `g[y][x]`, and the array.
-std::pair<const SyntaxNode *, std::vector<const SyntaxNode *>> splitElement(const SyntaxNode &node) {
+std::pair<const SyntaxNode *, std::vector<const SyntaxNode *>>
+splitElement(const SyntaxNode &node) {
   std::vector<const SyntaxNode *> subscripts;
   const SyntaxNode *base = &node;
   for (; base->kind == SyntaxNode::Subscript && (*base)[0].meaning.type.isArray();
@@ -64,7 +66,8 @@ const std::string &KernelEditor::copyLocally(const Variable &global) {
   std::string &name = interface.variables[&global];
   if (name.empty()) {
     name = interface.reserveName(global.name + "_copy");
-    temporaries.push_back(format("{} = {};", library.declare(global.type, name), library.constant(*global.initializer)));
+    temporaries.push_back(format("{} = {};", library.declare(global.type, name),
+                                 library.constant(*global.initializer)));
   }
   return name;
 }
@@ -76,7 +79,9 @@ Type KernelEditor::editName(const Node &node) {
   if (!variable) {
     if (!unit.isVisible(kernel, node))
       editor.remove(tokens, "(" + library.constant(node.meaning) + ")");
-    return type.scalar == Scalar::Bool || unit.isVisible(kernel, node) ? type : Type(std::max(type.scalar, Scalar::Int));
+    return type.scalar == Scalar::Bool || unit.isVisible(kernel, node)
+               ? type
+               : Type(std::max(type.scalar, Scalar::Int));
   }
   if (variable == initialized)
     editor.remove(tokens, library.zeroValue(type));
@@ -99,7 +104,10 @@ Type KernelEditor::editMember(const Node &node, Use use) {
   const Type type = valueTypeOf(node);
   const Tokens whole = tokensOf(node);
   const Node &base = isSwizzle(node) ? swizzledIn(node) : node[0];
-  const Use baseUse = use == Use::Write || (use == Use::PassArray && rootOf(node) && viewOf(*rootOf(node)).role == Role::Scatter) ? Use::Write : Use::Read;
+  const Use baseUse = use == Use::Write || (use == Use::PassArray && rootOf(node) &&
+                                            viewOf(*rootOf(node)).role == Role::Scatter)
+                          ? Use::Write
+                          : Use::Read;
   const Type given = edit(base, baseUse);
   const Tokens before{whole.begin, tokensOf(base).begin}, after{tokensOf(base).end, whole.end};
   if (given.isScalar()) {
@@ -109,7 +117,8 @@ Type KernelEditor::editMember(const Node &node, Use use) {
       editor.wrap(whole, "(", ")");
     return type;
   }
-  if (given.record && type.isNumeric() && given.record->fields[node.meaning.field].type.encoding != Encoding::Plain && target.isCxx)
+  if (given.record && type.isNumeric() &&
+      given.record->fields[node.meaning.field].type.encoding != Encoding::Plain && target.isCxx)
     note(Note::LeftToAPerson, node, "a member of a struct has a fixed-point type");
 
   const std::span<const unsigned char> components = node.meaning.components;
@@ -117,13 +126,16 @@ Type KernelEditor::editMember(const Node &node, Use use) {
     makeCall(node, library.swizzle(given, components), {&base});
     return type;
   }
-  const std::string name = given.record ? library.fieldName(given.record->fields[node.meaning.field].name) : lettersOf(components);
+  const std::string name = given.record
+                               ? library.fieldName(given.record->fields[node.meaning.field].name)
+                               : lettersOf(components);
   editor.replace(before, "");
   if (after.end - after.begin == 2)
     respell({after.begin + 1, after.end}, name);
   else
     editor.replace(after, "." + name);
-  if (given.record && base.kind == Node::Name && base.meaning.variable && isPointer(*base.meaning.variable)) {
+  if (given.record && base.kind == Node::Name && base.meaning.variable &&
+      isPointer(*base.meaning.variable)) {
     editor.replace(tokensOf(base), interface.variables.at(base.meaning.variable));
     editor.replace(after.begin, "->");
   }
@@ -156,7 +168,8 @@ Type KernelEditor::editComponent(const Node &node, Use use) {
   }
   if (isSwizzle(withoutParentheses(node[0])))
     note(Note::LeftToAPerson, node, "a component of a swizzle is written by a subscript");
-  editor.wrap(tokensOf(node[0]), format("(({}{} *)&", addressSpace(*rootOf(node), node), library.type(type)), ")");
+  editor.wrap(tokensOf(node[0]),
+              format("(({}{} *)&", addressSpace(*rootOf(node), node), library.type(type)), ")");
   guardWrite(node, {{&node[1], vector.width}});
   return type;
 }
@@ -187,14 +200,16 @@ std::string KernelEditor::editElement(const Node &node, Use use, bool stores) {
   const bool writes = use == Use::Write;
   if (target.isCxx && view.role == Role::Scatter && !writes && !isRow) {
     editor.wrap(tokensOf(*array), "", ".clamped()");
-  } else if (!target.isCxx && (isRow || subscripts.size() > rank || (subscripts.size() > 1 && subscripts.size() < rank))) {
+  } else if (!target.isCxx && (isRow || subscripts.size() > rank ||
+                               (subscripts.size() > 1 && subscripts.size() < rank))) {
     note(Note::LeftToAPerson, node, "a row of a gather or scatter is passed to a helper");
   } else if (!target.isCxx) {
-    if (writes && !stores && unit.isExport)
-      note(Note::LeftToAPerson, node, "a part of a scatter's element is written");
     std::vector<const Node *> operands{array};
     llvm::append_range(operands, subscripts);
-    std::string name = library.element(view, types, stores ? Library::Access::Store : writes ? Library::Access::Write : Library::Access::Read);
+    std::string name = library.element(view, types,
+                                       stores   ? Library::Access::Store
+                                       : writes ? Library::Access::Write
+                                                : Library::Access::Read);
     if (stores) {
       separateArguments(node, operands);
       return name;
@@ -216,13 +231,17 @@ void KernelEditor::editLocalElement(const Node &node, Use use) {
   edit(*array, use == Use::Write ? use : Use::PassArray);
   const bool isParameter = array->kind == Node::Name && array->meaning.variable->isStreamArray();
 
-  if (const Type type = valueTypeOf(*subscripts[0]); type.isVector() || (use != Use::PassArray && subscripts.size() < extents.size())) {
+  if (const Type type = valueTypeOf(*subscripts[0]);
+      type.isVector() || (use != Use::PassArray && subscripts.size() < extents.size())) {
     const std::string &vector = hoist(*subscripts[0]);
     std::vector<std::string> parts;
     for (unsigned axis = extents.size(); axis-- > 0;) {
-      std::string part = axis < type.width || type.isScalar() ? library.subscript(type.component())(componentOf(vector, type, axis)) : "0";
+      std::string part = axis < type.width || type.isScalar()
+                             ? library.subscript(type.component())(componentOf(vector, type, axis))
+                             : "0";
       if (const unsigned extent = extents[extents.size() - 1 - axis]; extent && library.isExact)
-        part = format("{}({}, {})", library.builtin(*findBuiltin("__clamp_index"), Scalar::Int), part, extent);
+        part = format("{}({}, {})", library.builtin(*findBuiltin("__clamp_index"), Scalar::Int),
+                      part, extent);
       parts.push_back(part);
     }
     editor.remove(tokensOf(*subscripts[0]), join(parts, "]["));
@@ -245,21 +264,27 @@ void KernelEditor::editLocalElement(const Node &node, Use use) {
       unproven.emplace_back(subscript, axis == 0 && isParameter ? 0 : extents[axis]);
   }
   const Variable *root = rootOf(node);
-  const bool mayWrite = use == Use::Write || (use == Use::PassArray && root && !isInStream(node) && !unit.interfaces.isGeneric(*root) && !root->isConst && root->role != Role::Global);
+  const bool mayWrite = use == Use::Write || (use == Use::PassArray && root && !isInStream(node) &&
+                                              !unit.interfaces.isGeneric(*root) && !root->isConst &&
+                                              root->role != Role::Global);
   if (mayWrite || !library.isExact)
     return guardWrite(node, unproven);
   for (const auto &[subscript, extent] : unproven)
     if (extent)
-      editor.wrap(tokensOf(*subscript), library.builtin(*findBuiltin("__clamp_index"), Scalar::Int) + "(", format(", {})", extent));
+      editor.wrap(tokensOf(*subscript),
+                  library.builtin(*findBuiltin("__clamp_index"), Scalar::Int) + "(",
+                  format(", {})", extent));
 }
 
 /// Sends a write that is out of range to a temporary.
-void KernelEditor::guardWrite(const Node &node, llvm::ArrayRef<std::pair<const Node *, unsigned>> subscripts) {
+void KernelEditor::guardWrite(const Node &node,
+                              llvm::ArrayRef<std::pair<const Node *, unsigned>> subscripts) {
   std::vector<std::string> steps, tests;
   const bool canRedirect = library.isExact && addressSpace(*rootOf(node), node).empty();
   for (const auto &[subscript, extent] : subscripts) {
     if (!canRedirect || !extent) {
-      note(Note::PlainOperator, node, "a subscript of a local array or a vector, if it is out of range");
+      note(Note::PlainOperator, node,
+           "a subscript of a local array or a vector, if it is out of range");
       continue;
     }
     const std::string name = addTemporary(Scalar::Int);
@@ -278,8 +303,11 @@ void KernelEditor::editStore(const Node &node, const Node *value, const Wrapper 
   const bool isSwizzled = isSwizzle(place) && place.meaning.components.size() > 1;
   std::string setter;
   Wrapper pack, unpack;
-  if (isSwizzled && isInStream(place) && library.stored(storageOf(swizzledIn(place)).first, storageOf(place).second) != library.type(valueTypeOf(swizzledIn(place))))
-    note(Note::LeftToAPerson, place, "a swizzle of a scatter's element is written, which is stored packed");
+  if (isSwizzled && isInStream(place) &&
+      library.stored(storageOf(swizzledIn(place)).first, storageOf(place).second) !=
+          library.type(valueTypeOf(swizzledIn(place))))
+    note(Note::LeftToAPerson, place,
+         "a swizzle of a scatter's element is written, which is stored packed");
   if (isSwizzled && !target.hasVectorArithmetic) {
     const Node &base = swizzledIn(place);
     setter = library.swizzleSetter(edit(base, Use::Write), place.meaning.components);
@@ -350,10 +378,15 @@ Type KernelEditor::editAssignment(const Node &node, Use use) {
   const Node &bare = withoutParentheses(place);
   const bool isOverloaded = type.isVector() && !target.hasVectorArithmetic;
   const bool staysCompound =
-      !changesTarget && operation.function.empty() && operation.left == type && !(truncates && library.isExact) &&
-      (type.isScalar() ? core.type.isScalar() && (value || type != Scalar::Bool) : value && core.type == type) &&
-      !(isInStream(place) && (!library.pack(storageOf(place).first, storageOf(place).second).empty() || !target.isCxx)) &&
-      !(isOverloaded && (isSwizzle(bare) || (bare.kind == Node::Member && type.width != 3) || !unit.import(format("operator{}=", spellingOf(core.op)))));
+      !changesTarget && operation.function.empty() && operation.left == type &&
+      !(truncates && library.isExact) &&
+      (type.isScalar() ? core.type.isScalar() && (value || type != Scalar::Bool)
+                       : value && core.type == type) &&
+      !(isInStream(place) &&
+        (!library.pack(storageOf(place).first, storageOf(place).second).empty() ||
+         !target.isCxx)) &&
+      !(isOverloaded && (isSwizzle(bare) || (bare.kind == Node::Member && type.width != 3) ||
+                         !unit.import(format("operator{}=", spellingOf(core.op)))));
   if (staysCompound) {
     if (isOverloaded)
       library.overloadAssignment(core.op, type, type.withWidth(operation.right.width));
@@ -367,9 +400,11 @@ Type KernelEditor::editAssignment(const Node &node, Use use) {
   if (yieldsOld)
     old = hold(old);
   const std::string left = library.convert(type, operation.left)(old);
-  const bool isLoose = value && operation.function.empty() && isOneOf(value->kind, {Node::Binary, Node::Conditional, Node::Assignment});
+  const bool isLoose = value && operation.function.empty() &&
+                       isOneOf(value->kind, {Node::Binary, Node::Conditional, Node::Assignment});
   Wrapper around = operation.function.empty()
-                       ? Wrapper{format("{} {} {}", left, spellingOf(core.op), isLoose ? "(" : ""), isLoose ? ")" : ""}
+                       ? Wrapper{format("{} {} {}", left, spellingOf(core.op), isLoose ? "(" : ""),
+                                 isLoose ? ")" : ""}
                        : Wrapper{format("{}({}, ", operation.function, left), ")"};
   if (!value)
     around.before += library.convert(given, operation.right)("1");

@@ -12,7 +12,8 @@ using namespace ir;
 
 namespace {
 
-const char *const cudaReduction = R"(  brk::reduce({input}, {output}, {pass}, [&]({type} &{total}, {type} {next}) {{ {combine}; }});
+const char *const cudaReduction =
+    R"(  brk::reduce({input}, {output}, {pass}, [&]({type} &{total}, {type} {next}) {{ {combine}; }});
 )";
 
 const char *const openCLReduction = R"(  __local {type} {partial}[{size}];
@@ -32,16 +33,6 @@ const char *const openCLReduction = R"(  __local {type} {partial}[{size}];
     {output}[get_group_id(0)] = {result};
 )";
 
-const char *const runsReduction = R"(  const {long} {size} = {count}(brk_block), {runs} = ({size} - 1) / {length} + 1;
-  const {long} {index} = {thread}, {first} = {index} % {runs} * {length};
-  if ({index} >= {count}({shape}) / {size} * {runs})
-    return;
-  {type} {total} = {firstOperand};
-  for ({long} {k} = {first} + 1; {k} < {first} + {length} && {k} < {size}; ++{k})
-    {combine};
-  {output}[{index}] = {result};
-)";
-
 /// How many partial results a group of an OpenCL reduction holds. The support header agrees.
 unsigned reductionGroupSize(const Type &type) {
   return std::bit_floor(std::clamp<std::uint64_t>(8192 / type.size(), 1, 256));
@@ -49,9 +40,11 @@ unsigned reductionGroupSize(const Type &type) {
 
 } // namespace
 
-std::string layOutCall(const std::string &head, const std::vector<std::string> &arguments, const std::string &tail) {
+std::string layOutCall(const std::string &head, const std::vector<std::string> &arguments,
+                       const std::string &tail) {
   std::string text = head + "(";
-  const bool hangs = text.size() > lineLength / 2 && text.size() + join(arguments).size() + tail.size() >= lineLength;
+  const bool hangs = text.size() > lineLength / 2 &&
+                     text.size() + join(arguments).size() + tail.size() >= lineLength;
   const std::string indent(hangs ? head.find_first_not_of(' ') + 4 : text.size(), ' ');
   for (auto [index, argument] : enumerate(arguments)) {
     const std::string piece = argument + (index + 1 < arguments.size() ? "," : "");
@@ -76,7 +69,7 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
     names.takenNames.insert(names.variables.at(variable));
   for (const Variable *variable : function.parameters) {
     Parameter parameter{*variable, names.variables.at(variable)};
-    const bool isResized = !unit.isExport && isOneOf(variable->role, {Role::Input, Role::Iterator}) &&
+    const bool isResized = isOneOf(variable->role, {Role::Input, Role::Iterator}) &&
                            contains(names.positions | std::views::keys, variable);
     if (variable->isStreamArray() || isResized)
       parameter.extra = names.reserveName(parameter.name + "_shape");
@@ -85,30 +78,28 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
     parameters.push_back(std::move(parameter));
   }
   llvm::StringRef base = names.name;
-  if (!unit.isExport)
-    base.consume_back("_element");
-  entryName = names.reserveName((unit.isExport && !target.isReserved(function.name) ? function.name : base.str()) + "_kernel");
+  base.consume_back(elementSuffix);
+  entryName = names.reserveName(base.str() + "_kernel");
   shape = names.reserveName("shape");
-  index = names.reserveName(llvm::any_of(parameters, [](auto &one) { return one.name == "i"; }) ? "element" : "i");
+  index = names.reserveName(
+      llvm::any_of(parameters, [](auto &one) { return one.name == "i"; }) ? "element" : "i");
   if (function.groupSize)
     groupSize = std::to_string(function.groupSize);
   // A macro that gives the size stays in use.
-  if (const auto &first = kernel.syntax[0][0]; first.kind == kernel::SyntaxNode::Constant && first[0].kind == kernel::SyntaxNode::Literal && !unit.isExport) {
+  if (const auto &first = kernel.syntax[0][0];
+      first.kind == kernel::SyntaxNode::Constant && first[0].kind == kernel::SyntaxNode::Literal) {
     const unsigned token = first.begin - unit.program.text.tokens.data();
     groupSize = TokenEditor(unit.program.text).copy({token, token + 1});
   }
 }
 
 const Entry::Parameter &Entry::parameterWith(Role role) const {
-  return *llvm::find_if(parameters, [&](const Parameter &one) { return one.variable.role == role; });
+  return *llvm::find_if(parameters,
+                        [&](const Parameter &one) { return one.variable.role == role; });
 }
 
 std::string Entry::obstacle() const {
   const auto isFixed = [](const Variable *one) { return one->type.encoding != Encoding::Plain; };
-  if (unit.isExport && (function.has(Role::Iterator) || llvm::any_of(function.parameters, isFixed)))
-    return "a kernel takes an iterator or a fixed-point type";
-  if (unit.isExport && !target.isCxx && containsOp(function, Op::Barrier))
-    return "a kernel has a barrier, which the spare work-items of the last group must reach";
   if (function.has(Role::Reduce) && isFixed(&parameterWith(Role::Reduce).variable))
     return "a reduction has a fixed-point type";
   if (function.has(Role::Vout) && containsOp(function, Op::Printf))
@@ -123,7 +114,7 @@ std::string Entry::obstacle() const {
 }
 
 std::vector<std::string> Entry::declareParameters() {
-  const std::string shapeType = target.isCxx && !unit.isExport ? "brk::Shape" : "brk_shape";
+  const std::string shapeType = target.isCxx ? "brk::Shape" : "brk_shape";
   std::vector<std::string> declarations;
   for (const auto &[variable, name, extra] : parameters) {
     const std::string type = library.stored(variable.type);
@@ -131,18 +122,17 @@ std::vector<std::string> Entry::declareParameters() {
     declarations.push_back(variable.role == Role::Constant
                                ? type + " " + name
                                : format("{}{}{} *{}{}", target.global, isRead ? "const " : "", type,
-                                        variable.role == Role::Gather ? target.restricted : "", name));
+                                        variable.role == Role::Gather ? target.restricted : "",
+                                        name));
     if (variable.role == Role::Vout)
       declarations.push_back(format("{}{} *{}", target.global, target.longType, extra));
     else if (!extra.empty())
       declarations.push_back(shapeType + " " + extra);
   }
-  if (function.isReduction && !unit.isExport)
+  if (function.isReduction)
     declarations.push_back((target.isCxx ? "brk::Pass " : "brk_pass ") + shape);
   else
     declarations.push_back(shapeType + " " + shape);
-  if (function.isReduction && unit.isExport)
-    declarations.emplace_back("brk_shape brk_block");
   if (hasDomain)
     declarations.push_back(target.isCxx ? "brk::Box brk_box" : "brk_box brk_box");
   return declarations;
@@ -152,13 +142,15 @@ std::vector<std::string> Entry::declareParameters() {
 std::string Entry::argumentFor(const Parameter &parameter) {
   if (!parameter.variable.isStreamArray())
     return library.unpack(parameter.variable.type)(parameter.name);
-  return format("{}{{{}, {}}}", target.isCxx ? "" : "(" + library.view(parameter.variable) + ")", parameter.name, parameter.extra);
+  return format("{}{{{}, {}}}", target.isCxx ? "" : "(" + library.view(parameter.variable) + ")",
+                parameter.name, parameter.extra);
 }
 
 std::string Entry::zeroShared(const Variable &variable) {
   const std::string &name = names.variables.at(&variable);
-  return format("  {}{};\n  {}({}{}, sizeof {});\n", target.shared, library.declare(variable.type, name),
-                support("zero_shared"), variable.type.isArray() ? "" : "&", name, name);
+  return format("  {}{};\n  {}({}{}, sizeof {});\n", target.shared,
+                library.declare(variable.type, name), support("zero_shared"),
+                variable.type.isArray() ? "" : "&", name, name);
 }
 
 std::string Entry::map() {
@@ -170,9 +162,11 @@ std::string Entry::map() {
     text += format("  {};\n", target.barrier);
   text += format("  const size_t {0} = {1};\n  if ({0} >= {2}({3}))\n    return;\n", index,
                  target.threadInGrid, support("shape_count"), shape);
-  const std::string instance = names.instance.empty() ? names.reserveName("instance") : names.instance;
+  const std::string instance =
+      names.instance.empty() ? names.reserveName("instance") : names.instance;
   if (!names.instance.empty() || !names.positions.empty() || hasDomain)
-    text += format("  const int4 {} = {}({}, {});\n", instance, support("position_of"), index, shape);
+    text +=
+        format("  const int4 {} = {}({}, {});\n", instance, support("position_of"), index, shape);
   if (hasDomain)
     text += format("  if (!{}(brk_box, {}))\n    return;\n", support("box_contains"), instance);
 
@@ -183,18 +177,25 @@ std::string Entry::map() {
     const std::string element = format("{}[{}]", name, index);
     if (contains(names.positions | std::views::keys, &variable))
       positions.push_back(library.convert({Scalar::Int, 4}, {Scalar::Float, 4})(
-          extra.empty() || variable.isByReference() ? instance : format("{}({}, {}, {})", support("resized_position"), instance, shape, extra)));
+          extra.empty() || variable.isByReference()
+              ? instance
+              : format("{}({}, {}, {})", support("resized_position"), instance, shape, extra)));
     if (variable.role == Role::Input || variable.role == Role::Iterator) {
       arguments.push_back(library.unpack(variable.type)(element));
     } else if (variable.role == Role::Output) {
       const std::string value = names.reserveName(name + "_value");
       text += format("  {}{};\n", library.declare(type, value),
-                     keepsOldValue(function, variable) || unit.hasInactiveText(kernel) ? " = " + library.unpack(variable.type)(element) : "");
+                     keepsOldValue(function, variable) || unit.hasInactiveText(kernel)
+                         ? " = " + library.unpack(variable.type)(element)
+                         : "");
       arguments.push_back(address + value);
       stores += format("  {} = {};\n", element, library.pack(variable.type)(value));
     } else if (variable.role == Role::Vout) {
-      const std::string &own = llvm::find_if(names.pushes, [&](auto &one) { return one.first == &parameter.variable; })->second;
-      text += format("  {0} {1} = {{{2} ? {2} + {3}[{4}] : {2}, {5}, 0}};\n", library.pushes(variable.type), own, name, extra, index, variable.pushLimit);
+      const std::string &own = llvm::find_if(names.pushes, [&](auto &one) {
+                                 return one.first == &parameter.variable;
+                               })->second;
+      text += format("  {0} {1} = {{{2} ? {2} + {3}[{4}] : {2}, {5}, 0}};\n",
+                     library.pushes(variable.type), own, name, extra, index, variable.pushLimit);
       arguments.push_back(library.zeroValue(type));
       pushes.push_back(address + own);
       counts += format("  if (!{})\n    {}[{}] = {}.count;\n", name, extra, index, own);
@@ -220,9 +221,10 @@ std::string Entry::map() {
 std::string Entry::combine(const std::string &total, const std::string &next) {
   std::vector<std::string> arguments;
   for (const Parameter &parameter : parameters)
-    arguments.push_back(parameter.variable.role == Role::Input    ? next
-                        : parameter.variable.role == Role::Reduce ? (target.isCxx ? "" : "&") + total
-                                                                  : argumentFor(parameter));
+    arguments.push_back(parameter.variable.role == Role::Input ? next
+                        : parameter.variable.role == Role::Reduce
+                            ? (target.isCxx ? "" : "&") + total
+                            : argumentFor(parameter));
   return names.name + "(" + join(arguments) + ")";
 }
 
@@ -232,52 +234,38 @@ std::string Entry::reduction() {
   const Type &type = output.variable.type;
   const std::string total = names.reserveName("total"), next = names.reserveName("next");
   if (target.isCxx)
-    return format(cudaReduction, arg("input", input.name), arg("output", output.name), arg("pass", shape),
-                  arg("type", library.type(type)), arg("total", total), arg("next", next), arg("combine", combine(total, next)));
+    return format(cudaReduction, arg("input", input.name), arg("output", output.name),
+                  arg("pass", shape), arg("type", library.type(type)), arg("total", total),
+                  arg("next", next), arg("combine", combine(total, next)));
   const std::string partial = names.reserveName("partial"), share = names.reserveName("share"),
                     lane = names.reserveName("lane"), stride = names.reserveName("stride");
   const auto operand = [&](const std::string &k) {
-    return library.unpack(type)(format("{}[operand_index({}, {}.block, {})]", input.name, shape, share, k));
+    return library.unpack(type)(
+        format("{}[operand_index({}, {}.block, {})]", input.name, shape, share, k));
   };
   return format(openCLReduction, arg("type", library.type(type)), arg("partial", partial),
-                arg("size", reductionGroupSize(type)), arg("lane", lane), arg("share", share), arg("pass", shape),
-                arg("total", total), arg("first", operand(share + ".first")), arg("index", index),
-                arg("combineOperand", combine(total, operand(index))), arg("stride", stride),
+                arg("size", reductionGroupSize(type)), arg("lane", lane), arg("share", share),
+                arg("pass", shape), arg("total", total), arg("first", operand(share + ".first")),
+                arg("index", index), arg("combineOperand", combine(total, operand(index))),
+                arg("stride", stride),
                 arg("combinePartial", combine(total, format("{}[{} + {}]", partial, lane, stride))),
                 arg("output", output.name), arg("result", library.pack(type)(total)));
 }
 
-std::string Entry::exportedReduction() {
-  using fmt::arg;
-  const Parameter &input = parameterWith(Role::Input), &output = parameterWith(Role::Reduce);
-  const Type &type = output.variable.type;
-  const std::string total = names.reserveName("total"), runs = names.reserveName("runs"),
-                    first = names.reserveName("first"), k = names.reserveName("k");
-  const auto operand = [&](const std::string &which) {
-    return library.unpack(type)(format("{}[{}({}, brk_block, {} / {}, {})]", input.name, support("index_in_block"), shape, index, runs, which));
-  };
-  return format(runsReduction, arg("long", target.longType), arg("size", names.reserveName("size")),
-                arg("count", support("shape_count")), arg("runs", runs), arg("length", exportedRunLength),
-                arg("index", index), arg("thread", target.threadInGrid), arg("first", first), arg("shape", shape),
-                arg("type", library.type(type)), arg("total", total), arg("firstOperand", operand(first)), arg("k", k),
-                arg("combine", combine(total, operand(k))), arg("output", output.name), arg("result", library.pack(type)(total)));
-}
-
 std::string Entry::deviceCode() {
   std::string comment;
-  if (function.isReduction && unit.isExport)
-    comment = format("// One pass. Each block of the input is cut into runs of {} operands, and thread number\n"
-                     "// block * runs + run folds one, in order. Repeat on the results until one run is left.\n", exportedRunLength);
-  else if (function.has(Role::Vout))
-    comment = "// Given null for each vout, this counts each element's pushes into its offsets. Once those are\n"
+  if (function.has(Role::Vout))
+    comment = "// Given null for each vout, this counts each element's pushes into its offsets. "
+              "Once those are\n"
               "// summed, it stores the pushes.\n";
   else if (function.groupSize)
     comment = format("// Runs in groups of {}.\n", groupSize);
-  if (function.isReduction && !unit.isExport)
+  if (function.isReduction)
     shape = names.reserveName("pass");
-  const std::string head = layOutCall(format("{}{} void {}", target.isCxx && !unit.isExport ? "static " : "", target.entry, entryName),
-                                      declareParameters(), " {\n");
-  return comment + head + (!function.isReduction ? map() : unit.isExport ? exportedReduction() : reduction()) + "}\n";
+  const std::string head =
+      layOutCall(format("{}{} void {}", target.isCxx ? "static " : "", target.entry, entryName),
+                 declareParameters(), " {\n");
+  return comment + head + (function.isReduction ? reduction() : map()) + "}\n";
 }
 
 } // namespace brookc::migrate

@@ -19,9 +19,6 @@ public:
   /// Of the function that callers know by the kernel's name, which takes streams.
   std::string prototype();
   std::string launcher();
-  /// Of an export's `launch_NAME`, which takes device pointers.
-  std::string exportedPrototype(bool hasDefaults);
-  std::string exportedLauncher();
 
   /// Why the kernel cannot have an entry, or else empty.
   std::string obstacle() const;
@@ -38,11 +35,11 @@ private:
   std::string map();
   std::string zeroShared(const ir::Variable &variable);
   std::string reduction();
-  std::string exportedReduction();
   std::string combine(const std::string &total, const std::string &next);
   std::string hostType(const ir::Variable &parameter) const;
   std::string hostSignature();
-  std::string launchStatement(const std::string &grid, std::vector<std::string> arguments, unsigned indent) const;
+  std::string launchStatement(const std::string &grid, std::vector<std::string> arguments,
+                              unsigned indent) const;
   const Parameter &parameterWith(ir::Role role) const;
   std::string support(const char *name) const { return target.supportScope + std::string(name); }
 
@@ -58,9 +55,7 @@ private:
 };
 
 /// `head(a, b)` and then `tail`, with the arguments aligned on as many lines as they need.
-std::string layOutCall(const std::string &head, const std::vector<std::string> &arguments, const std::string &tail);
-
-/// An export's reduction folds so many operands in a thread.
-constexpr unsigned exportedRunLength = 64;
+std::string layOutCall(const std::string &head, const std::vector<std::string> &arguments,
+                       const std::string &tail);
 
 } // namespace brookc::migrate

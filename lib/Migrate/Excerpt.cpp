@@ -17,7 +17,8 @@ using frontend::SourceText;
 /// The end of the line, if no more than a comment is left on it.
 unsigned endWithComment(StringRef source, unsigned end) {
   const StringRef rest = source.substr(end).split('\n').first, comment = rest.trim();
-  const bool isComment = comment.starts_with("//") || (comment.starts_with("/*") && comment.find("*/") == comment.size() - 2);
+  const bool isComment = comment.starts_with("//") ||
+                         (comment.starts_with("/*") && comment.find("*/") == comment.size() - 2);
   return isComment ? end + rest.size() : end;
 }
 
@@ -69,7 +70,10 @@ private:
     edited.append(sourceOf(file), lookup(edits, realPathOf(text.sources, file)), begin, end);
     addIdentifiers(edited.text + piece.after, words);
     for (const frontend::MacroUse &use : text.macroUses)
-      if (piece.tokens.contains(use.token) && words.contains(rawTokensOf(sourceOf(file).substr(text.sources.getFileOffset(use.location), 256)).front()))
+      if (piece.tokens.contains(use.token) &&
+          words.contains(
+              rawTokensOf(sourceOf(file).substr(text.sources.getFileOffset(use.location), 256))
+                  .front()))
         words.insert(use.name);
     ++keptCount;
   }
@@ -77,14 +81,14 @@ private:
   void keep(FileID file, const Directive &directive) {
     if (overlaps(file, directive.begin, directive.end))
       return;
-    items[file][startOfLine(sourceOf(file), directive.begin)] = {.end = directive.end, .directive = &directive};
+    items[file][startOfLine(sourceOf(file), directive.begin)] = {.end = directive.end,
+                                                                 .directive = &directive};
     if (directive.name != "include")
       addIdentifiers(sourceOf(file).slice(directive.begin, directive.end), words);
     ++keptCount;
   }
 
   void keepDirectives(FileID id, const frontend::SourceFile &file) {
-    const bool isFlat = excerpt.headers == Excerpt::Headers::Flattened && id != text.sources.getMainFileID();
     std::vector<std::vector<const Directive *>> open;
     for (const Directive &directive : file.directives) {
       const StringRef name = directive.name;
@@ -92,15 +96,15 @@ private:
         open.emplace_back();
       if ((name.starts_with("if") || name.starts_with("el") || name == "endif") && !open.empty())
         open.back().push_back(&directive);
-      const bool isSkipped = llvm::any_of(open, [](auto &group) { return group.back()->skipsBranch; });
       if (name == "endif" && !open.empty()) {
-        if (!isFlat && overlaps(id, open.back().front()->begin, directive.end))
+        if (overlaps(id, open.back().front()->begin, directive.end))
           for (const Directive *part : open.back())
             keep(id, *part);
         open.pop_back();
       } else if (name == "define" || name == "undef") {
-        const std::vector<StringRef> tokens = rawTokensOf(sourceOf(id).slice(directive.begin, directive.end));
-        if (tokens.size() > 2 && words.contains(tokens[2]) && !(isFlat && isSkipped))
+        const std::vector<StringRef> tokens =
+            rawTokensOf(sourceOf(id).slice(directive.begin, directive.end));
+        if (tokens.size() > 2 && words.contains(tokens[2]))
           keep(id, directive);
       } else if (directive.entered.isValid() && !items[directive.entered].empty()) {
         keep(id, directive);
@@ -115,13 +119,15 @@ private:
     for (std::size_t known = 0; std::exchange(known, words.size()) != words.size();) {
       for (const auto &entry : preprocessor.macros()) {
         const StringRef name = entry.first->getName();
-        const MacroInfo *macro = words.contains(name) ? preprocessor.getMacroInfo(entry.first) : nullptr;
+        const MacroInfo *macro =
+            words.contains(name) ? preprocessor.getMacroInfo(entry.first) : nullptr;
         if (!macro || macro->isBuiltinMacro() || name == "assert" ||
             text.files.contains(text.sources.getFileID(macro->getDefinitionLoc())))
           continue;
         std::vector<std::string> parameters;
         for (const IdentifierInfo *parameter : macro->params())
-          parameters.push_back(parameter->getName() == "__VA_ARGS__" ? "..." : parameter->getName().str());
+          parameters.push_back(parameter->getName() == "__VA_ARGS__" ? "..."
+                                                                     : parameter->getName().str());
         definitions[name] = (macro->isFunctionLike() ? "(" + join(parameters) + ") " : " ") +
                             frontend::spellTokens(preprocessor, macro->tokens());
         addIdentifiers(definitions[name], words);
@@ -130,7 +136,8 @@ private:
     if (!definitions.empty())
       document.text += "// Macros from the host's compiler, its headers and its command line.\n";
     for (const auto &[name, definition] : definitions)
-      document.text += format("#ifndef {0}\n#define {0}{1}\n#endif\n", name.str(), StringRef(definition).rtrim().str());
+      document.text += format("#ifndef {0}\n#define {0}{1}\n#endif\n", name.str(),
+                              StringRef(definition).rtrim().str());
     document.separate();
   }
 
@@ -148,7 +155,8 @@ private:
     for (const auto &[begin, item] : items[file]) {
       if (source.slice(std::exchange(previous, item.end), begin).count('\n') > 1)
         document.separate();
-      if (item.directive && item.directive->entered.isValid() && excerpt.headers != Excerpt::Headers::Included) {
+      if (item.directive && item.directive->entered.isValid() &&
+          excerpt.headers != Excerpt::Headers::Included) {
         appendNotice(item.directive->entered);
         appendFile(item.directive->entered);
         continue;
@@ -176,7 +184,8 @@ SourceText::Extent extentWithComments(const SourceText &text, Tokens tokens) {
   const StringRef source = text.sources.getBufferData(first.file);
   unsigned previous = endOfOpeningComments(source);
   for (unsigned token = tokens.begin; token-- > 0;) {
-    if (const SourceText::Extent extent = text.extentOf(token); extent.file == first.file && extent.end <= first.begin) {
+    if (const SourceText::Extent extent = text.extentOf(token);
+        extent.file == first.file && extent.end <= first.begin) {
       previous = std::max(previous, endWithComment(source, extent.end));
       break;
     }

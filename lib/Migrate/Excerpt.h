@@ -13,9 +13,8 @@ struct Excerpt {
     std::string before, after; ///< Whole lines, of which the first go ahead of its comments.
   };
   enum class Headers {
-    Included,  ///< Their #include stays.
-    Inlined,   ///< Their part of the excerpt takes its place.
-    Flattened, ///< The same, without their conditionals, and so without include guards.
+    Included, ///< Their #include stays.
+    Inlined,  ///< Their part of the excerpt takes its place.
   };
 
   std::vector<Piece> pieces;

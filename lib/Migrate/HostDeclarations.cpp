@@ -23,7 +23,8 @@ std::optional<Tokens> tokensOf(const frontend::SourceText &text, const Decl &dec
   Tokens tokens{first->token, last->token};
   while (tokens.end < text.tokens.size() && text.tokens[tokens.end++].text != ";") {
   }
-  while (tokens.begin > 0 && llvm::is_contained({"typedef", "const", "static"}, text.tokens[tokens.begin - 1].text))
+  while (tokens.begin > 0 &&
+         llvm::is_contained({"typedef", "const", "static"}, text.tokens[tokens.begin - 1].text))
     --tokens.begin;
   return tokens;
 }
@@ -34,12 +35,14 @@ HostDeclarations::HostDeclarations(const frontend::Program &program)
     : names(program.text.macroNames), program(program) {
   frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
     const auto *named = dyn_cast<NamedDecl>(&decl);
-    if (!named || isPlaceholder(decl) || !decl.getDeclContext()->getRedeclContext()->isFileContext())
+    if (!named || isPlaceholder(decl) ||
+        !decl.getDeclContext()->getRedeclContext()->isFileContext())
       return;
     names.insert(named->getNameAsString());
     const auto *variable = dyn_cast<VarDecl>(named);
     const std::optional<Tokens> tokens = tokensOf(program.text, decl);
-    if (!tokens || !(isa<TypeDecl, EnumConstantDecl>(decl) || (variable && variable->getType().isConstant(program.ast))))
+    if (!tokens || !(isa<TypeDecl, EnumConstantDecl>(decl) ||
+                     (variable && variable->getType().isConstant(program.ast))))
       return;
     if (all.empty() || tokens->begin >= all.back().tokens.end)
       all.push_back({*tokens});
@@ -52,11 +55,13 @@ const HostDeclaration *HostDeclarations::find(const Decl &decl) const {
   const Decl *wanted = &decl;
   if (const auto *tag = dyn_cast<TagDecl>(&decl); tag && tag->getDefinition())
     wanted = tag->getDefinition();
-  const auto found = llvm::find_if(all, [&](auto &one) { return llvm::is_contained(one.decls, wanted); });
+  const auto found =
+      llvm::find_if(all, [&](auto &one) { return llvm::is_contained(one.decls, wanted); });
   return found == all.end() ? nullptr : &*found;
 }
 
-std::vector<const HostDeclaration *> HostDeclarations::closure(std::vector<const HostDeclaration *> roots) const {
+std::vector<const HostDeclaration *>
+HostDeclarations::closure(std::vector<const HostDeclaration *> roots) const {
   llvm::SetVector<const HostDeclaration *> found(roots.begin(), roots.end());
   for (std::size_t next = 0; next < found.size(); ++next)
     for (unsigned token = found[next]->tokens.begin; token < found[next]->tokens.end; ++token)
@@ -68,8 +73,8 @@ std::vector<const HostDeclaration *> HostDeclarations::closure(std::vector<const
 }
 
 bool HostDeclarations::isPlain(const HostDeclaration &declaration, const Target &target) const {
-  llvm::StringSet<> known{"char",   "const",  "double", "enum",    "float",    "int", "long",
-                          "short",  "signed", "static", "struct",  "typedef",  "unsigned"};
+  llvm::StringSet<> known{"char",  "const",  "double", "enum",   "float",   "int",     "long",
+                          "short", "signed", "static", "struct", "typedef", "unsigned"};
   for (const NamedDecl *decl : declaration.decls) {
     if (!isa<TranslationUnitDecl, EnumDecl>(decl->getDeclContext()) || decl->hasAttrs() ||
         target.isReserved(decl->getName()))
@@ -84,7 +89,8 @@ bool HostDeclarations::isPlain(const HostDeclaration &declaration, const Target 
   }
   for (unsigned index = declaration.tokens.begin; index < declaration.tokens.end; ++index) {
     const frontend::Token &token = program.text.tokens[index];
-    const StringRef next = index + 1 < declaration.tokens.end ? program.text.tokens[index + 1].text : "";
+    const StringRef next =
+        index + 1 < declaration.tokens.end ? program.text.tokens[index + 1].text : "";
     const std::optional<ir::Type> type = ir::Type::named(token.text);
     const bool isKnown = known.contains(token.text) || byName.contains(token.text) ||
                          (type && type->encoding == ir::Encoding::Plain);

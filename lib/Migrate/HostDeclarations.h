@@ -37,6 +37,7 @@ private:
 };
 
 /// The heads and closing braces of the namespaces around a declaration.
-std::vector<Tokens> enclosingBraces(const frontend::Program &program, const clang::DeclContext *scope);
+std::vector<Tokens> enclosingBraces(const frontend::Program &program,
+                                    const clang::DeclContext *scope);
 
 } // namespace brookc::migrate

@@ -57,14 +57,16 @@ void forEachUserNode(const Program &program, llvm::function_ref<void(const clang
 /// The vector that `type` is, or is an array of, if it is one of Brook's.
 std::optional<ir::Type> vectorOf(const Program &program, QualType type) {
   const RecordDecl *record = program.ast.getBaseElementType(type)->getAsRecordDecl();
-  if (!record || !record->getIdentifier() || !program.text.sources.isInSystemHeader(record->getLocation()))
+  if (!record || !record->getIdentifier() ||
+      !program.text.sources.isInSystemHeader(record->getLocation()))
     return std::nullopt;
   const std::optional<ir::Type> vector = ir::Type::named(record->getName());
   return vector && vector->encoding == ir::Encoding::Plain ? vector : std::nullopt;
 }
 
 std::optional<Tokens> tokensOf(const Program &program, SourceRange range) {
-  const auto first = program.text.originOf(range.getBegin()), last = program.text.originOf(range.getEnd());
+  const auto first = program.text.originOf(range.getBegin()),
+             last = program.text.originOf(range.getEnd());
   return first && last ? std::optional(Tokens{first->token, last->token + 1}) : std::nullopt;
 }
 
@@ -76,7 +78,9 @@ public:
     if (const auto *construct = dyn_cast<CXXConstructExpr>(&stmt))
       editConstruction(*construct);
     else if (const auto *unresolved = dyn_cast<CXXUnresolvedConstructExpr>(&stmt))
-      editArguments(unresolved->getTypeAsWritten(), {unresolved->getLParenLoc(), unresolved->getRParenLoc()}, unresolved->getNumArgs());
+      editArguments(unresolved->getTypeAsWritten(),
+                    {unresolved->getLParenLoc(), unresolved->getRParenLoc()},
+                    unresolved->getNumArgs());
     else if (const auto *call = dyn_cast<CXXMemberCallExpr>(&stmt))
       editConversion(*call);
     else if (const auto *allocation = dyn_cast<CXXNewExpr>(&stmt))
@@ -100,21 +104,27 @@ private:
   void zero(const clang::Expr *initializer, SourceRange range, const char *brackets) {
     const auto *construct = dyn_cast_or_null<CXXConstructExpr>(initializer);
     const std::optional<Tokens> tokens = tokensOf(program, range);
-    if (construct && tokens && construct->getConstructor()->isDefaultConstructor() && vectorOf(program, construct->getType()) &&
-        construct->getParenOrBraceRange().isInvalid() && (!construct->getNumArgs() || isa<CXXDefaultArgExpr>(construct->getArg(0))))
+    if (construct && tokens && construct->getConstructor()->isDefaultConstructor() &&
+        vectorOf(program, construct->getType()) && construct->getParenOrBraceRange().isInvalid() &&
+        (!construct->getNumArgs() || isa<CXXDefaultArgExpr>(construct->getArg(0))))
       editor.bracket({tokens->end - 1, tokens->end}, "", brackets);
   }
 
   void editConstruction(const CXXConstructExpr &construct) {
     const std::optional<ir::Type> vector = vectorOf(program, construct.getType());
-    const unsigned count = llvm::count_if(construct.arguments(), [](const clang::Expr *one) { return !isa<CXXDefaultArgExpr>(one); });
+    const unsigned count = llvm::count_if(
+        construct.arguments(), [](const clang::Expr *one) { return !isa<CXXDefaultArgExpr>(one); });
     if (!vector || count == 0 || construct.getConstructor()->isCopyOrMoveConstructor())
       return;
     const std::optional<Tokens> first = tokensOf(program, construct.getArg(0)->getSourceRange());
     const std::optional<Tokens> brackets = tokensOf(program, construct.getParenOrBraceRange());
     const bool isCast = brackets && first && brackets->begin >= first->begin;
     if (brackets && !isCast)
-      editArguments(construct.getType(), construct.getParenOrBraceRange(), count, !isa<CXXTemporaryObjectExpr>(construct) && construct.getLocation() != construct.getParenOrBraceRange().getBegin() ? construct.getLocation() : SourceLocation());
+      editArguments(construct.getType(), construct.getParenOrBraceRange(), count,
+                    !isa<CXXTemporaryObjectExpr>(construct) &&
+                            construct.getLocation() != construct.getParenOrBraceRange().getBegin()
+                        ? construct.getLocation()
+                        : SourceLocation());
     else if (first)
       editor.wrap(*first, "make_" + vector->str() + "(", padding(*vector, 1));
   }
@@ -128,7 +138,8 @@ private:
     const std::string make = "make_" + vector->str();
     const unsigned open = brackets->begin, close = brackets->end - 1;
     const StringRef before = textOf(open - 2);
-    if (textOf(open - 1) == vector->str() && !llvm::is_contained({"new", "unsigned", "signed", "::"}, before)) {
+    if (textOf(open - 1) == vector->str() &&
+        !llvm::is_contained({"new", "unsigned", "signed", "::"}, before)) {
       editor.replace(open - 1, make);
       if (textOf(open) != "(")
         editor.replace(open, "(");
@@ -138,18 +149,23 @@ private:
       editor.replace(open, " = " + make + "(");
       editor.replace(close, padding(*vector, count));
     } else if (textOf(open) == "(" || llvm::any_of(llvm::seq(open + 1, close), [&](unsigned token) {
-                 return program.text.tokens[token].kind == frontend::Token::Identifier || (vector->isInteger() && textOf(token).find_first_of(".-") != StringRef::npos);
+                 return program.text.tokens[token].kind == frontend::Token::Identifier ||
+                        (vector->isInteger() &&
+                         textOf(token).find_first_of(".-") != StringRef::npos);
                })) {
       // Braces alone would refuse to narrow.
-      editor.bracket({open + 1, close - (textOf(close - 1) == ",")}, make + "(", padding(*vector, count));
+      editor.bracket({open + 1, close - (textOf(close - 1) == ",")}, make + "(",
+                     padding(*vector, count));
     }
   }
 
   void editConversion(const CXXMemberCallExpr &call) {
     const clang::Expr *object = call.getImplicitObjectArgument();
-    if (!isa_and_nonnull<CXXConversionDecl>(call.getMethodDecl()) || !vectorOf(program, object->getType()))
+    if (!isa_and_nonnull<CXXConversionDecl>(call.getMethodDecl()) ||
+        !vectorOf(program, object->getType()))
       return;
-    const bool isSimple = isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, ParenExpr>(object->IgnoreImpCasts());
+    const bool isSimple =
+        isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, ParenExpr>(object->IgnoreImpCasts());
     if (const std::optional<Tokens> tokens = tokensOf(program, object->getSourceRange()))
       editor.wrap(*tokens, isSimple ? "(&" : "(&(", isSimple ? ".x)" : ").x)");
   }
@@ -168,7 +184,8 @@ public:
     const ASTRecordLayout &layout = program.ast.getASTRecordLayout(&record);
     const bool moves = llvm::any_of(record.fields(), [&](const FieldDecl *field) {
       const unsigned alignment = vectorAlignment(field->getType());
-      return layout.getFieldOffset(field->getFieldIndex()) / 8 % alignment || layout.getSize().getQuantity() % alignment;
+      return layout.getFieldOffset(field->getFieldIndex()) / 8 % alignment ||
+             layout.getSize().getQuantity() % alignment;
     });
     if (moves)
       relax(record);
@@ -176,15 +193,16 @@ public:
 
 private:
   static bool isLaidOut(const RecordDecl *record) {
-    return record && record->isThisDeclarationADefinition() && !record->isInvalidDecl() && !record->isDependentType() &&
-           cast<CXXRecordDecl>(record)->isAggregate();
+    return record && record->isThisDeclarationADefinition() && !record->isInvalidDecl() &&
+           !record->isDependentType() && cast<CXXRecordDecl>(record)->isAggregate();
   }
 
   unsigned vectorAlignment(QualType type) const {
     if (const std::optional<ir::Type> vector = vectorOf(program, type))
       return vector->width == 3 ? 1 : std::min<unsigned>(vector->size(), 16);
     unsigned alignment = 1;
-    if (const RecordDecl *record = program.ast.getBaseElementType(type)->getAsRecordDecl(); isLaidOut(record))
+    if (const RecordDecl *record = program.ast.getBaseElementType(type)->getAsRecordDecl();
+        isLaidOut(record))
       for (const FieldDecl *field : record->fields())
         alignment = std::max(alignment, vectorAlignment(field->getType()));
     return alignment;
@@ -228,7 +246,9 @@ void useCudaVectors(const Program &program, TokenEditor &editor, Notes &notes) {
   frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
     const auto *type = dyn_cast<TypeDecl>(&decl);
     if (type && program.text.syntax.ownVectors.contains(type->getNameAsString()))
-      notes.push_back({Note::LeftToAPerson, format("CUDA has a type '{}' too, so this one needs another name", type->getNameAsString()),
+      notes.push_back({Note::LeftToAPerson,
+                       format("CUDA has a type '{}' too, so this one needs another name",
+                              type->getNameAsString()),
                        decl.getBeginLoc().getRawEncoding()});
   });
 }
@@ -241,24 +261,34 @@ void keepStructLayouts(const Program &program, TokenEditor &editor) {
   });
 }
 
-void noteMissingApi(const Program &program, StringRef runtimeIncludeDir, const llvm::StringSet<> &offered, Notes &notes) {
+void noteMissingApi(const Program &program, StringRef runtimeIncludeDir,
+                    const llvm::StringSet<> &offered, Notes &notes) {
   const SourceManager &sources = program.text.sources;
   const auto note = [&](const std::string &name, Location location) {
-    notes.push_back({Note::LeftToAPerson, format("the support header has no counterpart of libbrook's '{}'", name), location});
+    notes.push_back({Note::LeftToAPerson,
+                     format("the support header has no counterpart of libbrook's '{}'", name),
+                     location});
   };
   forEachUserNode(program, [&](const clang::Stmt &stmt) {
     const auto *member = dyn_cast<MemberExpr>(&stmt);
     const auto *reference = dyn_cast<DeclRefExpr>(&stmt);
-    const NamedDecl *decl = member ? member->getMemberDecl() : reference ? reference->getDecl() : nullptr;
+    const NamedDecl *decl = member      ? member->getMemberDecl()
+                            : reference ? reference->getDecl()
+                                        : nullptr;
     if (!decl || !decl->getIdentifier() || offered.contains(decl->getName()) ||
-        !sources.getFilename(sources.getExpansionLoc(decl->getLocation())).starts_with((runtimeIncludeDir + "/brook/").str()))
+        !sources.getFilename(sources.getExpansionLoc(decl->getLocation()))
+             .starts_with((runtimeIncludeDir + "/brook/").str()))
       return;
-    if (const auto origin = program.text.originOf(member ? member->getMemberLoc() : reference->getLocation()))
+    if (const auto origin =
+            program.text.originOf(member ? member->getMemberLoc() : reference->getLocation()))
       note(decl->getNameAsString(), program.text.tokens[origin->token].location);
   });
   const std::vector<frontend::Token> &tokens = program.text.tokens;
   for (std::size_t at = 2; at < tokens.size(); ++at)
-    if ((tokens[at - 2].text == "brook" || (at > 3 && tokens[at - 4].text == "brook" && tokens[at - 2].text == "abi")) && tokens[at - 1].text == "::" && tokens[at].text != "abi" && !offered.contains(tokens[at].text))
+    if ((tokens[at - 2].text == "brook" ||
+         (at > 3 && tokens[at - 4].text == "brook" && tokens[at - 2].text == "abi")) &&
+        tokens[at - 1].text == "::" && tokens[at].text != "abi" &&
+        !offered.contains(tokens[at].text))
       note(tokens[at].text.str(), tokens[at].location);
 }
 

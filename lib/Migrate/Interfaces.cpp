@@ -21,19 +21,18 @@ const std::string &Interface::positionOf(const Variable &stream) const {
 const Variable *positionedInput(const Expr &argument) {
   if (argument.op == Op::Convert && !argument.operands.empty())
     return positionedInput(argument[0]);
-  const bool isInput =
-      argument.op == Op::Variable && isOneOf(argument.variable->role, {Role::Input, Role::Iterator});
+  const bool isInput = argument.op == Op::Variable &&
+                       isOneOf(argument.variable->role, {Role::Input, Role::Iterator});
   return isInput ? argument.variable : nullptr;
 }
 
-Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringSet<> &hostNames,
-                       const std::string &entrySuffix)
+Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringSet<> &hostNames)
     : target(target) {
   std::vector<Function *> all;
   llvm::StringSet<> functionNames;
   for (Function &function : module.functions) {
     all.push_back(&function);
-    std::string name = function.name + (function.hasHostEntry ? entrySuffix : "");
+    std::string name = function.name + (function.hasHostEntry ? elementSuffix : "");
     // C has no namespaces to keep two kernels of one name apart.
     while (target.isReserved(name) || emit::isLibraryFunction(name) || hostNames.contains(name) ||
            (!target.isCxx && !functionNames.insert(name).second))
@@ -76,11 +75,13 @@ void Interfaces::name(const Function &function, const llvm::StringSet<> &hostNam
   for (const Variable *variable : variables) {
     const llvm::StringRef name = variable->name;
     // A shared variable becomes a parameter, and so leaves its block.
-    const bool clashes = variable->role == Role::Shared &&
-                         llvm::count_if(variables, [&](auto *other) { return other->name == name; }) > 1;
+    const bool clashes =
+        variable->role == Role::Shared &&
+        llvm::count_if(variables, [&](auto *other) { return other->name == name; }) > 1;
     std::string &spelling = interface.variables[variable] = name;
     if (target.isReserved(name) || called.contains(name) || clashes)
-      spelling = interface.reserveName(target.isReserved(spelling + "_") ? "my_" + spelling : spelling + "_");
+      spelling = interface.reserveName(target.isReserved(spelling + "_") ? "my_" + spelling
+                                                                         : spelling + "_");
   }
 }
 
@@ -125,7 +126,8 @@ void Interfaces::addParameters(const Function &function) {
     interface.instance = interface.reserveName("instance");
   for (const Variable *parameter : function.parameters) {
     if (positioned.contains(parameter))
-      interface.positions.emplace_back(parameter, interface.reserveName(parameter->name + "_index"));
+      interface.positions.emplace_back(parameter,
+                                       interface.reserveName(parameter->name + "_index"));
     if (parameter->role == Role::Vout)
       interface.pushes.emplace_back(parameter, interface.reserveName(parameter->name + "_pushes"));
   }
@@ -134,7 +136,9 @@ void Interfaces::addParameters(const Function &function) {
 }
 
 static bool hasThreeVectors(const Type &type) {
-  return type.record ? llvm::any_of(type.record->fields, [](auto &field) { return hasThreeVectors(field.type); }) : type.width == 3;
+  return type.record ? llvm::any_of(type.record->fields,
+                                    [](auto &field) { return hasThreeVectors(field.type); })
+                     : type.width == 3;
 }
 
 bool Interfaces::isCopiedLocally(const Variable &global) const {
@@ -144,9 +148,9 @@ bool Interfaces::isCopiedLocally(const Variable &global) const {
 std::set<Home> Interfaces::homesOf(const Variable &variable) const {
   if (const auto found = homes.find(&variable); found != homes.end())
     return found->second;
-  return {variable.role == Role::Shared   ? Home::Shared
+  return {variable.role == Role::Shared                                 ? Home::Shared
           : variable.role == Role::Global && !isCopiedLocally(variable) ? Home::Constant
-                                          : Home::Private};
+                                                                        : Home::Private};
 }
 
 void Interfaces::bindArguments(const Function &caller) {

@@ -20,6 +20,9 @@ enum class Home {
   Stream,  ///< A gather or scatter, or some of its rows.
 };
 
+/// Ends the name of a kernel's device function, where its launcher has the kernel's own name.
+constexpr const char *elementSuffix = "_element";
+
 struct Interface {
   std::string name;
   bool isCalled = false; ///< By another kernel.
@@ -41,10 +44,8 @@ struct Interface {
 
 class Interfaces {
 public:
-  /// `hostNames` are the macros and the user's declarations at namespace scope. The function of a
-  /// kernel that host code can launch gets `entrySuffix`.
-  Interfaces(ir::Module &module, const Target &target, const llvm::StringSet<> &hostNames,
-             const std::string &entrySuffix);
+  /// `hostNames` are the macros and the user's declarations at namespace scope.
+  Interfaces(ir::Module &module, const Target &target, const llvm::StringSet<> &hostNames);
 
   Interface &of(const ir::Function &function) { return interfaces.at(&function); }
   /// More than one if the callers of a helper differ.
@@ -52,9 +53,13 @@ public:
   /// NVIDIA's OpenCL misplaces the 3-vectors of a table in constant memory, so each function that
   /// reads one has a copy.
   bool isCopiedLocally(const ir::Variable &global) const;
-  bool isStream(const ir::Variable &variable) const { return homesOf(variable) == std::set{Home::Stream}; }
+  bool isStream(const ir::Variable &variable) const {
+    return homesOf(variable) == std::set{Home::Stream};
+  }
   /// Whether a helper's array parameter is given both streams and other arrays.
-  bool isGeneric(const ir::Variable &variable) const { return homesOf(variable).contains(Home::Stream) && !isStream(variable); }
+  bool isGeneric(const ir::Variable &variable) const {
+    return homesOf(variable).contains(Home::Stream) && !isStream(variable);
+  }
 
 private:
   void name(const ir::Function &function, const llvm::StringSet<> &hostNames);
@@ -66,7 +71,8 @@ private:
   std::map<const ir::Variable *, std::set<Home>> homes;
 };
 
-/// The input whose position a helper's `indexof` gives for this argument, or null for the instance's.
+/// The input whose position a helper's `indexof` gives for this argument, or null for the
+/// instance's.
 const ir::Variable *positionedInput(const ir::Expr &argument);
 
 } // namespace brookc::migrate

@@ -46,14 +46,13 @@ void KernelEditor::run() {
 
   const unsigned open = tokensOf(signature).end;
   if (!temporaries.empty())
-    editor.bracket({open, open + 1}, "",
-                   "\n    " + join(temporaries, "\n    "));
+    editor.bracket({open, open + 1}, "", "\n    " + join(temporaries, "\n    "));
   // The checker ends a function that lacks a `return` with one, at the closing brace.
   const std::vector<Stmt> &body = function.body.body;
   if (!body.empty() && body.back().kind == StmtKind::Return &&
       body.back().location == kernel.syntax.end[-1].location)
     editor.bracket({kernel.end - 1, kernel.end},
-"    return " + library.zeroValue(function.result) + ";\n", "");
+                   "    return " + library.zeroValue(function.result) + ";\n", "");
 }
 
 void KernelEditor::respell(Tokens range, const std::string &spelling) {

@@ -69,7 +69,8 @@ private:
   /// Leaves of `node` only `operands`, with commas between them.
   void separateArguments(const Node &node, llvm::ArrayRef<const Node *> operands);
   /// Turns `node` into a call whose arguments are `operands`.
-  void makeCall(const Node &node, const std::string &function, llvm::ArrayRef<const Node *> operands);
+  void makeCall(const Node &node, const std::string &function,
+                llvm::ArrayRef<const Node *> operands);
 
   // EditPlaces.cpp
   Type editName(const Node &node);
@@ -106,7 +107,9 @@ private:
   std::string addTemporary(const Type &type);
 
   Tokens tokensOf(const Node &node) const { return {indexOf(node.begin), indexOf(node.end)}; }
-  unsigned indexOf(const kernel::Token *token) const { return token - unit.program.text.tokens.data(); }
+  unsigned indexOf(const kernel::Token *token) const {
+    return token - unit.program.text.tokens.data();
+  }
   /// Respells a range, unless it is spelled so already.
   void respell(Tokens range, const std::string &spelling);
   void note(Note::Kind kind, const Node &at, std::string text);
@@ -125,8 +128,8 @@ private:
   /// What comes before and after the expression that is being edited, joined by commas.
   std::vector<std::string> prologue, epilogue;
   std::vector<std::string> templateParameters;
-  std::vector<std::string> temporaries;         ///< Their declarations.
-  const ir::Variable *initialized = nullptr;    ///< Whose initializer is being edited.
+  std::vector<std::string> temporaries;      ///< Their declarations.
+  const ir::Variable *initialized = nullptr; ///< Whose initializer is being edited.
 };
 
 /// The type of a node's value. A lone subscript serves every axis of a gather.

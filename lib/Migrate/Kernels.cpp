@@ -6,7 +6,8 @@
 
 namespace brookc::migrate {
 
-KernelAdditions editKernel(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDomain, FileEdits &edits) {
+KernelAdditions editKernel(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDomain,
+                           FileEdits &edits) {
   KernelEditor(unit, kernel).run();
   editInactiveBranches(unit, kernel, edits);
   KernelAdditions additions;
@@ -26,7 +27,8 @@ void finishEdits(const frontend::Program &program, const TokenEditor &editor,
     llvm::append_range(edits[path], own);
   const clang::SourceManager &sources = program.text.sources;
   for (const Note &note : notes) {
-    const auto [file, offset] = sources.getDecomposedExpansionLoc(clang::SourceLocation::getFromRawEncoding(note.location));
+    const auto [file, offset] =
+        sources.getDecomposedExpansionLoc(clang::SourceLocation::getFromRawEncoding(note.location));
     addNote(edits[realPathOf(sources, file)], sources.getBufferData(file), offset, note);
   }
 }
@@ -35,7 +37,9 @@ void finishExcerpt(Unit &unit, llvm::ArrayRef<Excerpt::Piece> pieces, FileEdits 
   std::vector<bool> isKept(unit.program.text.tokens.size());
   for (const Excerpt::Piece &piece : pieces)
     std::fill(isKept.begin() + piece.tokens.begin, isKept.begin() + piece.tokens.end, true);
-  finishEdits(unit.program, unit.device, [&](unsigned token) { return bool(isKept[token]); }, unit.deviceNotes, edits);
+  finishEdits(
+      unit.program, unit.device, [&](unsigned token) { return bool(isKept[token]); },
+      unit.deviceNotes, edits);
 }
 
 } // namespace brookc::migrate

@@ -1,4 +1,4 @@
-// The steps that a migration and an export share.
+// The steps that both targets share, whether the kernels stay among the host code or leave it.
 #pragma once
 
 #include "Migrate/Excerpt.h"
@@ -13,7 +13,8 @@ struct KernelAdditions {
 };
 
 /// Edits a kernel's definition or prototype. Edits of text that has no tokens go to `edits`.
-KernelAdditions editKernel(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDomain, FileEdits &edits);
+KernelAdditions editKernel(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDomain,
+                           FileEdits &edits);
 
 /// Adds the editor's edits and the notes to `edits`.
 void finishEdits(const frontend::Program &program, const TokenEditor &editor,

@@ -48,7 +48,8 @@ std::string Library::tagOf(const Type &type) {
 std::string Library::function(const std::string &name, const Type &result,
                               std::span<const Type> parameters,
                               llvm::function_ref<std::string()> body, unsigned results) {
-  const bool isUniform = std::ranges::all_of(parameters, [&](auto &type) { return type == parameters[0]; });
+  const bool isUniform =
+      std::ranges::all_of(parameters, [&](auto &type) { return type == parameters[0]; });
   std::string key;
   for (const char letter : name)
     key += isNamePart(letter) ? std::string{letter} : llvm::utohexstr(letter);
@@ -60,15 +61,17 @@ std::string Library::function(const std::string &name, const Type &result,
     Strings declarations;
     for (auto [index, parameter] : enumerate(parameters)) {
       const bool isResult = index + results >= parameters.size();
-      declarations.push_back(declare(
-          parameter, (isResult ? target.isCxx ? "&" : "*" : "") + parameterName(index)));
+      declarations.push_back(
+          declare(parameter, (isResult ? target.isCxx ? "&" : "*" : "") + parameterName(index)));
     }
     std::string statements = body();
     if (!contains(statements, ';'))
       statements = "return " + statements + ";";
-    const std::string head = format("{} {} {}({}) {{", target.helper, type(result), spelling,
-                                    parameters.empty() && !target.isCxx ? "void" : join(declarations));
-    const bool fits = !contains(statements, '\n') && head.size() + statements.size() + 3 <= lineLength;
+    const std::string head =
+        format("{} {} {}({}) {{", target.helper, type(result), spelling,
+               parameters.empty() && !target.isCxx ? "void" : join(declarations));
+    const bool fits =
+        !contains(statements, '\n') && head.size() + statements.size() + 3 <= lineLength;
     return format(fits ? "{} {} }}\n" : "{}\n  {}\n}}\n", head, statements);
   });
   return target.supportScope + spelling;

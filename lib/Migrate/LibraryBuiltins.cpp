@@ -34,7 +34,9 @@ std::string nativeName(const Target &target, const Builtin &builtin, const Type 
 } // namespace
 
 std::string Library::print(const Expr &expr, bool isOperand) {
-  const auto enclosed = [&](const std::string &text) { return isOperand ? "(" + text + ")" : text; };
+  const auto enclosed = [&](const std::string &text) {
+    return isOperand ? "(" + text + ")" : text;
+  };
   const auto all = [&](bool areOperands) {
     Strings parts;
     for (const Expr &operand : expr.operands)
@@ -54,10 +56,13 @@ std::string Library::print(const Expr &expr, bool isOperand) {
   case Op::Convert:
     return convert(expr[0].type, expr.type)(print(expr[0], true));
   case Op::CallBuiltin: {
-    if (expr.builtin->name == "__multiply_add" && hasOperator(Op::Add, expr.type) && expr.type.isScalar())
-      return enclosed(format("{} * {} + {}", print(expr[0], true), print(expr[1], true), print(expr[2])));
+    if (expr.builtin->name == "__multiply_add" && hasOperator(Op::Add, expr.type) &&
+        expr.type.isScalar())
+      return enclosed(
+          format("{} * {} + {}", print(expr[0], true), print(expr[1], true), print(expr[2])));
     const std::string name = builtin(*expr.builtin, expr[0].type);
-    return (StringRef(name).contains("::") ? "" : target.globalScope) + name + "(" + join(all(false)) + ")";
+    return (StringRef(name).contains("::") ? "" : target.globalScope) + name + "(" +
+           join(all(false)) + ")";
   }
   case Op::Select:
     if (expr[0].type.isScalar())
@@ -66,7 +71,8 @@ std::string Library::print(const Expr &expr, bool isOperand) {
   default:
     if (spellingOf(expr.op).empty())
       throw InternalError("a built-in's definition has an operation that cannot be migrated");
-    if (expr[0].type.isScalar() || (target.hasVectorArithmetic && hasOperator(expr.op, expr[0].type)))
+    if (expr[0].type.isScalar() ||
+        (target.hasVectorArithmetic && hasOperator(expr.op, expr[0].type)))
       return enclosed(scalarOperation(expr.op, expr[0].type, all(true)));
   }
   std::vector<Type> types;
@@ -100,7 +106,8 @@ std::string Library::expandedBuiltin(const std::string &name, const Type &of,
                                      std::span<const Type> arguments) {
   const auto call = [&](const char *row, const char *operands, const Type &type) {
     const std::string function = builtin(*findBuiltin(row), type);
-    return format("{}{}({})", StringRef(function).contains("::") ? "" : target.globalScope, function, operands);
+    return format("{}{}({})", StringRef(function).contains("::") ? "" : target.globalScope,
+                  function, operands);
   };
   const auto store = [&](unsigned index, const char *row, const char *operands) {
     return format("{}{} = {};\n  ", target.isCxx ? "" : "*", char('a' + index),
@@ -109,19 +116,24 @@ std::string Library::expandedBuiltin(const std::string &name, const Type &of,
   const auto give = [&](const char *row, const char *operands) {
     return "return " + call(row, operands, of) + ";";
   };
-  const auto with = [&](const Type &result, unsigned results, llvm::function_ref<std::string()> body) {
+  const auto with = [&](const Type &result, unsigned results,
+                        llvm::function_ref<std::string()> body) {
     return function(name, result, arguments, body, results);
   };
   const Type scalar = of.component();
 
   if (name == "frexp")
-    return with(of, 1, [&] { return store(1, "__frexp_exponent", "a") + give("__frexp_fraction", "a"); });
+    return with(of, 1,
+                [&] { return store(1, "__frexp_exponent", "a") + give("__frexp_fraction", "a"); });
   if (name == "modf")
     return with(of, 1, [&] { return store(1, "trunc", "a") + give("__modf_fraction", "a"); });
   if (name == "remquo")
-    return with(of, 1, [&] { return store(2, "__remquo_quotient", "a, b") + give("remainder", "a, b"); });
+    return with(of, 1,
+                [&] { return store(2, "__remquo_quotient", "a, b") + give("remainder", "a, b"); });
   if (name == "sincos")
-    return with({}, 2, [&] { return StringRef(store(1, "sin", "a") + store(2, "cos", "a")).rtrim().str(); });
+    return with({}, 2, [&] {
+      return StringRef(store(1, "sin", "a") + store(2, "cos", "a")).rtrim().str();
+    });
   if (name == "fpclassify")
     return componentwise(name, of.withScalar(Scalar::Int), arguments, [&](const Strings &part) {
       const char *x = part[0].c_str();

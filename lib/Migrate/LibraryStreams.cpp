@@ -44,12 +44,16 @@ std::string Library::offset(std::span<const Type> subscripts, unsigned rank, boo
       const bool isWhole = subscripts.size() < rank || kind.isVector();
       if (!isWhole || axis == 0)
         parameters.push_back(declare(kind, isWhole ? "at" : letter));
-      const std::string given = subscript(kind.component())(isWhole ? componentOf("at", kind, axis) : letter);
-      body += format(clamps ? "  const int i{0} = clamp({1}, 0, shape.{0} - 1);\n" : "  const int i{0} = {1};\n",
+      const std::string given =
+          subscript(kind.component())(isWhole ? componentOf("at", kind, axis) : letter);
+      body += format(clamps ? "  const int i{0} = clamp({1}, 0, shape.{0} - 1);\n"
+                            : "  const int i{0} = {1};\n",
                      letter, kind.scalar < Scalar::Int ? "(int)" + given : given);
       tests.push_back(format("(uint)i{0} < (uint)shape.{0}", letter));
-      index = index.empty() ? (rank > 1 ? "(long)i" : "i") + letter
-                            : format(axis + 2 == rank ? "{0} * shape.{1} + i{1}" : "({0}) * shape.{1} + i{1}", index, letter);
+      index = index.empty()
+                  ? (rank > 1 ? "(long)i" : "i") + letter
+                  : format(axis + 2 == rank ? "{0} * shape.{1} + i{1}" : "({0}) * shape.{1} + i{1}",
+                           index, letter);
     }
     if (!clamps)
       index = format("{} ? {} : shape_count(shape)", join(tests, " && "), index);
@@ -59,7 +63,8 @@ std::string Library::offset(std::span<const Type> subscripts, unsigned rank, boo
   return name;
 }
 
-std::string Library::element(const Variable &array, std::span<const Type> subscripts, Access access) {
+std::string Library::element(const Variable &array, std::span<const Type> subscripts,
+                             Access access) {
   const unsigned rank = array.type.extents.size();
   const std::string locate = offset(subscripts, rank, access == Access::Read);
   const Type &kind = subscripts[0];
@@ -76,8 +81,9 @@ std::string Library::element(const Variable &array, std::span<const Type> subscr
     std::string name = (access == Access::Read ? "AT" : "SLOT") + suffix;
     define(name, false, [&] {
       return format("// {0}\n#define {1}(view, {2}) (view).data[{3}((view).shape, {2})]\n",
-                    access == Access::Read ? "The nearest element in range."
-                                           : "An element to write, or the spare one that follows the last.",
+                    access == Access::Read
+                        ? "The nearest element in range."
+                        : "An element to write, or the spare one that follows the last.",
                     name, join(names), locate);
     });
     return name;
@@ -100,9 +106,10 @@ std::string Library::pushes(const Type &element) {
     return "brk::Pushes<" + stored(element) + ">";
   std::string name = "Pushes_" + tagOf(element);
   define(name, element.record, [&] {
-    return format("// Only counts, if `to` is null. A limit of 1 keeps the last push, and others the first.\n"
-                  "typedef struct {{ {}{} *to; long limit, count; }} {};\n",
-                  target.global, stored(element), name);
+    return format(
+        "// Only counts, if `to` is null. A limit of 1 keeps the last push, and others the first.\n"
+        "typedef struct {{ {}{} *to; long limit, count; }} {};\n",
+        target.global, stored(element), name);
   });
   return name;
 }

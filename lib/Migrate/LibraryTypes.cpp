@@ -81,7 +81,8 @@ std::string Library::recordName(const Record &record) {
   if (!name.empty())
     return name;
   const auto isTaken = [&](const std::string &candidate) {
-    return Type::named(candidate) || std::ranges::count(recordNames | std::views::values, candidate);
+    return Type::named(candidate) ||
+           std::ranges::count(recordNames | std::views::values, candidate);
   };
   std::string candidate = fieldName(record.name.empty() ? "Unnamed" : record.name);
   while (!definedRecords.contains(&record) && isTaken(candidate))
@@ -125,7 +126,8 @@ bool Library::isStoredAsIs(const Type &type, bool isField) const {
     return bitsOf(type) == type.element() && (type.width == 1 || (!isField && type.width != 3));
   std::uint64_t end = 0;
   for (const Field &field : type.record->fields) {
-    if (!isStoredAsIs(field.type, false) || field.offset != alignUp(end, vectorAlignment(field.type)))
+    if (!isStoredAsIs(field.type, false) ||
+        field.offset != alignUp(end, vectorAlignment(field.type)))
       return false;
     end = field.offset + field.type.size();
   }
@@ -172,7 +174,8 @@ Wrapper Library::pack(const Type &type, bool isField) { return repack(type, isFi
 Wrapper Library::repack(const Type &array, bool isField, bool packs) {
   const Type of = array.element();
   if (isStoredAsIs(of, isField) || of.scalar == Scalar::Bool)
-    return of.scalar == Scalar::Bool && packs && !target.isCxx ? Wrapper::call("(bool)") : Wrapper();
+    return of.scalar == Scalar::Bool && packs && !target.isCxx ? Wrapper::call("(bool)")
+                                                               : Wrapper();
   const std::string name = (packs ? "pack_" : "unpack_") + tagOf(of);
   define(name, of.record, [&] {
     std::string body;
@@ -183,7 +186,8 @@ Wrapper Library::repack(const Type &array, bool isField, bool packs) {
           loops += format("for (int i{0} = 0; i{0} < {1}; ++i{0}) ", axis, extent);
           place += format("[i{}]", axis);
         }
-        body += format("  {}to{} = {};\n", loops, place, repack(field.type, true, packs)("from" + place));
+        body += format("  {}to{} = {};\n", loops, place,
+                       repack(field.type, true, packs)("from" + place));
       }
     } else {
       const bool isByte = of.encoding == Encoding::Fixed;
@@ -193,7 +197,8 @@ Wrapper Library::repack(const Type &array, bool isField, bool packs) {
                                      : "({0} > 1 ? 1 : {0} > 0 ? {0} : 0) * 65535.0f + 0.5f";
       // The host's scalar fixed-point types are structs too.
       const auto part = [&](const std::string &whole, bool isStored, unsigned component) {
-        return isStored && target.isCxx && of.isScalar() ? whole + ".x" : componentOf(whole, of, component);
+        return isStored && target.isCxx && of.isScalar() ? whole + ".x"
+                                                         : componentOf(whole, of, component);
       };
       for (unsigned component = 0; component < of.width; ++component)
         body += format("  {} = {};\n", part("to", packs, component),
@@ -207,7 +212,9 @@ Wrapper Library::repack(const Type &array, bool isField, bool packs) {
   return Wrapper::call(target.supportScope + name);
 }
 
-std::string Library::makeVector(const Type &vector) { return format(target.makeVector, type(vector)); }
+std::string Library::makeVector(const Type &vector) {
+  return format(target.makeVector, type(vector));
+}
 
 std::string Library::zero(const Type &of) {
   if (of.isScalar())

@@ -40,7 +40,8 @@ Wrapper Library::convert(const Type &from, const Type &to) {
     return Wrapper::call(function("saturate_" + type(to), to, {&from, 1}, [&] {
       const unsigned bits = 8 * to.size() - to.isSigned();
       const std::string highest = constant(makeInteger(~0ULL >> (64 - bits), to.scalar));
-      const std::string lowest = constant(makeInteger(to.isSigned() ? ~0ULL << bits : 0, to.scalar));
+      const std::string lowest =
+          constant(makeInteger(to.isSigned() ? ~0ULL << bits : 0, to.scalar));
       return format("a != a ? 0 : a >= 0x1p{}f ? {} : a <= {} ? {} : ({})a", bits, highest, lowest,
                     lowest, type(to));
     }));
@@ -73,7 +74,8 @@ std::string Library::swizzleSetter(const Type &base, std::span<const unsigned ch
   define(name + "_" + type(base), false, [&] {
     std::string body;
     for (auto [index, component] : enumerate(components))
-      body += format("  {} = {};\n", componentOf("a", base, component), componentOf("b", value, index));
+      body +=
+          format("  {} = {};\n", componentOf("a", base, component), componentOf("b", value, index));
     return format("{0} {1} {2}({3} &a, {1} b) {{\n{4}  return b;\n}}\n", target.helper, type(value),
                   name, type(base), body);
   });

@@ -32,9 +32,11 @@ bool migrateUnits(Migration &migration, const Path &scratch) {
   fs::create_directories(generated);
   parsing.includeDirs = {generated};
   llvm::append_range(parsing.includeDirs, sources.includeDirs);
-  const auto provide = [&](const Source &brook, llvm::function_ref<std::string(const Path &)> text) {
+  const auto provide = [&](const Source &brook,
+                           llvm::function_ref<std::string(const Path &)> text) {
     for (const auto &[name, generator] : sources.generatedHeaders)
-      if (const Path path = (generated / name).lexically_normal(); generator == &brook && path.native().starts_with(scratch.native()))
+      if (const Path path = (generated / name).lexically_normal();
+          generator == &brook && path.native().starts_with(scratch.native()))
         writeScratchFile(path, text(path));
   };
   for (const Source &source : sources.files | std::views::values)
@@ -50,7 +52,9 @@ bool migrateUnits(Migration &migration, const Path &scratch) {
       succeeded &= frontend::parse(parsing, [&](frontend::Program &program) {
         migrateUnit(program, source, migration);
         provide(source, [&](const Path &path) {
-          return "#pragma GCC system_header\n" + rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, {.headerPath = path, .lineDirectives = false});
+          return "#pragma GCC system_header\n" +
+                 rewrite::writeHeader(program, rewrite::HeaderStyle::Objects,
+                                      {.headerPath = path, .lineDirectives = false});
         });
       });
     }
@@ -77,7 +81,8 @@ std::optional<Project> migrate(const Options &options) {
   llvm::SmallString<128> scratch;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("brookc", scratch))
     throw Error("cannot make a temporary folder: " + error.message());
-  const auto removeScratch = llvm::make_scope_exit([&] { std::ignore = llvm::sys::fs::remove_directories(scratch); });
+  const auto removeScratch =
+      llvm::make_scope_exit([&] { std::ignore = llvm::sys::fs::remove_directories(scratch); });
   if (!migrateUnits(migration, scratch.c_str()))
     return std::nullopt;
 
@@ -100,7 +105,8 @@ std::optional<Project> migrate(const Options &options) {
     document.append(source.text, std::move(edits));
     project.files.push_back({source.output, bytesOf(document, source)});
     addIdentifiers(document.text, hostWords);
-    opensNamespace |= llvm::Regex("using[[:space:]]+namespace[[:space:]:]+brook").match(source.text);
+    opensNamespace |=
+        llvm::Regex("using[[:space:]]+namespace[[:space:]:]+brook").match(source.text);
     // Brook+'s main header let a program leave out `brook::`.
     if (StringRef(source.text).contains_insensitive("brook/brook.h"))
       hostWords.insert("unqualified_Stream");
@@ -108,7 +114,8 @@ std::optional<Project> migrate(const Options &options) {
 
   // After `using namespace brook`, any word may be one of its names.
   if (opensNamespace)
-    for (const std::string &word : std::vector<std::string>(hostWords.keys().begin(), hostWords.keys().end()))
+    for (const std::string &word :
+         std::vector<std::string>(hostWords.keys().begin(), hostWords.keys().end()))
       hostWords.insert("brook::" + word);
   project.files.push_back({supportHeaderName, supportHeader(migration.library, hostWords)});
   if (!deviceWords.empty())

@@ -39,13 +39,4 @@ struct Error : std::runtime_error {
 /// Writes nothing. Gives none after it has reported errors in the sources.
 std::optional<Project> migrate(const Options &options);
 
-struct Export {
-  std::string text;
-  std::string header; ///< Declares the launchers, if the target has any.
-};
-
-/// The program's kernels as a file that stands alone. The front end must have recorded their
-/// syntax. Gives none, after a warning, if their text cannot be kept.
-std::optional<Export> exportKernels(const frontend::Program &program, const Target &target);
-
 } // namespace brookc::migrate

@@ -27,15 +27,19 @@ class UnitMigrator {
 public:
   UnitMigrator(const frontend::Program &program, Source &source, Migration &migration)
       : program(program), text(program.text), source(source), migration(migration),
-        target(migration.library.target), unit(program, migration.library, false) {}
+        target(migration.library.target), unit(program, migration.library) {}
 
   void run() {
-    const bool hasKernels = llvm::any_of(program.kernels, std::mem_fn(&KernelDeclaration::isDefinition));
+    const bool hasKernels =
+        llvm::any_of(program.kernels, std::mem_fn(&KernelDeclaration::isDefinition));
     if (hasKernels && source.kind == Source::Cxx && target.isCxx)
-      source.output = migration.sources.reserve(Path(source.output).replace_extension(target.hostExtension));
+      source.output =
+          migration.sources.reserve(Path(source.output).replace_extension(target.hostExtension));
+    noteMaskedProducts(program, unit.deviceNotes);
     noteFasterSchedules(program, unit.deviceNotes);
     noteInactiveBrook(program, hostNotes);
-    noteMissingApi(program, migration.options.frontend.runtimeIncludeDir, offeredNames(target), hostNotes);
+    noteMissingApi(program, migration.options.frontend.runtimeIncludeDir, offeredNames(target),
+                   hostNotes);
     if (source.isWanted || (source.kind == Source::Brook && !definesMain() && hasKernels))
       writeHeader();
     if (target.isCxx)
@@ -50,10 +54,16 @@ public:
   }
 
 private:
-  bool definesMain() const { return llvm::any_of(program.functions, std::mem_fn(&FunctionDecl::isMain)); }
-  bool hasDomain(const KernelDeclaration &kernel) const { return migration.sources.restrictedKernels.contains(kernel.function->name); }
+  bool definesMain() const {
+    return llvm::any_of(program.functions, std::mem_fn(&FunctionDecl::isMain));
+  }
+  bool hasDomain(const KernelDeclaration &kernel) const {
+    return migration.sources.restrictedKernels.contains(kernel.function->name);
+  }
   Entry entryOf(const KernelDeclaration &kernel) { return {unit, kernel, hasDomain(kernel)}; }
-  TextEdits &editsOf(FileID file, FileEdits &edits) const { return edits[realPathOf(text.sources, file)]; }
+  TextEdits &editsOf(FileID file, FileEdits &edits) const {
+    return edits[realPathOf(text.sources, file)];
+  }
   bool needsDeviceCode(const KernelDeclaration &kernel) {
     return kernel.isDefinition || unit.interfaces.of(*kernel.function).isCalled;
   }
@@ -67,7 +77,8 @@ private:
   }
 
   /// Leaves `substitute` in a kernel's place, or else takes its comments away too.
-  void replaceKernel(const KernelDeclaration &kernel, std::string substitute, TokenEditor &editor, FileEdits &edits) const {
+  void replaceKernel(const KernelDeclaration &kernel, std::string substitute, TokenEditor &editor,
+                     FileEdits &edits) const {
     const Tokens tokens{kernel.begin, kernel.end};
     if (editor.isFromMacro(kernel.end - 1))
       return editor.remove(tokens, std::move(substitute));
@@ -99,15 +110,21 @@ private:
         replaceKernel(kernel, entryOf(kernel).prototype(), unit.device, migration.edits);
         continue;
       }
-      const KernelAdditions additions = editKernel(unit, kernel, hasDomain(kernel), migration.edits);
+      const KernelAdditions additions =
+          editKernel(unit, kernel, hasDomain(kernel), migration.edits);
       const auto [file, begin, end] = extentWithComments(text, tokens);
       std::string after;
       if (isEntry)
-        after = kernel.isDefinition ? "\n\n" + additions.entry + "\n" + entryOf(kernel).launcher() : "\n" + entryOf(kernel).prototype();
+        after = kernel.isDefinition ? "\n\n" + additions.entry + "\n" + entryOf(kernel).launcher()
+                                    : "\n" + entryOf(kernel).prototype();
       if (text.expansionOf(kernel.end - 1).second != kernel.end)
         unit.device.attach(kernel.end - 1, "", after + "\n");
       else if (!after.empty())
-        editsOf(file, migration.edits).push_back({end, end, after + (text.sources.getBufferData(file).substr(end).starts_with("\n") ? "" : "\n")});
+        editsOf(file, migration.edits)
+            .push_back(
+                {end, end,
+                 after +
+                     (text.sources.getBufferData(file).substr(end).starts_with("\n") ? "" : "\n")});
       if (!additions.before.empty())
         editsOf(file, migration.edits).push_back({begin, begin, textOf(additions.before)});
     }
@@ -126,13 +143,20 @@ private:
     for (const KernelDeclaration &kernel : program.kernels) {
       if (needsDeviceCode(kernel)) {
         const KernelAdditions additions = editKernel(unit, kernel, hasDomain(kernel), deviceEdits);
-        excerpt.pieces.push_back({{kernel.begin, kernel.end}, textOf(additions.before), additions.entry.empty() ? "" : "\n" + additions.entry + "\n"});
+        excerpt.pieces.push_back({{kernel.begin, kernel.end},
+                                  textOf(additions.before),
+                                  additions.entry.empty() ? "" : "\n" + additions.entry + "\n"});
       }
-      replaceKernel(kernel, !kernel.function->hasHostEntry ? "" : kernel.isDefinition ? entryOf(kernel).launcher() : entryOf(kernel).prototype(), host, migration.edits);
+      replaceKernel(kernel,
+                    !kernel.function->hasHostEntry ? ""
+                    : kernel.isDefinition          ? entryOf(kernel).launcher()
+                                                   : entryOf(kernel).prototype(),
+                    host, migration.edits);
     }
     const auto isHosts = [&](unsigned token) {
       return llvm::none_of(program.kernels, [&](const KernelDeclaration &kernel) {
-        return Tokens{kernel.begin, kernel.end}.contains(token) && !host.isFromMacro(kernel.end - 1);
+        return Tokens{kernel.begin, kernel.end}.contains(token) &&
+               !host.isFromMacro(kernel.end - 1);
       });
     };
     finishEdits(program, host, isHosts, hostNotes, migration.edits);
@@ -148,7 +172,8 @@ private:
     TokenEditor editor(text);
     Notes repeated;
     editHostCode(editor, repeated);
-    Excerpt excerpt{.headers = Excerpt::Headers::Included, .preface = format("#pragma once\n\n#include \"{}\"\n", supportHeaderName)};
+    Excerpt excerpt{.headers = Excerpt::Headers::Included,
+                    .preface = format("#pragma once\n\n#include \"{}\"\n", supportHeaderName)};
     FileEdits edits;
     std::vector<const HostDeclaration *> types;
     const auto addPiece = [&](Tokens tokens, const DeclContext *scope) {
@@ -176,10 +201,13 @@ private:
 
   void insertPreface() {
     std::string preface;
-    if (source.kind == Source::Brook || !source.deviceOutput.empty() || !unit.imports.empty() || !text.syntax.fixedTypes.empty())
-      preface = format("#include \"{}\"\n", includesOwnHeader ? source.header.filename().string() : supportHeaderName);
+    if (source.kind == Source::Brook || !source.deviceOutput.empty() || !unit.imports.empty() ||
+        !text.syntax.fixedTypes.empty())
+      preface = format("#include \"{}\"\n",
+                       includesOwnHeader ? source.header.filename().string() : supportHeaderName);
     if (!source.deviceOutput.empty())
-      preface += format("\n// The build turns {0} into a string.\nstatic brk::Program kernel_program(\"{0}\",\n#include \"{1}.inc\"\n);\n",
+      preface += format("\n// The build turns {0} into a string.\nstatic brk::Program "
+                        "kernel_program(\"{0}\",\n#include \"{1}.inc\"\n);\n",
                         source.deviceOutput.filename().string(), source.deviceOutput.string());
     std::string usings;
     for (const std::string &name : unit.imports)
@@ -193,7 +221,10 @@ private:
     const unsigned place = endOfOpeningComments(source.text);
     const bool precedesBlank = StringRef(source.text).substr(place).ltrim(" \t").starts_with("\n");
     TextEdits &edits = migration.edits[source.path];
-    edits.insert(edits.begin(), {place, place, (place && !source.text.substr(0, place).ends_with("\n\n") ? "\n" : "") + preface + (precedesBlank ? "" : "\n")});
+    edits.insert(edits.begin(),
+                 {place, place,
+                  (place && !source.text.substr(0, place).ends_with("\n\n") ? "\n" : "") + preface +
+                      (precedesBlank ? "" : "\n")});
   }
 
   const frontend::Program &program;

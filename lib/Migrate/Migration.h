@@ -35,6 +35,7 @@ Object describeObject(const frontend::Program &program, const Source &source);
 std::string writeBuildFile(const Migration &migration);
 
 /// Report.cpp
+void noteMaskedProducts(const frontend::Program &program, Notes &notes);
 void noteFasterSchedules(const frontend::Program &program, Notes &notes);
 std::string writeReport(const Migration &migration);
 

@@ -9,10 +9,10 @@ namespace brookc::migrate {
 
 struct Note {
   enum Kind {
-    LeftToAPerson, ///< The code gets an #error.
+    LeftToAPerson,  ///< The code gets an #error.
     InactiveBranch, ///< So does this, where it fires only if the branch is turned on.
-    Difference,    ///< The code may behave otherwise than it did.
-    PlainOperator, ///< Brook defines a result that the target does not.
+    Difference,     ///< The code may behave otherwise than it did.
+    PlainOperator,  ///< Brook defines a result that the target does not.
     ExpandedMacro,
     SlowerKernel,
   };

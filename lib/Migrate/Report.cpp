@@ -1,5 +1,7 @@
 // MIGRATION.md.
 
+#include "Kernel/MaskAnalysis.h"
+#include "Kernel/MaskedProducts.h"
 #include "Migrate/Migration.h"
 #include "Migrate/SupportCode.h"
 #include "Support/Text.h"
@@ -32,18 +34,27 @@ struct Section {
 };
 
 constexpr Section sections[] = {
-    {Note::LeftToAPerson, "Left to a person", "The project does not build until each `#error` is dealt with."},
-    {Note::InactiveBranch, "Inactive branches", "Each has an `#error`, which fires if it is turned on. To migrate one, run brookc again with the `-D` that selects it."},
+    {Note::LeftToAPerson, "Left to a person",
+     "The project does not build until each `#error` is dealt with."},
+    {Note::InactiveBranch, "Inactive branches",
+     "Each has an `#error`, which fires if it is turned on. To migrate one, run brookc again with "
+     "the `-D` that selects it."},
     {Note::Difference, "Other behaviour", ""},
-    {Note::PlainOperator, "Plain operators", "Brook defined a result for these cases, and the plain operator does not. If one can occur, guard it, or migrate again with `--migrate-exact`."},
-    {Note::ExpandedMacro, "Expanded macros", "These uses needed edits that the macro's other uses, or its place, did not allow."},
-    {Note::SlowerKernel, "Kernels that libbrook could run faster", "They now run one element in each thread, straight from device memory. On large streams libbrook's schedules for these patterns are several times as fast."},
+    {Note::PlainOperator, "Plain operators",
+     "Brook defined a result for these cases, and the plain operator does not. If one can occur, "
+     "guard it, or migrate again with `--migrate-exact`."},
+    {Note::ExpandedMacro, "Expanded macros",
+     "These uses needed edits that the macro's other uses, or its place, did not allow."},
+    {Note::SlowerKernel, "Kernels that libbrook could run faster",
+     "They now run one element in each thread, straight from device memory. On large streams "
+     "libbrook's schedules for these patterns are several times as fast."},
 };
 
 /// A code span that any name can stand in.
 std::string code(const std::string &text) {
   const char *fence = contains(text, '`') ? "`` " : "`";
-  return fence + text + std::string(std::string_view(fence).rbegin(), std::string_view(fence).rend());
+  return fence + text +
+         std::string(std::string_view(fence).rbegin(), std::string_view(fence).rend());
 }
 
 std::string listNotes(const Migration &migration, Note::Kind kind) {
@@ -57,7 +68,8 @@ std::string listNotes(const Migration &migration, Note::Kind kind) {
       std::vector<std::string> places;
       for (const unsigned line : numbers)
         places.push_back(std::to_string(line));
-      text += format("- {}: {}\n", code(path.string() + ":" + join(places)), kind == Note::ExpandedMacro ? code(what) : what);
+      text += format("- {}: {}\n", code(path.string() + ":" + join(places)),
+                     kind == Note::ExpandedMacro ? code(what) : what);
     }
   }
   return text;
@@ -65,32 +77,52 @@ std::string listNotes(const Migration &migration, Note::Kind kind) {
 
 } // namespace
 
+void noteMaskedProducts(const frontend::Program &program, Notes &notes) {
+  kernel::warnOfMaskedInfinities(program.module, program.diagnostics);
+  const auto products = kernel::findMaskedProducts(program.module);
+  for (const ir::Expr *product : products | std::views::keys)
+    notes.push_back({Note::Difference,
+                     "A mask times an infinity or a NaN is NaN here. Under `brcc` and on the old "
+                     "GPUs it was 0.",
+                     product->location});
+}
+
 void noteFasterSchedules(const frontend::Program &program, Notes &notes) {
   std::vector<ir::Function *> kernels;
   for (const frontend::KernelDeclaration &kernel : program.kernels)
     if (kernel.isDefinition && kernel.function->hasHostEntry)
       kernels.push_back(kernel.function);
   ir::Module lowerings;
-  const std::vector<transforms::LoweredKernel> lowered = transforms::lowerKernels(lowerings, kernels, {});
+  const std::vector<transforms::LoweredKernel> lowered =
+      transforms::lowerKernels(lowerings, kernels, {});
   for (auto [kernel, copy] : zip(kernels, lowered)) {
-    const schedule::Cooperation found = transforms::analyze(lowerings, copy).cooperation.value_or(schedule::Cooperation());
-    const char *pattern = found.columnBytes || found.rowBytes || found.commonBytes ? "gathers in a loop what other threads do too, so tiles in shared memory would pay"
-                          : found.stridedBytes || found.swapsAxes                  ? "gathers with a stride, so loading through shared memory would coalesce"
-                          : found.windowGathers                                    ? "gathers a window that overlaps its neighbours', so a shared tile would pay"
-                                                                                   : nullptr;
+    const schedule::Cooperation found =
+        transforms::analyze(lowerings, copy).cooperation.value_or(schedule::Cooperation());
+    const char *pattern =
+        found.columnBytes || found.rowBytes || found.commonBytes
+            ? "gathers in a loop what other threads do too, so tiles in shared memory would pay"
+        : found.stridedBytes || found.swapsAxes
+            ? "gathers with a stride, so loading through shared memory would coalesce"
+        : found.windowGathers
+            ? "gathers a window that overlaps its neighbours', so a shared tile would pay"
+            : nullptr;
     if (pattern)
-      notes.push_back({Note::SlowerKernel, format("`{}` {}", kernel->name, pattern), kernel->location});
+      notes.push_back(
+          {Note::SlowerKernel, format("`{}` {}", kernel->name, pattern), kernel->location});
   }
 }
 
 std::string writeReport(const Migration &migration) {
   const Target &target = *migration.options.target;
   std::string text = format(introduction, target.name, supportHeaderName);
-  text += target.isCxx ? "- The vector types are CUDA's. `float4` needs 16-byte alignment, and a member of a vector type no\n  longer starts as zero.\n"
-                       : "- Kernels run on the first GPU, or else the first device. `OPENCL_DEVICE` picks one by a part of its\n  name or its platform's.\n";
+  text += target.isCxx ? "- The vector types are CUDA's. `float4` needs 16-byte alignment, and a "
+                         "member of a vector type no\n  longer starts as zero.\n"
+                       : "- Kernels run on the first GPU, or else the first device. "
+                         "`OPENCL_DEVICE` picks one by a part of its\n  name or its platform's.\n";
   for (const Section &section : sections)
     if (const std::string list = listNotes(migration, section.kind); !list.empty())
-      text += format("\n## {}\n\n{}{}{}", section.title, section.introduction, *section.introduction ? "\n\n" : "", list);
+      text += format("\n## {}\n\n{}{}{}", section.title, section.introduction,
+                     *section.introduction ? "\n\n" : "", list);
 
   text += "\n## Files\n\n";
   for (const Source &source : migration.sources.files | std::views::values) {

@@ -36,18 +36,21 @@ auto KernelEditor::effectsOf(const Node &node) -> const Effects & {
     all.writes.insert(rootOf(node[0]));
   if (node.kind == Node::Call) {
     const Function *callee = node.meaning.op == Op::Call ? node.meaning.callee : nullptr;
-    all.isVisible |= callee ? hasEffects(*callee) : node.meaning.type.isVoid() || node.meaning.op == Op::Printf;
+    all.isVisible |=
+        callee ? hasEffects(*callee) : node.meaning.type.isVoid() || node.meaning.op == Op::Printf;
     for (auto [index, argument] : enumerate(node.children))
-      if (isPassedByReference(node, index) && (!callee || mayWrite(*callee, *callee->parameters[index])))
+      if (isPassedByReference(node, index) &&
+          (!callee || mayWrite(*callee, *callee->parameters[index])))
         all.writes.insert(rootOf(argument));
   }
   return effects[&node] = std::move(all);
 }
 
 auto KernelEditor::unsequencedOperands(const Node &node) const -> std::vector<const Node *> {
-  const bool isOrdered = node.meaning.type.isScalar() &&
-                         (node.kind == Node::Conditional ||
-                          (node.kind == Node::Binary && kindOf(unconverted(node.meaning).op) == OpKind::Logical));
+  const bool isOrdered =
+      node.meaning.type.isScalar() &&
+      (node.kind == Node::Conditional ||
+       (node.kind == Node::Binary && kindOf(unconverted(node.meaning).op) == OpKind::Logical));
   if (isOrdered || (node.kind == Node::Conditional && !valueTypeOf(node[0]).isVector()) ||
       !isOneOf(node.kind, {Node::Binary, Node::Conditional, Node::Call, Node::Construct,
                            Node::Assignment, Node::Increment, Node::Subscript}))
@@ -56,8 +59,10 @@ auto KernelEditor::unsequencedOperands(const Node &node) const -> std::vector<co
     return subscriptsIn(node);
   std::vector<const Node *> operands;
   for (auto [index, child] : enumerate(node.children)) {
-    const bool isPlace = node.kind == Node::Call ? isPassedByReference(node, index)
-                                                 : index == 0 && isOneOf(node.kind, {Node::Assignment, Node::Increment});
+    const bool isPlace =
+        node.kind == Node::Call
+            ? isPassedByReference(node, index)
+            : index == 0 && isOneOf(node.kind, {Node::Assignment, Node::Increment});
     if (isPlace)
       llvm::append_range(operands, subscriptsIn(child));
     else if (child.isExpression() && child.kind != Node::List)
@@ -74,15 +79,17 @@ void KernelEditor::sequence(const Node &node) {
   const auto disturbs = [&](const Effects &a, const Effects &b) {
     const auto isShared = [](const Variable *variable) { return variable->role == Role::Shared; };
     return (a.isVisible && (b.isVisible || llvm::any_of(b.reads, isShared))) ||
-           llvm::any_of(a.writes, [&](const Variable *written) { return b.reads.contains(written); });
+           llvm::any_of(a.writes,
+                        [&](const Variable *written) { return b.reads.contains(written); });
   };
   // In C, a store is not sequenced after the side effects of its own operands.
   const Variable *stored = node.kind == Node::Assignment ? rootOf(node[0]) : nullptr;
   const bool isAmbiguous = llvm::any_of(operands, [&](const Node *one) {
     const Effects &own = effectsOf(*one);
-    return own.any() && (own.writes.contains(stored) || llvm::any_of(operands, [&](const Node *other) {
-      return other != one && disturbs(own, effectsOf(*other));
-    }));
+    return own.any() &&
+           (own.writes.contains(stored) || llvm::any_of(operands, [&](const Node *other) {
+              return other != one && disturbs(own, effectsOf(*other));
+            }));
   });
   if (!isAmbiguous)
     return;

@@ -16,16 +16,18 @@ constexpr llvm::StringLiteral marker = "//@", helpersLine = "//! helpers\n";
 
 std::string hostSource(const Target &target, bool launches = true) {
   using namespace sources;
-  std::string text = std::string(preamble) + fixed + (target.isCxx ? std::string(cuda_kernels) + cuda_device : opencl_device) + streams;
+  std::string text = std::string(preamble) + fixed +
+                     (target.isCxx ? std::string(cuda_kernels) + cuda_device : opencl_device) +
+                     streams;
   return launches ? text + (target.isCxx ? cuda_launch : opencl_launch) + launch : text;
 }
 
 /// Puts the library's helpers in their place, and drops the sections that nothing mentions.
-std::string select(StringRef source, const Library &library, llvm::StringSet<> words, bool guards) {
+std::string select(StringRef source, const Library &library, llvm::StringSet<> words) {
   std::string helpers;
   for (const Definition &definition : library.common) {
     const bool isLong = StringRef(definition.text).count('\n') > 1;
-    helpers += guards ? guarded(definition) : isLong ? "\n" + definition.text + "\n" : definition.text;
+    helpers += isLong ? "\n" + definition.text + "\n" : definition.text;
   }
   // The support code names its own parts without their namespace.
   const auto mention = [&](StringRef text) {
@@ -49,7 +51,9 @@ std::string select(StringRef source, const Library &library, llvm::StringSet<> w
   }
   for (bool grows = true; std::exchange(grows, false);) {
     for (Section &section : sections) {
-      if (section.isKept || (!section.triggers.empty() && llvm::none_of(section.triggers, [&](StringRef word) { return words.contains(word); })))
+      if (section.isKept ||
+          (!section.triggers.empty() &&
+           llvm::none_of(section.triggers, [&](StringRef word) { return words.contains(word); })))
         continue;
       grows = section.isKept = true;
       mention(section.text);
@@ -59,12 +63,14 @@ std::string select(StringRef source, const Library &library, llvm::StringSet<> w
   std::string text;
   for (const Section &section : sections)
     if (section.isKept)
-      text += guards && !section.triggers.empty() ? guarded({section.triggers[0].substr(section.triggers[0].rfind(':') + 1).str(), section.text.trim().str() + "\n"}) : section.text.str();
+      text += section.text.str();
   if (const std::size_t place = text.find(helpersLine); place != std::string::npos)
     text.replace(place, helpersLine.size(), helpers);
   // What is left out leaves gaps, and sometimes a namespace with nothing in it.
-  for (const auto &[pattern, replacement] : {std::pair("namespace [a-z]+ [{]\n+[}] // namespace [a-z]+\n", ""),
-                                             {"#ifdef __CUDACC__\n+#endif[^\n]*\n", ""}, {"\n\n\n+", "\n\n"}})
+  for (const auto &[pattern, replacement] :
+       {std::pair("namespace [a-z]+ [{]\n+[}] // namespace [a-z]+\n", ""),
+        {"#ifdef __CUDACC__\n+#endif[^\n]*\n", ""},
+        {"\n\n\n+", "\n\n"}})
     for (const llvm::Regex gap(pattern); gap.match(text);)
       text = gap.sub(replacement, text);
   return StringRef(text).rtrim().str() + "\n";
@@ -72,24 +78,19 @@ std::string select(StringRef source, const Library &library, llvm::StringSet<> w
 
 } // namespace
 
-std::string guarded(const Definition &definition) {
-  return format("#ifndef BRK_HAS_{0}\n#define BRK_HAS_{0}\n{1}#endif\n\n", definition.key, definition.text);
-}
-
 std::string supportHeader(const Library &library, llvm::StringSet<> words) {
   const Library none(library.target, library.isExact);
-  const bool launches = llvm::any_of(std::array{"brk::Launch", "brk::Result", "brk::Table", "brk::Domain"}, [&](const char *word) { return words.contains(word); });
+  const bool launches =
+      llvm::any_of(std::array{"brk::Launch", "brk::Result", "brk::Table", "brk::Domain"},
+                   [&](const char *word) { return words.contains(word); });
   words.insert("brk::Launch");
-  return select(hostSource(library.target, launches), library.target.isCxx ? library : none, std::move(words), false);
+  return select(hostSource(library.target, launches), library.target.isCxx ? library : none,
+                std::move(words));
 }
 
 std::string deviceSupport(const Library &library, llvm::StringSet<> words) {
   return "// The types and functions that this project's kernels share.\n\n" +
-         select(sources::opencl_kernels, library, std::move(words), false);
-}
-
-std::string exportedSupport(const Library &library, llvm::StringSet<> words) {
-  return select(library.target.isCxx ? sources::cuda_kernels : sources::opencl_kernels, library, std::move(words), true);
+         select(sources::opencl_kernels, library, std::move(words));
 }
 
 llvm::StringSet<> offeredNames(const Target &target) {

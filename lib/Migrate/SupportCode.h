@@ -1,4 +1,4 @@
-// The support code that migrated and exported files need. Its sources are in Support/, cut into
+// The support code that a migrated project needs. Its sources are in Support/, cut into
 // sections by lines that start with `//@`. A section is kept if the project, or another section
 // that is kept, mentions one of the words on that line. One without words is always kept.
 #pragma once
@@ -17,11 +17,6 @@ std::string supportHeader(const Library &library, llvm::StringSet<> words);
 
 /// For a target whose kernels are apart from the host code.
 std::string deviceSupport(const Library &library, llvm::StringSet<> words);
-
-/// What an exported file starts with. Each part has a guard, so that exports can be combined.
-std::string exportedSupport(const Library &library, llvm::StringSet<> words);
-
-std::string guarded(const Definition &definition);
 
 /// Every identifier of the support header.
 llvm::StringSet<> offeredNames(const Target &target);

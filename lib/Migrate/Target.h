@@ -3,6 +3,8 @@
 
 #include "IR/Type.h"
 
+#include "llvm/Support/Regex.h"
+
 namespace brookc::migrate {
 
 struct Target {
@@ -25,10 +27,10 @@ struct Target {
   const char *makeVector;   ///< Given the type, what precedes its components in parentheses.
   const char *barrier;
   const char *threadInGroup, *threadInGrid;
-  const char *longType; ///< Of 64 bits, as release 0.1 spelled it.
-  const char *reservedWords; ///< A regular expression.
+  const char *longType; ///< Of 64 bits.
+  llvm::Regex reservedWords;
 
-  bool isReserved(std::string_view word) const;
+  bool isReserved(std::string_view word) const { return reservedWords.match(word); }
 };
 
 const Target &cudaTarget();

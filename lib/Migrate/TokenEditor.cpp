@@ -116,7 +116,8 @@ std::string TokenEditor::copy(Tokens range) {
   for (unsigned token = range.begin; token < range.end; token = useOf(token).end) {
     const Tokens use = useOf(token);
     const auto extent = text.extentOf(token);
-    const StringRef written = text.sources.getBufferData(extent.file).slice(extent.begin, extent.end);
+    const StringRef written =
+        text.sources.getBufferData(extent.file).slice(extent.begin, extent.end);
     if (isFromMacro(token) && covers(range, token) && !llvm::is_contained(written, '\n') &&
         std::all_of(&edits[use.begin], &edits[use.end - 1] + 1,
                     [](const State &state) { return state.edit == Edit(); }))
@@ -142,7 +143,8 @@ public:
     for (const auto &[location, tokens] : spellings)
       vote(tokens);
     for (const auto &[location, tokens] : spellings)
-      if (const auto *kept = llvm::find_if(tokens, [&](unsigned token) { return !isExpanded(token); });
+      if (const auto *kept =
+              llvm::find_if(tokens, [&](unsigned token) { return !isExpanded(token); });
           kept != tokens.end())
         apply(location, states[*kept].edit);
     for (const Tokens use : uses)
@@ -178,7 +180,8 @@ private:
       first.outerBefore += std::exchange(first.edit.before, "");
       last.outerAfter.insert(0, std::exchange(last.edit.after, ""));
     }
-    const bool isFragile = llvm::any_of(inner, std::mem_fn(&State::needsExpansion)) || splitsArgument(use);
+    const bool isFragile =
+        llvm::any_of(inner, std::mem_fn(&State::needsExpansion)) || splitsArgument(use);
     for (unsigned token = use.begin; token < use.end; ++token) {
       spellings[spellingOf(token)].push_back(token);
       if (states[token].edit != Edit() && (isFragile || !canEdit(token)))
@@ -195,7 +198,8 @@ private:
         continue;
       const Edit &edit = states[token].edit;
       int &depth = depths[sources.getImmediateExpansionRange(location).getBegin()];
-      for (const char letter : edit.before + edit.spelling.value_or(text.tokens[token].text.str()) + edit.after) {
+      for (const char letter :
+           edit.before + edit.spelling.value_or(text.tokens[token].text.str()) + edit.after) {
         depth += (letter == '(') - (letter == ')');
         if (depth < 0 || (depth == 0 && letter == ',' && edit != Edit()))
           return true;
@@ -258,7 +262,8 @@ private:
       return;
     }
     // These replace a letter, so that they cannot be taken for part of the text around them.
-    const std::string &before = states[use.begin].outerBefore, &after = states[use.end - 1].outerAfter;
+    const std::string &before = states[use.begin].outerBefore,
+                      &after = states[use.end - 1].outerAfter;
     if (written.size() == 1 && !(before + after).empty())
       list.push_back({begin, end, before + written.str() + after});
     if (written.size() > 1 && !before.empty())

@@ -11,16 +11,19 @@ using frontend::ImportedName;
 using frontend::KernelDeclaration;
 
 std::span<const frontend::Directive> directivesIn(const frontend::Program &program, Tokens tokens) {
-  const auto first = program.text.extentOf(tokens.begin), last = program.text.extentOf(tokens.end - 1);
-  const std::vector<frontend::Directive> &all = program.text.files.find(first.file)->second.directives;
-  const auto after = [&](unsigned offset) { return std::ranges::lower_bound(all, offset, {}, &frontend::Directive::begin); };
+  const auto first = program.text.extentOf(tokens.begin),
+             last = program.text.extentOf(tokens.end - 1);
+  const std::vector<frontend::Directive> &all =
+      program.text.files.find(first.file)->second.directives;
+  const auto after = [&](unsigned offset) {
+    return std::ranges::lower_bound(all, offset, {}, &frontend::Directive::begin);
+  };
   return {after(first.begin), after(std::max(first.begin, last.end))};
 }
 
-Unit::Unit(const frontend::Program &program, Library &library, bool isExport)
-    : program(program), library(library), isExport(isExport), declarations(program),
-      interfaces(program.module, library.target, declarations.names, isExport ? "" : "_element"),
-      device(program.text) {
+Unit::Unit(const frontend::Program &program, Library &library)
+    : program(program), library(library), declarations(program),
+      interfaces(program.module, library.target, declarations.names), device(program.text) {
   if (leavesHostCode())
     copyDeclarations();
   else
@@ -28,7 +31,8 @@ Unit::Unit(const frontend::Program &program, Library &library, bool isExport)
 
   std::set<const ir::Record *> defined;
   for (const ir::Record &record : program.module.records)
-    if (!leavesHostCode() || record.hostName.empty() || llvm::any_of(copied, [&](const HostDeclaration *one) {
+    if (!leavesHostCode() || record.hostName.empty() ||
+        llvm::any_of(copied, [&](const HostDeclaration *one) {
           return llvm::any_of(one->decls, [&](const NamedDecl *decl) {
             return isa<TypeDecl>(decl) && hostNameOf(record) == decl->getName();
           });
@@ -48,13 +52,13 @@ void Unit::copyDeclarations() {
   for (const HostDeclaration *declaration : copied) {
     const Tokens tokens = declaration->tokens;
     const auto *variable = dyn_cast<VarDecl>(declaration->decls.back());
-    if (variable && (!library.target.isCxx || variable->getType()->isArrayType()))
+    if (variable)
       for (unsigned token = tokens.begin; token < tokens.end; ++token)
         if (program.text.tokens[token].text == "const")
           device.replace(token, library.target.constant);
     // C++ needs no typedef to name a struct or an enum by its tag.
     const auto *tag = dyn_cast<TagDecl>(declaration->decls.front());
-    if (library.target.isCxx || !tag || !tag->getIdentifier() || !tag->isThisDeclarationADefinition())
+    if (!tag || !tag->getIdentifier() || !tag->isThisDeclarationADefinition())
       continue;
     const bool hasTypedef = llvm::any_of(copied, [&](const HostDeclaration *other) {
       return llvm::any_of(other->decls, [&](const NamedDecl *decl) {
@@ -62,7 +66,8 @@ void Unit::copyDeclarations() {
       });
     });
     if (!hasTypedef)
-      device.wrap(tokens, "", format("\ntypedef {0} {1} {1};", tag->getKindName().str(), tag->getName().str()));
+      device.wrap(tokens, "",
+                  format("\ntypedef {0} {1} {1};", tag->getKindName().str(), tag->getName().str()));
   }
 }
 
@@ -78,8 +83,11 @@ void Unit::placeConstantsOnDevice() {
       bool isUsedByHost = false;
       for (auto [index, token] : enumerate(text.tokens))
         isUsedByHost |= token.text == name.decl->getName() && !found->tokens.contains(index) &&
-                        llvm::none_of(program.kernels, [&, at = index](auto &other) { return Tokens{other.begin, other.end}.contains(at); });
-      if (!isUsedByHost && declarations.isPortable(*found, library.target) && deviceConstants.insert(name.decl).second)
+                        llvm::none_of(program.kernels, [&, at = index](auto &other) {
+                          return Tokens{other.begin, other.end}.contains(at);
+                        });
+      if (!isUsedByHost && declarations.isPortable(*found, library.target) &&
+          deviceConstants.insert(name.decl).second)
         device.wrap(found->tokens, "__device__ ", "");
     }
   }
@@ -93,7 +101,8 @@ bool Unit::import(const std::string &name) {
   return true;
 }
 
-const ImportedName *Unit::importOf(const KernelDeclaration &kernel, const kernel::SyntaxNode &name) const {
+const ImportedName *Unit::importOf(const KernelDeclaration &kernel,
+                                   const kernel::SyntaxNode &name) const {
   const auto found = llvm::find_if(kernel.imports.names, [&](const ImportedName &one) {
     return one.decl->getName() == name.end[-1].text && one.value.has_value() == name.isExpression();
   });
@@ -103,11 +112,11 @@ const ImportedName *Unit::importOf(const KernelDeclaration &kernel, const kernel
 bool Unit::isVisible(const KernelDeclaration &kernel, const kernel::SyntaxNode &name) const {
   const ImportedName *imported = importOf(kernel, name);
   if (!imported)
-    return !leavesHostCode() || !name.meaning.type.record || name.meaning.type.record->hostName.empty() ||
-           name.begin->text != "::";
+    return !leavesHostCode() || !name.meaning.type.record ||
+           name.meaning.type.record->hostName.empty() || name.begin->text != "::";
   if (leavesHostCode())
     return llvm::is_contained(copied, declarations.find(*imported->decl)) &&
-           (library.target.isCxx || name.begin->text != "::");
+           name.begin->text != "::";
   return !name.meaning.variable || deviceConstants.contains(imported->decl);
 }
 
@@ -117,15 +126,21 @@ bool Unit::isConstVariable(const KernelDeclaration &kernel, const kernel::Syntax
 }
 
 bool Unit::hasInactiveText(const KernelDeclaration &kernel) const {
-  return llvm::any_of(directivesIn(program, {kernel.begin, kernel.end}), std::mem_fn(&frontend::Directive::skipsBranch));
+  return llvm::any_of(directivesIn(program, {kernel.begin, kernel.end}),
+                      std::mem_fn(&frontend::Directive::skipsBranch));
 }
 
 bool Unit::mayActAfterDiscard(const ir::Function &function) const {
   return llvm::any_of(program.module.functions, [&](ir::Function &root) {
     return llvm::is_contained(ir::reachableFrom(root), &function) &&
-           (root.has(ir::Role::Scatter) || ir::containsExpr(root, [](const ir::Expr &expr) {
-              return isOneOf(expr.op, {ir::Op::Printf, ir::Op::Assert, ir::Op::Push, ir::Op::Barrier});
-            }) || ir::containsStmt(root, ir::StmtKind::Loop) || ir::containsStmt(root, ir::StmtKind::DoWhile));
+           (root.has(ir::Role::Scatter) ||
+            ir::containsExpr(root,
+                             [](const ir::Expr &expr) {
+                               return isOneOf(expr.op, {ir::Op::Printf, ir::Op::Assert,
+                                                        ir::Op::Push, ir::Op::Barrier});
+                             }) ||
+            ir::containsStmt(root, ir::StmtKind::Loop) ||
+            ir::containsStmt(root, ir::StmtKind::DoWhile));
   });
 }
 

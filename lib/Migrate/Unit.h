@@ -10,12 +10,10 @@ namespace brookc::migrate {
 
 class Unit {
 public:
-  /// An export has kernels alone, and the launchers of release 0.1.
-  Unit(const frontend::Program &program, Library &library, bool isExport);
+  Unit(const frontend::Program &program, Library &library);
 
   const frontend::Program &program;
   Library &library;
-  const bool isExport;
   const HostDeclarations declarations;
   Interfaces interfaces;
 
@@ -29,19 +27,21 @@ public:
   /// The structs that a kernel declares with a tag.
   std::set<const ir::Record *> localTags;
 
-  bool leavesHostCode() const { return isExport || !library.target.isCxx; }
+  bool leavesHostCode() const { return !library.target.isCxx; }
   /// Adds to `imports`, unless the program has its own use for the name.
   bool import(const std::string &name);
   /// Whether the device compiler knows a type or a constant as the kernel spells it.
   bool isVisible(const frontend::KernelDeclaration &kernel, const kernel::SyntaxNode &name) const;
   /// As opposed to an enumerator.
-  bool isConstVariable(const frontend::KernelDeclaration &kernel, const kernel::SyntaxNode &name) const;
+  bool isConstVariable(const frontend::KernelDeclaration &kernel,
+                       const kernel::SyntaxNode &name) const;
   bool hasInactiveText(const frontend::KernelDeclaration &kernel) const;
   /// Whether it would show if an instance of `function`, or of a caller, ran on after a `discard`.
   bool mayActAfterDiscard(const ir::Function &function) const;
 
 private:
-  const frontend::ImportedName *importOf(const frontend::KernelDeclaration &kernel, const kernel::SyntaxNode &name) const;
+  const frontend::ImportedName *importOf(const frontend::KernelDeclaration &kernel,
+                                         const kernel::SyntaxNode &name) const;
   void copyDeclarations();
   void placeConstantsOnDevice();
 

@@ -13,7 +13,8 @@ std::vector<llvm::StringRef> rawTokensOf(llvm::StringRef text) {
   clang::Lexer lexer({}, language, start, start, start + terminated.size());
   std::vector<llvm::StringRef> tokens;
   for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);)
-    tokens.push_back(text.substr(lexer.getBufferLocation() - start - token.getLength(), token.getLength()));
+    tokens.push_back(
+        text.substr(lexer.getBufferLocation() - start - token.getLength(), token.getLength()));
   return tokens;
 }
 

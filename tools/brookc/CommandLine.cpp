@@ -191,9 +191,12 @@ void apply(const std::string &key, const std::string &value, Command &command) {
       {"fcolor-diagnostics", [&] { input.diagnostics.color = true; }},
       {"fno-color-diagnostics", [&] { input.diagnostics.color = false; }},
       {"run", [&] { command.action = Command::Run; }},
-      {"migrate", [&] {
+      {"migrate",
+       [&] {
          command.action = Command::Migrate;
-         command.migration.target = choose<const migrate::Target *>("--migrate", value, {{"cuda", &migrate::cudaTarget()}, {"opencl", &migrate::openCLTarget()}});
+         command.migration.target = choose<const migrate::Target *>(
+             "--migrate", value,
+             {{"cuda", &migrate::cudaTarget()}, {"opencl", &migrate::openCLTarget()}});
        }},
       {"migrate-exact", [&] { command.migration.isExact = true; }},
       {"force", [&] { command.overwrites = true; }},
@@ -232,9 +235,12 @@ void prepareMigration(Command &command, std::vector<std::string> inputs) {
   if (options.output.empty() || options.output == "-")
     throw UsageError("--migrate needs -o and a folder for the new project");
   if (options.emit != driver::Emit::Source || !options.header.empty() || command.writesDependencies)
-    throw UsageError("--migrate writes a whole project, so it takes none of --emit, --header and -MD");
-  if (options.transforms.checked || options.transforms.legacyMultiply || options.transforms.maskedMultiply || !options.transforms.contract)
-    throw UsageError("--migrate leaves arithmetic as it is written, so it takes none of --checked, -flegacy-multiply, -fmasked-multiply and -ffp-contract=off");
+    throw UsageError(
+        "--migrate writes a whole project, so it takes none of --emit, --header and -MD");
+  if (options.transforms.checked || options.transforms.legacyMultiply ||
+      options.transforms.maskedMultiply || !options.transforms.contract)
+    throw UsageError("--migrate leaves arithmetic as it is written, so it takes none of --checked, "
+                     "-flegacy-multiply, -fmasked-multiply and -ffp-contract=off");
   command.migration.inputs = std::move(inputs);
   command.migration.output = options.output;
 }

@@ -20,7 +20,7 @@ struct Command {
   driver::Options options;
   bool writesDependencies = false;
   std::vector<std::string> programArguments; ///< Those after `--`, for Run.
-  migrate::Options migration; ///< For Migrate, but for its `frontend`.
+  migrate::Options migration;                ///< For Migrate, but for its `frontend`.
   bool overwrites = false;
 };
 

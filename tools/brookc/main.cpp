@@ -42,8 +42,8 @@ int perform(tool::Command command, bool isBrcc, const driver::Installation &inst
     if (command.action == tool::Command::Migrate)
       return !driver::migrateProject(command.migration, command.overwrites);
     return command.action == tool::Command::Run
-                 ? driver::translateAndRun(command.options, command.programArguments, installation)
-                 : !driver::translate(command.options);
+               ? driver::translateAndRun(command.options, command.programArguments, installation)
+               : !driver::translate(command.options);
   });
   llvm::thread(std::optional(frontend::stackBytes), [&] { task(); }).join();
   return task.get_future().get();

@@ -37,8 +37,9 @@ static inline bool box_contains(brk_box box, int4 at) {
 }
 
 //@ zero_shared
-// Every work-item of the group calls this, and then barrier().
-static inline void zero_shared(__local void *memory, size_t size) {
+// Every work-item of the group calls this, and then barrier(). Leave functions that take __local
+// memory non-static: PoCL may otherwise give all groups one copy of it.
+void zero_shared(__local void *memory, size_t size) {
   for (size_t i = get_local_id(0); i < size; i += get_local_size(0))
     ((__local char *)memory)[i] = 0;
 }

@@ -51,7 +51,9 @@ inline float rsqrt(float a) { return 1 / sqrt(a); }
 inline float rsqrtf(float a) { return 1 / sqrt(a); }
 inline double rsqrt(double a) { return 1 / sqrt(a); }
 inline float exp10(float a) { return exp10f(a); }
-inline int __double2int_rd(double a) { return a != a ? 0 : int(max(-0x1p31, min(floor(a), 0x1p31 - 1))); }
+inline int __double2int_rd(double a) {
+  return a != a ? 0 : int(max(-0x1p31, min(floor(a), 0x1p31 - 1)));
+}
 inline int __float2int_rd(float a) { return __double2int_rd(a); }
 #endif
 
@@ -128,7 +130,8 @@ private:
 };
 
 template <class Kernel>
-auto launch(Kernel kernel, size_t blocks, size_t threads, size_t sharedBytes = 0, cudaStream_t = 0) {
+auto launch(Kernel kernel, size_t blocks, size_t threads, size_t sharedBytes = 0,
+            cudaStream_t = 0) {
   return [=](auto... arguments) {
     if (blocks == 0 || threads == 0 || threads > 1024 || sharedBytes > 48 << 10) {
       lastError = cudaErrorInvalidConfiguration;
@@ -164,7 +167,8 @@ inline cudaError_t cudaMemsetAsync(void *to, int value, size_t size) {
 inline cudaError_t cudaMemcpy2DAsync(void *to, size_t pitch, const void *from, size_t fromPitch,
                                      size_t size, size_t rows, cudaMemcpyKind) {
   for (size_t row = 0; row < rows; ++row)
-    memcpy(static_cast<char *>(to) + row * pitch, static_cast<const char *>(from) + row * fromPitch, size);
+    memcpy(static_cast<char *>(to) + row * pitch, static_cast<const char *>(from) + row * fromPitch,
+           size);
   return cudaSuccess;
 }
 inline cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind) {
@@ -172,7 +176,9 @@ inline cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcp
 }
 constexpr auto cudaMemcpyAsync = cudaMemcpy;
 
-inline cudaError_t cudaGetLastError() { return std::exchange(cuda_stand_in::lastError, cudaSuccess); }
+inline cudaError_t cudaGetLastError() {
+  return std::exchange(cuda_stand_in::lastError, cudaSuccess);
+}
 inline const char *cudaGetErrorString(cudaError_t) { return "invalid configuration"; }
 inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
 inline cudaError_t cudaStreamQuery(cudaStream_t) { return cudaSuccess; }
@@ -185,5 +191,9 @@ inline cudaError_t cudaGetDeviceCount(int *count) {
   *count = 1;
   return cudaSuccess;
 }
-inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int) { return cudaGetDevice(pool); }
-inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *) { return cudaSuccess; }
+inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int) {
+  return cudaGetDevice(pool);
+}
+inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *) {
+  return cudaSuccess;
+}
