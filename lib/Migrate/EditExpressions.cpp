@@ -21,6 +21,16 @@ bool bindsLoosely(const SyntaxNode &node) {
   return isOneOf(node.kind, {SyntaxNode::Binary, SyntaxNode::Conditional, SyntaxNode::Assignment});
 }
 
+/// Clang's OpenCL lets brackets nest 256 deep, and a chain of operators may become as many calls.
+bool isTooLongAsCalls(const SyntaxNode &chain) {
+  constexpr unsigned limit = 200;
+  unsigned length = 0;
+  for (const SyntaxNode *link = &chain; link->kind == SyntaxNode::Binary && length <= limit;
+       link = &(*link)[0])
+    ++length;
+  return length == limit;
+}
+
 bool isPostfix(const kernel::Token &next) { return next.text == "." || next.text == "["; }
 
 } // namespace
@@ -287,6 +297,8 @@ Type KernelEditor::editBinary(const Node &node) {
     respell({indexOf(node.key), indexOf(node.key) + 1}, std::string(spellingOf(core.op)));
   else
     makeCall(node, operation.function, {&node[0], &node[1]});
+  if (!operation.function.empty() && !target.isCxx && isTooLongAsCalls(node))
+    note(Note::LeftToAPerson, node, "a chain of operators becomes calls that nest too deeply");
   return operation.result;
 }
 

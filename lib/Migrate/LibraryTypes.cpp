@@ -233,6 +233,9 @@ std::string Library::zeroValue(const Type &of) {
 }
 
 std::string Library::constant(const Expr &value) {
+  // PoCL's NAN is no constant expression.
+  if (value.op == Op::Literal && value.type.isReal() && std::isnan(value.real) && !target.isCxx)
+    return "(0.0f / 0.0f)";
   if (value.op == Op::Literal)
     return value.type.isReal() ? realLiteral(value) : integerLiteral(value);
   if (value.operands.empty())

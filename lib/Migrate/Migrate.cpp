@@ -66,7 +66,8 @@ bool migrateUnits(Migration &migration, const Path &scratch) {
 
 /// The edited text, with the line endings that the file had.
 std::string bytesOf(const Document &document, const Source &source) {
-  if (!StringRef(source.bytes).contains("\r\n"))
+  // In UTF-16 a zero byte stands between the two.
+  if (!StringRef(source.bytes).contains("\r\n") && !StringRef(source.bytes).contains({"\r\0\n", 3}))
     return document.text;
   std::string bytes;
   for (const char letter : document.text)

@@ -32,7 +32,8 @@ public:
   void run() {
     const bool hasKernels =
         llvm::any_of(program.kernels, std::mem_fn(&KernelDeclaration::isDefinition));
-    if (hasKernels && source.kind == Source::Cxx && target.isCxx)
+    if (hasKernels && source.kind == Source::Cxx &&
+        (target.isCxx || source.path.extension() == ".c"))
       source.output =
           migration.sources.reserve(Path(source.output).replace_extension(target.hostExtension));
     noteMaskedProducts(program, unit.deviceNotes);
@@ -240,7 +241,9 @@ private:
 } // namespace
 
 void migrateUnit(const frontend::Program &program, Source &source, Migration &migration) {
-  UnitMigrator(program, source, migration).run();
+  // The front end has read a C file as C++, and its edits are for that language.
+  if (source.path.extension() != ".c" || !program.kernels.empty())
+    UnitMigrator(program, source, migration).run();
   migration.objects.push_back(describeObject(program, source));
 }
 

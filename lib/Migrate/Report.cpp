@@ -118,7 +118,9 @@ std::string writeReport(const Migration &migration) {
   text += target.isCxx ? "- The vector types are CUDA's. `float4` needs 16-byte alignment, and a "
                          "member of a vector type no\n  longer starts as zero.\n"
                        : "- Kernels run on the first GPU, or else the first device. "
-                         "`OPENCL_DEVICE` picks one by a part of its\n  name or its platform's.\n";
+                         "`OPENCL_DEVICE` picks one by a part of its\n  name or its platform's.\n"
+                         "- Each `.cl` file has its own copy of the macros, types and constants "
+                         "that it shares with host\n  code, those of `-D` too. Change both.\n";
   for (const Section &section : sections)
     if (const std::string list = listNotes(migration, section.kind); !list.empty())
       text += format("\n## {}\n\n{}{}{}", section.title, section.introduction,
