@@ -40,20 +40,19 @@ template <typename Action> void forEachDriverInUse(Action action) {
       action(open->device);
 }
 
-/// Waits on a new thread, because the exiting one may have lost the driver's thread-local
-/// variables already: Oclgrind then corrupts the heap.
 void finish(Device &device) {
-  if (device.backend().gate.hasFaulted())
-    return;
-  try {
-    std::async(std::launch::async, [&] { device.backend().finish(); }).get();
-  } catch (const std::exception &failure) {
-    std::fprintf(stderr, "brook: error: at exit: %s\n", failure.what());
-  }
+  if (!device.backend().gate.hasFaulted())
+    callAtExit(device, [&] { device.backend().finish(); });
+}
+
+void closeDeferredWork(Device &device) {
+  if (DeferredWork *work = device.deferredWork)
+    work->close();
 }
 
 /// Holds the other threads back, and waits until the device has nothing to do.
 void drain(Device &device) {
+  closeDeferredWork(device);
   isExiting = true;
   heldUntil = Clock::now() + longestLaunch;
   // The wait is bounded, because a signal handler may have called exit from within a launch.
@@ -71,6 +70,7 @@ void shutDownNewest() {
   Device &device = open->device;
   if (!device.backend().gate.isDriverLoaded())
     return;
+  closeDeferredWork(device);
   device.runExitActions();
   if (device.info().api != Api::Cpu) {
     drain(device);
@@ -103,6 +103,15 @@ struct FinishBeforeExitHandlers {
 void shutDownWithProcess(Device &device) {
   newest = new OpenDevice{device, newest};
   std::atexit(shutDownNewest);
+}
+
+void callAtExit(const Device &device, const std::function<void()> &action) {
+  try {
+    std::async(device.info().api == Api::Cpu ? std::launch::deferred : std::launch::async, action)
+        .get();
+  } catch (const std::exception &failure) {
+    std::fprintf(stderr, "brook: error: at exit: %s\n", failure.what());
+  }
 }
 
 bool hasExitBegun() { return heldUntil.load() != Clock::time_point(); }
