@@ -1,4 +1,9 @@
+// ptxas unrolls a loop by a trip count that it works out itself, and gets that wrong in two ways
+// (CUDA 13.0, sm_90). It drops the sign of the bound in `for (k = r; k >= -r; k--)`. And it
+// subtracts the counter from the bound as a signed int, which overflows if they are 2^31 apart.
+
 #include "IR/Effects.h"
+#include "Transforms/Guards.h"
 #include "Transforms/Passes.h"
 
 namespace brookc::transforms {
@@ -44,27 +49,110 @@ std::vector<const Expr *> exitTestsOf(const Stmt &loop) {
   return tests;
 }
 
-} // namespace
-
 /// A bound may become a negation only when helpers are inlined, so any loop that counts down to
 /// one that is no literal is suspect.
+bool mayHaveNegatedBound(const Stmt &loop, const VariableSet &negated) {
+  const VariableSet falling = assignedIn(loop, isDecrement);
+  for (const Expr *test : exitTestsOf(loop)) {
+    for (const unsigned side : {0, 1}) {
+      const Expr &bound = (*test)[side];
+      if (isNegation(bound) || negated.contains(bound.variable) ||
+          (bound.op != Op::Literal && falling.contains(rootOf((*test)[1 - side]))))
+        return true;
+    }
+  }
+  return false;
+}
+
+/// The `counter op amount` that is assigned to `counter`, if nothing else in the loop changes it.
+const Expr *soleUpdateOf(const Expr &counter, const Stmt &loop) {
+  if (counter.op != Op::Variable)
+    return nullptr;
+  std::vector<const Expr *> writes;
+  forEachExpr(loop, [&](const Expr &expr) {
+    VariableSet written;
+    if (isOneOf(expr.op, {Op::Assign, Op::Call}))
+      collectWrites(expr, written);
+    if (written.contains(counter.variable))
+      writes.push_back(&expr);
+  });
+  if (writes.size() != 1 || writes[0]->op != Op::Assign)
+    return nullptr;
+  const Expr &update = (*writes[0])[1];
+  return isNumericOperator(update.op) && areEqual(update[0], counter) ? &update : nullptr;
+}
+
+bool isInvariant(const Expr &expr, const Stmt &loop) {
+  const VariableSet written = writesIn(loop);
+  bool varies = false;
+  forEachNode(expr, [&](const Expr &node) { varies |= written.contains(node.variable); });
+  return !varies;
+}
+
+/// Whether this condition gives ptxas no distance to take: it compares floats, or a counter that is
+/// scaled, or one that goes by 1 up to its bound, whose rounds the compiler before ptxas counts.
+/// Further conditions and jumps do no harm, as only a loop with one exit is unrolled.
+bool needsNoDistance(const Expr &test, const Stmt &loop) {
+  if (test.op == Op::And)
+    return needsNoDistance(test[0], loop) || needsNoDistance(test[1], loop);
+  if (!isComparison(test.op))
+    return false;
+  if (!test[0].type.isInteger())
+    return true;
+  for (const unsigned side : {0, 1}) {
+    const Expr *update = soleUpdateOf(test[side], loop);
+    if (!update || !isInvariant(test[1 - side], loop))
+      continue;
+    if (isOneOf(update->op, {Op::Multiply, Op::Divide, Op::ShiftLeft, Op::ShiftRight}))
+      return true;
+    const Op towardsBound = (test.op == Op::Less) == (side == 0) ? Op::Add : Op::Subtract;
+    if (loop.kind == StmtKind::Loop && isOneOf(test.op, {Op::Less, Op::Greater}) &&
+        update->op == towardsBound && (*update)[1].op == Op::Literal && (*update)[1].integer == 1)
+      return true;
+  }
+  return false;
+}
+
+/// The loops whose trip counts overflow no int, whatever the kernel is given.
+std::unordered_set<const Stmt *> boundedLoopsOf(Function &function) {
+  WholeNumbers numbers(function, /*isKernel=*/false);
+  Guards guards(numbers.algebra);
+  std::vector<int> steps;
+  steps.reserve(numbers.loops.size());
+  for (const CountedLoop &counted : numbers.loops)
+    steps.push_back(guards.rangeOf(counted.trips));
+  const std::vector<schedule::Range> ranges = guards.ranges();
+  std::unordered_set<const Stmt *> bounded;
+  for (auto [counted, step] : zip(numbers.loops, steps))
+    if (ranges[step])
+      bounded.insert(counted.loop);
+  return bounded;
+}
+
+void keepRolled(Stmt &loop) {
+  loop.unroll = Unroll::Never;
+  loop.unrolledRounds = 0;
+}
+
+} // namespace
+
 void keepLoopsRolled(Function &function, const PassContext &) {
   const VariableSet negated = assignedIn(function.body, isNegation);
+  std::vector<Stmt *> mayOverflow;
   forEachStmt(function.body, [&](Stmt &loop) {
     if (!isLoop(loop) || loop.unroll != Unroll::Freely)
       return;
-    const VariableSet falling = assignedIn(loop, isDecrement);
-    for (const Expr *test : exitTestsOf(loop)) {
-      for (const unsigned side : {0, 1}) {
-        const Expr &bound = (*test)[side];
-        if (isNegation(bound) || negated.contains(bound.variable) ||
-            (bound.op != Op::Literal && falling.contains(rootOf((*test)[1 - side])))) {
-          loop.unroll = Unroll::Never;
-          loop.unrolledRounds = 0;
-        }
-      }
-    }
+    if (mayHaveNegatedBound(loop, negated))
+      keepRolled(loop);
+    else if (!loop.value || !needsNoDistance(*loop.value, loop))
+      mayOverflow.push_back(&loop);
   });
+  if (mayOverflow.empty())
+    return;
+  const std::unordered_set<const Stmt *> bounded = boundedLoopsOf(function);
+  for (Stmt *loop : mayOverflow)
+    if (!bounded.contains(loop))
+      keepRolled(*loop);
 }
 
 } // namespace brookc::transforms

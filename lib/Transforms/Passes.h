@@ -127,8 +127,7 @@ void unrollAndJam(ir::Function &function, const PassContext &context);
 /// reads the wrong values. For that dialect, a function builds its own copy of such tables.
 void localizeTables(std::span<ir::Function *> roots, const PassContext &context);
 
-/// When NVIDIA's assembler unrolls `for (k = r; k >= -r; k--)`, it drops the bound's sign
-/// (CUDA 13.0, sm_90). This forbids it to unroll such loops.
+/// Forbids unrolling of the loops whose rounds NVIDIA's assembler may count wrongly.
 void keepLoopsRolled(ir::Function &function, const PassContext &context);
 
 /// Clamps the subscripts of reads, and drops the writes that are out of range.
