@@ -12,6 +12,11 @@ namespace {
 constexpr double worthTiming = 1e-3, worthTuning = 30e-3;
 /// The quickest of so many counts. A program's first launch may include its loading.
 constexpr unsigned trialsEach = 4, trialsOfHopeless = 2;
+/// A launch that is shorter than this is timed up to so many times as often, as the host's delays
+/// are a large part of its time.
+constexpr double shortLaunch = 250e-6, mostExtraTrials = 6;
+/// Trials come in runs, since the first after a change of program finds the caches cold.
+constexpr unsigned trialsInARow = 2;
 /// Times the leader's time.
 constexpr double hopeless = 1.3;
 
@@ -43,7 +48,10 @@ std::string Tuner::nameOf(std::size_t layout) const {
 unsigned Tuner::trialsDue(const Record &record) const {
   if (record.isDisqualified)
     return 0;
-  return record.best > hopeless * records[leader].best ? trialsOfHopeless : trialsEach;
+  const double best = records[leader].best;
+  const auto times =
+      static_cast<unsigned>(std::clamp(shortLaunch / (best * latestWork), 1.0, mostExtraTrials));
+  return times * (record.best > hopeless * best ? trialsOfHopeless : trialsEach);
 }
 
 void Tuner::collect() {
@@ -65,6 +73,7 @@ void Tuner::collect() {
 
 Tuner::Advice Tuner::advise(double work, double estimate) {
   const std::lock_guard lock(mutex);
+  latestWork = work;
   if (!isDecided)
     collect();
   totalWork += work;
@@ -77,8 +86,9 @@ Tuner::Advice Tuner::advise(double work, double estimate) {
   for (std::size_t layout = 0; layout < records.size(); ++layout)
     if (records[layout].begun < trialsDue(records[layout]) && (triesRivals || layout == leader))
       advice.trials.push_back(layout);
-  std::ranges::sort(advice.trials, {},
-                    [&](std::size_t layout) { return std::pair(records[layout].begun, layout); });
+  std::ranges::sort(advice.trials, {}, [&](std::size_t layout) {
+    return std::pair(records[layout].begun / trialsInARow, layout);
+  });
   return advice;
 }
 

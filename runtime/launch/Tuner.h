@@ -53,7 +53,7 @@ private:
   std::deque<Trial> pending;
   std::size_t leader = 0;
   bool isDecided = false;
-  double totalWork = 0, totalEstimate = 0;
+  double latestWork = 1, totalWork = 0, totalEstimate = 0;
 };
 
 } // namespace brook::rt

@@ -69,6 +69,15 @@ TEST_F(TunerTest, ShortWorkDoesNotEarnRivals) {
   EXPECT_EQ(call(brief, 200, {1e-4, 1e-5, 1e-4}).back(), 1U);
 }
 
+TEST_F(TunerTest, ShortLaunchesOutlastAFewSlowTrials) {
+  Tuner noisy = tuner();
+  while (call(noisy, 1, {50e-6, 90e-6, 90e-6}).back() == 0) {
+  }
+  EXPECT_THAT(call(noisy, 7, {50e-6, 90e-6, 90e-6}), Not(Contains(0U)));
+  call(noisy, 100, {50e-6, 40e-6, 90e-6});
+  EXPECT_THAT(call(noisy, 5, {50e-6, 40e-6, 90e-6}), Each(1U));
+}
+
 TEST_F(TunerTest, ADisqualifiedLeaderGivesWay) {
   Tuner first = tuner();
   call(first, 20, {0.02, 0.01, 0.09});
