@@ -7,7 +7,8 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
+#include <filesystem>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <regex>
@@ -41,14 +42,15 @@ void drain() {
   streamWrite(marker, &value);
 }
 
-double processorSeconds(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
-
-double secondsOfOtherThreads() {
-  return processorSeconds(CLOCK_PROCESS_CPUTIME_ID) - processorSeconds(CLOCK_THREAD_CPUTIME_ID);
+/// libbrook's compiler threads live only while they have work.
+bool isCompiling() {
+  for (const auto &thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string name;
+    std::ifstream(thread.path() / "comm") >> name;
+    if (name == "brook-compiler")
+      return true;
+  }
+  return false;
 }
 
 } // namespace
@@ -88,14 +90,17 @@ void warmUp(const std::vector<std::function<void()>> &runs) {
   };
   for (int turn = 0; turn < fewestTurns || (!areWarm() && spent < mostSeconds); ++turn)
     takeTurns();
-  // Then it goes on until no other thread has been compiling for a while.
-  for (bool isQuiet = onCpu(); !isQuiet && spent < mostSeconds;) {
-    const double since = spent, others = secondsOfOtherThreads();
-    for (long launches = 0; launches < launchesToTune || spent - since < leastQuietSeconds;) {
-      launches += *std::min_element(repeats.begin(), repeats.end());
-      takeTurns();
+  // Then it goes on until nothing has been compiled for a while.
+  long quietLaunches = 0;
+  for (double since = spent;
+       !onCpu() && spent < mostSeconds &&
+       (quietLaunches < launchesToTune || spent - since < leastQuietSeconds);) {
+    quietLaunches += *std::min_element(repeats.begin(), repeats.end());
+    takeTurns();
+    if (isCompiling()) {
+      quietLaunches = 0;
+      since = spent;
     }
-    isQuiet = secondsOfOtherThreads() - others < leastQuietSeconds / 2 + (spent - since) / 50;
   }
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <deque>
 #include <optional>
+#include <pthread.h>
 #include <system_error>
 #include <unistd.h>
 
@@ -62,6 +63,7 @@ private:
   }
 
   void work() {
+    pthread_setname_np(pthread_self(), "brook-compiler");
     while (const std::optional<Job> job = take()) {
       const LaunchScope usingCompiler(*job->device);
       try {
