@@ -89,28 +89,49 @@ bool isInvariant(const Expr &expr, const Stmt &loop) {
   return !varies;
 }
 
-/// Whether this condition gives ptxas no distance to take: it compares floats, or a counter that is
-/// scaled, or one that goes by 1 up to its bound, whose rounds the compiler before ptxas counts.
-/// Further conditions and jumps do no harm, as only a loop with one exit is unrolled.
-bool needsNoDistance(const Expr &test, const Stmt &loop) {
+/// What a loop's condition says of the distance from its counter to its bound, from the safest on.
+enum class Distance {
+  CannotOverflow, ///< Or there is none, as between floats.
+  IsTripCount,    ///< It overflows only in a loop of 2^31 rounds, and NVVM can unroll by it.
+  Unknown
+};
+
+bool isNaturalNumber(const Expr &value) { return value.op == Op::Literal && value.integer >= 0; }
+
+bool startsFromNaturalNumber(const Expr &counter, const Stmt *before) {
+  if (before && before->kind == StmtKind::Declare && before->variable == counter.variable)
+    return !before->value || isNaturalNumber(*before->value);
+  return before && before->kind == StmtKind::Evaluate && before->value &&
+         before->value->op == Op::Assign && areEqual((*before->value)[0], counter) &&
+         isNaturalNumber((*before->value)[1]);
+}
+
+/// Further conditions and jumps do no harm, as ptxas unrolls only a loop that has one exit.
+Distance distanceIn(const Expr &test, const Stmt &loop, const Stmt *before) {
   if (test.op == Op::And)
-    return needsNoDistance(test[0], loop) || needsNoDistance(test[1], loop);
+    return std::min(distanceIn(test[0], loop, before), distanceIn(test[1], loop, before));
   if (!isComparison(test.op))
-    return false;
+    return Distance::Unknown;
   if (!test[0].type.isInteger())
-    return true;
+    return Distance::CannotOverflow;
   for (const unsigned side : {0, 1}) {
-    const Expr *update = soleUpdateOf(test[side], loop);
-    if (!update || !isInvariant(test[1 - side], loop))
+    const Expr &counter = test[side], &bound = test[1 - side];
+    const Expr *update = soleUpdateOf(counter, loop);
+    if (!update || !isInvariant(bound, loop))
       continue;
     if (isOneOf(update->op, {Op::Multiply, Op::Divide, Op::ShiftLeft, Op::ShiftRight}))
-      return true;
-    const Op towardsBound = (test.op == Op::Less) == (side == 0) ? Op::Add : Op::Subtract;
-    if (loop.kind == StmtKind::Loop && isOneOf(test.op, {Op::Less, Op::Greater}) &&
-        update->op == towardsBound && (*update)[1].op == Op::Literal && (*update)[1].integer == 1)
-      return true;
+      return Distance::CannotOverflow;
+    const bool rises = (test.op == Op::Less) == (side == 0);
+    const bool stepsByOne = update->op == (rises ? Op::Add : Op::Subtract) &&
+                            (*update)[1].op == Op::Literal && (*update)[1].integer == 1;
+    if (loop.kind != StmtKind::Loop || !isOneOf(test.op, {Op::Less, Op::Greater}) || !stepsByOne)
+      continue;
+    const bool staysNatural =
+        rises ? startsFromNaturalNumber(counter, before) : isNaturalNumber(bound);
+    return counter.type.isSigned() && staysNatural ? Distance::CannotOverflow
+                                                   : Distance::IsTripCount;
   }
-  return false;
+  return Distance::Unknown;
 }
 
 /// The loops whose trip counts overflow no int, whatever the kernel is given.
@@ -134,25 +155,45 @@ void keepRolled(Stmt &loop) {
   loop.unrolledRounds = 0;
 }
 
+/// Asks for the unrolling that NVVM would choose. It then forbids ptxas to unroll further.
+void unrollExplicitly(Stmt &loop) {
+  constexpr unsigned usualRounds = 4;
+  constexpr std::size_t mostNodes = 200;
+  if (loop.unrolledRounds)
+    return;
+  bool isInnermost = true;
+  forEachStmt(loop.body[0], [&](const Stmt &inner) { isInnermost &= !isLoop(inner); });
+  if (isInnermost && countNodes(loop) <= mostNodes)
+    loop.unrolledRounds = usualRounds;
+  else
+    keepRolled(loop);
+}
+
 } // namespace
 
 void keepLoopsRolled(Function &function, const PassContext &) {
   const VariableSet negated = assignedIn(function.body, isNegation);
-  std::vector<Stmt *> mayOverflow;
-  forEachStmt(function.body, [&](Stmt &loop) {
-    if (!isLoop(loop) || loop.unroll != Unroll::Freely)
-      return;
-    if (mayHaveNegatedBound(loop, negated))
-      keepRolled(loop);
-    else if (!loop.value || !needsNoDistance(*loop.value, loop))
-      mayOverflow.push_back(&loop);
+  std::vector<std::pair<Stmt *, Distance>> mayOverflow;
+  forEachStmt(function.body, [&](Stmt &parent) {
+    const Stmt *previous = nullptr;
+    for (Stmt &loop : parent.body) {
+      const Stmt *before = std::exchange(previous, &loop);
+      if (!isLoop(loop) || loop.unroll != Unroll::Freely)
+        continue;
+      const Distance distance =
+          loop.value ? distanceIn(*loop.value, loop, before) : Distance::Unknown;
+      if (mayHaveNegatedBound(loop, negated))
+        keepRolled(loop);
+      else if (distance != Distance::CannotOverflow)
+        mayOverflow.emplace_back(&loop, distance);
+    }
   });
   if (mayOverflow.empty())
     return;
   const std::unordered_set<const Stmt *> bounded = boundedLoopsOf(function);
-  for (Stmt *loop : mayOverflow)
+  for (const auto &[loop, distance] : mayOverflow)
     if (!bounded.contains(loop))
-      keepRolled(*loop);
+      distance == Distance::IsTripCount ? unrollExplicitly(*loop) : keepRolled(*loop);
 }
 
 } // namespace brookc::transforms

@@ -127,7 +127,7 @@ void unrollAndJam(ir::Function &function, const PassContext &context);
 /// reads the wrong values. For that dialect, a function builds its own copy of such tables.
 void localizeTables(std::span<ir::Function *> roots, const PassContext &context);
 
-/// Forbids unrolling of the loops whose rounds NVIDIA's assembler may count wrongly.
+/// Keeps NVIDIA's assembler from unrolling the loops whose rounds it may count wrongly.
 void keepLoopsRolled(ir::Function &function, const PassContext &context);
 
 /// Clamps the subscripts of reads, and drops the writes that are out of range.
