@@ -46,7 +46,7 @@ bool areAlike(const VectorLoop &general, const VectorLoop &interior) {
 
 class Writer {
 public:
-  Writer(Module &module, const LoweredKernel &kernel, const CpuVersions &versions, bool contract)
+  Writer(const LoweredKernel &kernel, const CpuVersions &versions, bool contract)
       : kernel(kernel), versions(versions), contract(contract), entries(module, kernel) {}
 
   CpuKernel write() {
@@ -175,6 +175,7 @@ private:
   const LoweredKernel &kernel;
   const CpuVersions &versions;
   const bool contract;
+  Module module; ///< Owns the entries.
   CpuEntries entries;
   std::map<std::string, CpuEntry> plain;
   std::map<std::string, VectorLoop> inLanes, flattened;
@@ -198,9 +199,9 @@ CpuVersions::CpuVersions(Module &module, const LoweredKernel &kernel,
   }
 }
 
-CpuKernel printCpuKernel(Module &module, const Function &source, const LoweredKernel &kernel,
+CpuKernel printCpuKernel(const Function &source, const LoweredKernel &kernel,
                          const CpuVersions &versions, bool contract) {
-  CpuKernel result = Writer(module, kernel, versions, contract).write();
+  CpuKernel result = Writer(kernel, versions, contract).write();
   if (result.isVectorized && kernel.combine && !reducesInAnyOrder(source))
     result.remark += "; it combines the elements of a row one at a time, as their order may matter";
   return result;

@@ -27,8 +27,7 @@ struct CpuKernel {
 };
 
 /// All the functions of `kernel` and `versions` must have been through the Finishing stage.
-CpuKernel printCpuKernel(ir::Module &module, const ir::Function &source,
-                         const transforms::LoweredKernel &kernel, const CpuVersions &versions,
-                         bool contract);
+CpuKernel printCpuKernel(const ir::Function &source, const transforms::LoweredKernel &kernel,
+                         const CpuVersions &versions, bool contract);
 
 } // namespace brookc::emit

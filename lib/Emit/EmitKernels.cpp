@@ -103,7 +103,7 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
   std::vector<std::uint64_t> costs;
   std::vector<CpuVersions> versions;
   for (auto [source, kernel] : zip(kernels, lowered)) {
-    const schedule::Traits traits = transforms::analyze(module, kernel);
+    const schedule::Traits traits = transforms::analyze(kernel);
     remarkOnSchedule(*source, traits, diagnostics);
     costs.push_back(transforms::estimateCost(kernel.root()));
     texts.push_back(printDeviceKernels(kernel, options));
@@ -124,7 +124,7 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
   const auto count = static_cast<unsigned>(lowered.size());
   for (auto [number, kernel] : enumerate(lowered)) {
     const CpuKernel cpu =
-        printCpuKernel(module, *kernels[number], kernel, versions[number], options.contract);
+        printCpuKernel(*kernels[number], kernel, versions[number], options.contract);
     diagnostics.report(kernels[number]->location,
                        cpu.isVectorized ? diag::remark_vectorized : diag::remark_not_vectorized,
                        {kernels[number]->name, cpu.remark});

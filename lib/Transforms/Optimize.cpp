@@ -147,7 +147,7 @@ void addCooperation(schedule::Traits &traits, Module &module, const LoweredKerne
 
 } // namespace
 
-schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
+schedule::Traits analyze(const LoweredKernel &kernel) {
   schedule::Traits traits;
   if (!kernel.element)
     return traits;
@@ -158,6 +158,7 @@ schedule::Traits analyze(Module &module, const LoweredKernel &kernel) {
   }
 
   const Options quiet;
+  Module module; // For the copies that are tried.
   Function &inlined = module.clone(*kernel.element);
   inlineCalls(inlined, {module, quiet});
   rotateLoops(inlined, {module, quiet});

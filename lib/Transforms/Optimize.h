@@ -8,7 +8,7 @@
 namespace brookc::transforms {
 
 /// Analyses a kernel once, for all its launches.
-schedule::Traits analyze(ir::Module &module, const LoweredKernel &kernel);
+schedule::Traits analyze(const LoweredKernel &kernel);
 
 /// A copy of `element` that is right wherever the assumptions hold. It may have more parameters.
 ir::Function &optimize(ir::Module &module, const ir::Function &element,

@@ -12,7 +12,7 @@ using namespace brookc;
 schedule::Traits analyze(std::string_view text) {
   const DefaultFloatEnvironment forLiterals;
   ir::Module module;
-  return transforms::analyze(module, transforms::deserialize(text, module));
+  return transforms::analyze(transforms::deserialize(text, module));
 }
 
 std::string generate(std::string_view text, const schedule::Schedule &schedule, Api api,
