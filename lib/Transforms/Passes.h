@@ -128,7 +128,7 @@ void unrollAndJam(ir::Function &function, const PassContext &context);
 void localizeTables(std::span<ir::Function *> roots, const PassContext &context);
 
 /// Keeps NVIDIA's assembler from unrolling the loops whose rounds it may count wrongly.
-void keepLoopsRolled(ir::Function &function, const PassContext &context);
+void limitUnrolling(ir::Function &function, const PassContext &context);
 
 /// Clamps the subscripts of reads, and drops the writes that are out of range.
 void boundSubscripts(ir::Function &function, const PassContext &context);

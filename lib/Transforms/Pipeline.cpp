@@ -65,7 +65,7 @@ std::span<const Pass> allPasses() {
       {"spread-rounds", Stage::Cooperation, onRoots<spreadRounds>},
       {"unroll-and-jam", Stage::Tiling, onRoots<unrollAndJam>},
       {"localize-tables", Stage::Finishing, localizeTables},
-      {"keep-loops-rolled", Stage::Finishing, onEach<keepLoopsRolled>},
+      {"limit-unrolling", Stage::Finishing, onEach<limitUnrolling>},
       {"bound-subscripts", Stage::Finishing, onEach<boundSubscripts>, {Op::InRange}},
       {"generate", Stage::Generation, [](std::span<Function *>, const PassContext &) {}},
   };

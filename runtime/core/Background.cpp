@@ -63,7 +63,7 @@ private:
   }
 
   void work() {
-    pthread_setname_np(pthread_self(), "brook-compiler");
+    pthread_setname_np(pthread_self(), "brook-compiler"); // bench/Bench.cpp looks for it.
     while (const std::optional<Job> job = take()) {
       const LaunchScope usingCompiler(*job->device);
       try {

@@ -14,7 +14,7 @@ constexpr double worthTiming = 1e-3, worthTuning = 30e-3;
 constexpr unsigned trialsEach = 4, trialsOfHopeless = 2;
 /// A launch that is shorter than this is timed up to so many times as often, as the host's delays
 /// are a large part of its time.
-constexpr double shortLaunch = 250e-6, mostExtraTrials = 6;
+constexpr double shortLaunch = 250e-6, largestTrialFactor = 6;
 /// Trials come in runs, since the first after a change of program finds the caches cold.
 constexpr unsigned trialsInARow = 2;
 /// Times the leader's time.
@@ -50,7 +50,7 @@ unsigned Tuner::trialsDue(const Record &record) const {
     return 0;
   const double best = records[leader].best;
   const auto times =
-      static_cast<unsigned>(std::clamp(shortLaunch / (best * latestWork), 1.0, mostExtraTrials));
+      static_cast<unsigned>(std::clamp(shortLaunch / (best * latestWork), 1.0, largestTrialFactor));
   return times * (record.best > hopeless * best ? trialsOfHopeless : trialsEach);
 }
 

@@ -29,18 +29,19 @@ protected:
   std::vector<std::size_t> call(Tuner &tuner, unsigned count, std::array<double, 3> seconds) const {
     std::vector<std::size_t> launched;
     for (unsigned i = 0; i < count; ++i) {
-      const Tuner::Advice advice = tuner.advise(1, seconds.back());
+      const Tuner::Advice advice = tuner.advise(work, seconds.back());
       const std::size_t layout = advice.trials.empty() ? advice.leader : advice.trials.front();
       const auto launch = [&] {
         gpu->clock += seconds.at(layout);
         launched.push_back(layout);
         return true;
       };
-      EXPECT_TRUE(advice.trials.empty() ? launch() : tuner.time(layout, 1, launch));
+      EXPECT_TRUE(advice.trials.empty() ? launch() : tuner.time(layout, work, launch));
     }
     return launched;
   }
 
+  static constexpr double work = 1e-3;
   const std::string folder = TempDir() + "brook-tuner-test-" + std::to_string(getpid());
   FakeGpu *gpu;
   std::unique_ptr<Device> device;
@@ -50,7 +51,7 @@ TEST_F(TunerTest, TheQuickestWinsAndEachCallIsLaunchedOnce) {
   Tuner first = tuner();
   const std::vector<std::size_t> launched = call(first, 20, {0.02, 0.01, 0.09});
   EXPECT_THAT(launched, SizeIs(20));
-  EXPECT_EQ(launched.front(), 0U);
+  EXPECT_THAT(std::vector(launched.begin(), launched.begin() + 6), ElementsAre(0, 0, 1, 1, 2, 2));
   EXPECT_THAT(launched, Contains(2U).Times(2));
   EXPECT_THAT(call(first, 5, {0.02, 0.01, 0.09}), Each(1U));
 }

@@ -5,6 +5,7 @@
 #include "IR/Effects.h"
 #include "Transforms/Guards.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Uniformity.h"
 
 namespace brookc::transforms {
 namespace {
@@ -89,49 +90,72 @@ bool isInvariant(const Expr &expr, const Stmt &loop) {
   return !varies;
 }
 
-/// What a loop's condition says of the distance from its counter to its bound, from the safest on.
-enum class Distance {
-  CannotOverflow, ///< Or there is none, as between floats.
-  IsTripCount,    ///< It overflows only in a loop of 2^31 rounds, and NVVM can unroll by it.
-  Unknown
-};
-
-bool isNaturalNumber(const Expr &value) { return value.op == Op::Literal && value.integer >= 0; }
-
-bool startsFromNaturalNumber(const Expr &counter, const Stmt *before) {
-  if (before && before->kind == StmtKind::Declare && before->variable == counter.variable)
-    return !before->value || isNaturalNumber(*before->value);
-  return before && before->kind == StmtKind::Evaluate && before->value &&
-         before->value->op == Op::Assign && areEqual((*before->value)[0], counter) &&
-         isNaturalNumber((*before->value)[1]);
+bool isLiteralFrom(const Expr &value, std::int64_t least) {
+  return value.op == Op::Literal && value.integer >= least;
 }
 
-/// Further conditions and jumps do no harm, as ptxas unrolls only a loop that has one exit.
-Distance distanceIn(const Expr &test, const Stmt &loop, const Stmt *before) {
-  if (test.op == Op::And)
-    return std::min(distanceIn(test[0], loop, before), distanceIn(test[1], loop, before));
-  if (!isComparison(test.op))
-    return Distance::Unknown;
-  if (!test[0].type.isInteger())
-    return Distance::CannotOverflow;
-  for (const unsigned side : {0, 1}) {
-    const Expr &counter = test[side], &bound = test[1 - side];
-    const Expr *update = soleUpdateOf(counter, loop);
-    if (!update || !isInvariant(bound, loop))
-      continue;
-    if (isOneOf(update->op, {Op::Multiply, Op::Divide, Op::ShiftLeft, Op::ShiftRight}))
-      return Distance::CannotOverflow;
-    const bool rises = (test.op == Op::Less) == (side == 0);
-    const bool stepsByOne = update->op == (rises ? Op::Add : Op::Subtract) &&
-                            (*update)[1].op == Op::Literal && (*update)[1].integer == 1;
-    if (loop.kind != StmtKind::Loop || !isOneOf(test.op, {Op::Less, Op::Greater}) || !stepsByOne)
-      continue;
-    const bool staysNatural =
-        rises ? startsFromNaturalNumber(counter, before) : isNaturalNumber(bound);
-    return counter.type.isSigned() && staysNatural ? Distance::CannotOverflow
-                                                   : Distance::IsTripCount;
+/// `before` is the statement in front of the counter's loop.
+bool startsNonNegative(const Expr &counter, const Stmt *before) {
+  if (before && before->kind == StmtKind::Declare && before->variable == counter.variable)
+    return !before->value || isLiteralFrom(*before->value, 0);
+  return before && before->kind == StmtKind::Evaluate && before->value &&
+         before->value->op == Op::Assign && areEqual((*before->value)[0], counter) &&
+         isLiteralFrom((*before->value)[1], 0);
+}
+
+/// A comparison of a counter with a bound that the loop does not change.
+struct CounterTest {
+  const Expr &counter, &bound, &update;
+  bool isStrict, boundIsAbove;
+
+  bool isGeometric() const {
+    return isOneOf(update.op, {Op::ShiftLeft, Op::ShiftRight})
+               ? isLiteralFrom(update[1], 1)
+               : isOneOf(update.op, {Op::Multiply, Op::Divide}) && isLiteralFrom(update[1], 2);
   }
-  return Distance::Unknown;
+  bool hasUnitStride() const {
+    return isStrict && update.op == (boundIsAbove ? Op::Add : Op::Subtract) &&
+           update[1].op == Op::Literal && update[1].integer == 1;
+  }
+};
+
+std::optional<CounterTest> asCounterTest(const Expr &test, const Stmt &loop) {
+  for (const unsigned side : {0, 1}) {
+    const Expr *update = soleUpdateOf(test[side], loop);
+    if (update && isInvariant(test[1 - side], loop))
+      return CounterTest{test[side], test[1 - side], *update,
+                         isOneOf(test.op, {Op::Less, Op::Greater}),
+                         (test.op == Op::Less) == (side == 0)};
+  }
+  return std::nullopt;
+}
+
+/// When the distance from a loop's counter to its bound can overflow, from the safest on.
+enum class Overflow { Never, OnlyWithTripCount, AtAnyTripCount };
+
+/// Only a loop with one exit is unrolled, so one safe test that stays in the loop is enough.
+Overflow overflowOf(const Expr &test, const Stmt &loop, const Stmt *before) {
+  if (test.op == Op::And)
+    return std::min(overflowOf(test[0], loop, before), overflowOf(test[1], loop, before));
+  if (!isComparison(test.op) || isInvariant(test, loop))
+    return Overflow::AtAnyTripCount;
+  const std::optional<CounterTest> counted = asCounterTest(test, loop);
+  if (!test[0].type.isInteger() || (counted && counted->isGeometric()))
+    return Overflow::Never;
+  if (!counted || !counted->hasUnitStride() || loop.kind == StmtKind::DoWhile)
+    return Overflow::AtAnyTripCount;
+  const bool isNeverNegative = counted->boundIsAbove ? startsNonNegative(counted->counter, before)
+                                                     : isLiteralFrom(counted->bound, 0);
+  return counted->counter.type.isSigned() && isNeverNegative ? Overflow::Never
+                                                             : Overflow::OnlyWithTripCount;
+}
+
+bool subscriptsLocalArray(const Stmt &loop) {
+  bool found = false;
+  forEachExpr(loop, [&](const Expr &expr) {
+    found |= expr.op == Op::Index && rootOf(expr) && rootOf(expr)->role == Role::Local;
+  });
+  return found;
 }
 
 /// The loops whose trip counts overflow no int, whatever the kernel is given.
@@ -171,29 +195,39 @@ void unrollExplicitly(Stmt &loop) {
 
 } // namespace
 
-void keepLoopsRolled(Function &function, const PassContext &) {
+void limitUnrolling(Function &function, const PassContext &) {
   const VariableSet negated = assignedIn(function.body, isNegation);
-  std::vector<std::pair<Stmt *, Distance>> mayOverflow;
+  std::vector<std::pair<Stmt *, Overflow>> suspects;
   forEachStmt(function.body, [&](Stmt &parent) {
     const Stmt *previous = nullptr;
     for (Stmt &loop : parent.body) {
       const Stmt *before = std::exchange(previous, &loop);
       if (!isLoop(loop) || loop.unroll != Unroll::Freely)
         continue;
-      const Distance distance =
-          loop.value ? distanceIn(*loop.value, loop, before) : Distance::Unknown;
+      const Overflow overflow =
+          loop.value ? overflowOf(*loop.value, loop, before) : Overflow::AtAnyTripCount;
       if (mayHaveNegatedBound(loop, negated))
         keepRolled(loop);
-      else if (distance != Distance::CannotOverflow)
-        mayOverflow.emplace_back(&loop, distance);
+      else if (overflow != Overflow::Never)
+        suspects.emplace_back(&loop, overflow);
     }
   });
-  if (mayOverflow.empty())
+  if (suspects.empty())
     return;
+
   const std::unordered_set<const Stmt *> bounded = boundedLoopsOf(function);
-  for (const auto &[loop, distance] : mayOverflow)
-    if (!bounded.contains(loop))
-      distance == Distance::IsTripCount ? unrollExplicitly(*loop) : keepRolled(*loop);
+  const Uniformity inEveryCall(function, {function.parameters.begin(), function.parameters.end()});
+  for (const auto &[loop, overflow] : suspects) {
+    // The butterflies of a small FFT keep their array in registers only if NVVM unrolls them whole.
+    const bool isButterfly =
+        loop->value && inEveryCall.isUniform(*loop) && subscriptsLocalArray(*loop);
+    if (bounded.contains(loop) || isButterfly)
+      continue;
+    if (overflow == Overflow::OnlyWithTripCount)
+      unrollExplicitly(*loop);
+    else
+      keepRolled(*loop);
+  }
 }
 
 } // namespace brookc::transforms
