@@ -213,29 +213,31 @@ private:
   }
 
   /// A result is made from a single small batch, too little to keep the memory busy. So each thread
-  /// stands in for several teams, and loads all of their operands first.
+  /// stands in for several teams, and loads all of their operands first. A turn past the end
+  /// repeats the first, since the device compiler would sink its loads into a branch that skipped
+  /// it.
   void buildTurns() {
     const Expr first =
         b.let("first",
               elements.asIndex(groupIndex()) * (schedule.turns * schedule.groupX) + threadIndex());
     const Expr stride = launch.plan(plan::StepStride, "step_stride");
-    std::vector<Stretch> stretches;
+    const Stretch leading = findLane(first, makeInteger(0));
+    b.when(leading.end == 0, [&] { b.leave(); });
+    std::vector<Expr> teams{first};
     std::vector<std::vector<std::vector<Element>>> batches;
-    for (unsigned turn = 0; turn < schedule.turns; ++turn) {
-      const Stretch own =
-          stretches.emplace_back(findLane(first + turn * schedule.groupX, makeInteger(0)));
-      if (turn == 0)
-        b.when(own.end == 0, [&] { b.leave(); });
-      const Expr start = b.let("fetched", select(own.end != 0, own.start, stretches[0].start));
+    batches.push_back(fetchBatch(leading.start, stride, schedule.batch));
+    for (unsigned turn = 1; turn < schedule.turns; ++turn) {
+      const Expr team = first + turn * schedule.groupX;
+      const Stretch own = findLane(team, makeInteger(0));
+      teams.push_back(b.let("team", select(own.end != 0, team, first)));
+      const Expr start = b.let("fetched", select(own.end != 0, own.start, leading.start));
       batches.push_back(fetchBatch(start, stride, schedule.batch));
     }
-    for (unsigned turn = 0; turn < schedule.turns; ++turn) {
-      b.when(stretches[turn].end != 0, [&] {
-        const Fold fold = declareFold();
-        for (std::vector<Element> &run : batches[turn])
-          foldRun(run, fold);
-        b.assign(at(results, first + turn * schedule.groupX), fold.value);
-      });
+    for (auto [team, batch] : zip(teams, batches)) {
+      const Fold fold = declareFold();
+      for (std::vector<Element> &run : batch)
+        foldRun(run, fold);
+      b.assign(at(results, team), fold.value);
     }
   }
 
