@@ -79,6 +79,7 @@ struct Dialect {
   const char *convertsToZero = "a != a";
   /// Statements after which the compiler cannot know the real `a`, for {0} `f` or `d`.
   const char *hideValue = "";
+  const char *noUnroll = ""; ///< The statements for Op::NoUnroll.
 };
 
 const Dialect &cudaDialect();

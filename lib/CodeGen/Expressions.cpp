@@ -338,6 +338,9 @@ Code KernelPrinter::print(const Expr &expr) {
     return printFormatted(expr);
   case Op::Push:
     return push(*expr.variable);
+  case Op::NoUnroll:
+    return callOf(unit.defineHelper("brk_no_unroll", "void", "", [&] { return dialect.noUnroll; }),
+                  {});
   case Op::Barrier:
     return {dialect.barrier};
   case Op::SharedBarrier:

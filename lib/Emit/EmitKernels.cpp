@@ -26,7 +26,8 @@ std::string printDeviceKernels(const LoweredKernel &kernel, const transforms::Op
     // What is the same for every target is dumped once, with the CPU's functions.
     transforms::Options own = options;
     if (!dialect.misplacesTables ||
-        (own.printAfter != "localize-tables" && own.printAfter != "generate"))
+        !isOneOf<std::string_view>(own.printAfter,
+                                   {"localize-tables", "limit-unrolling", "generate"}))
       own.printAfter.clear();
     return codegen::deviceSource(text, generator::plainSchedule(kernel, argumentLimit), dialect,
                                  own);
@@ -112,7 +113,9 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
       if (copy)
         roots.push_back(copy);
   }
-  runStage(Stage::Finishing, roots, context);
+  transforms::Options forCpu = options;
+  forCpu.limitUnrolling = false;
+  runStage(Stage::Finishing, roots, {module, forCpu});
 
   emitted.text = format("#include <brook/abi/kernel_info.h>\n\n"
                         "#include <brook/abi/cpu_begin.inc>\n"

@@ -1,11 +1,14 @@
 // ptxas unrolls a loop by a trip count that it works out itself, and gets that wrong in two ways
 // (CUDA 13.0, sm_90). It drops the sign of the bound in `for (k = r; k >= -r; k--)`. And it
 // subtracts the counter from the bound as a signed int, which overflows if they are 2^31 apart.
+//
+// `#pragma unroll 1` is no cure, since NVVM loses it when it rotates a loop and folds the latch's
+// test. PTX's own `nounroll` is an instruction to NVVM, which keeps it and may still unroll.
 
 #include "IR/Effects.h"
 #include "Transforms/Guards.h"
+#include "Transforms/Jumps.h"
 #include "Transforms/Passes.h"
-#include "Transforms/Uniformity.h"
 
 namespace brookc::transforms {
 namespace {
@@ -130,32 +133,21 @@ std::optional<CounterTest> asCounterTest(const Expr &test, const Stmt &loop) {
   return std::nullopt;
 }
 
-/// When the distance from a loop's counter to its bound can overflow, from the safest on.
-enum class Overflow { Never, OnlyWithTripCount, AtAnyTripCount };
-
-/// Only a loop with one exit is unrolled, so one safe test that stays in the loop is enough.
-Overflow overflowOf(const Expr &test, const Stmt &loop, const Stmt *before) {
+/// Whether this condition keeps the counter within 2^31 of its bound, or has no counter. Only a
+/// loop with one exit is unrolled, so one such test is enough, if it cannot be hoisted out.
+bool limitsDistance(const Expr &test, const Stmt &loop, const Stmt *before) {
   if (test.op == Op::And)
-    return std::min(overflowOf(test[0], loop, before), overflowOf(test[1], loop, before));
+    return limitsDistance(test[0], loop, before) || limitsDistance(test[1], loop, before);
   if (!isComparison(test.op) || isInvariant(test, loop))
-    return Overflow::AtAnyTripCount;
+    return false;
   const std::optional<CounterTest> counted = asCounterTest(test, loop);
   if (!test[0].type.isInteger() || (counted && counted->isGeometric()))
-    return Overflow::Never;
-  if (!counted || !counted->hasUnitStride() || loop.kind == StmtKind::DoWhile)
-    return Overflow::AtAnyTripCount;
-  const bool isNeverNegative = counted->boundIsAbove ? startsNonNegative(counted->counter, before)
-                                                     : isLiteralFrom(counted->bound, 0);
-  return counted->counter.type.isSigned() && isNeverNegative ? Overflow::Never
-                                                             : Overflow::OnlyWithTripCount;
-}
-
-bool subscriptsLocalArray(const Stmt &loop) {
-  bool found = false;
-  forEachExpr(loop, [&](const Expr &expr) {
-    found |= expr.op == Op::Index && rootOf(expr) && rootOf(expr)->role == Role::Local;
-  });
-  return found;
+    return true;
+  if (!counted || !counted->hasUnitStride() || !counted->counter.type.isSigned() ||
+      loop.kind == StmtKind::DoWhile)
+    return false;
+  return counted->boundIsAbove ? startsNonNegative(counted->counter, before)
+                               : isLiteralFrom(counted->bound, 0);
 }
 
 /// The loops whose trip counts overflow no int, whatever the kernel is given.
@@ -174,60 +166,57 @@ std::unordered_set<const Stmt *> boundedLoopsOf(Function &function) {
   return bounded;
 }
 
-void keepRolled(Stmt &loop) {
-  loop.unroll = Unroll::Never;
-  loop.unrolledRounds = 0;
+bool mayExit(const Stmt &stmt) {
+  return jumps(stmt, StmtKind::Break) || jumps(stmt, StmtKind::Return);
 }
 
-/// Asks for the unrolling that NVVM would choose. It then forbids ptxas to unroll further.
-void unrollExplicitly(Stmt &loop) {
-  constexpr unsigned usualRounds = 4;
-  constexpr std::size_t mostNodes = 200;
-  if (loop.unrolledRounds)
-    return;
-  bool isInnermost = true;
-  forEachStmt(loop.body[0], [&](const Stmt &inner) { isInnermost &= !isLoop(inner); });
-  if (isInnermost && countNodes(loop) <= mostNodes)
-    loop.unrolledRounds = usualRounds;
-  else
-    keepRolled(loop);
+/// `nounroll` counts only in a loop's header. Rotation can make that of whatever follows an exit.
+void markHeaders(Stmt &block) {
+  const Stmt mark = makeEvaluate({Op::NoUnroll});
+  std::vector<Stmt> marked{mark};
+  for (Stmt &stmt : block.body) {
+    const bool branches = mayExit(stmt) && isOneOf(stmt.kind, {StmtKind::If, StmtKind::Block});
+    if (branches && stmt.kind == StmtKind::Block)
+      markHeaders(stmt);
+    else if (branches)
+      std::ranges::for_each(stmt.body, markHeaders);
+    marked.push_back(std::move(stmt));
+    if (branches)
+      marked.push_back(mark);
+  }
+  const bool leavesAtOnce =
+      marked.size() == 2 && isOneOf(marked[1].kind, {StmtKind::Break, StmtKind::Return});
+  block.body.assign(std::move_iterator(marked.begin() + leavesAtOnce),
+                    std::move_iterator(marked.end()));
 }
 
 } // namespace
 
-void limitUnrolling(Function &function, const PassContext &) {
+void limitUnrolling(Function &function, const PassContext &context) {
+  if (!context.options.limitUnrolling)
+    return;
   const VariableSet negated = assignedIn(function.body, isNegation);
-  std::vector<std::pair<Stmt *, Overflow>> suspects;
+  std::optional<std::unordered_set<const Stmt *>> bounded;
+  const auto isBounded = [&](const Stmt &loop) {
+    if (!bounded)
+      bounded = boundedLoopsOf(function);
+    return bounded->contains(&loop);
+  };
+  // Inner loops come first, so that none is moved before it is marked.
+  std::vector<Stmt *> suspects;
   forEachStmt(function.body, [&](Stmt &parent) {
     const Stmt *previous = nullptr;
     for (Stmt &loop : parent.body) {
       const Stmt *before = std::exchange(previous, &loop);
       if (!isLoop(loop) || loop.unroll != Unroll::Freely)
         continue;
-      const Overflow overflow =
-          loop.value ? overflowOf(*loop.value, loop, before) : Overflow::AtAnyTripCount;
-      if (mayHaveNegatedBound(loop, negated))
-        keepRolled(loop);
-      else if (overflow != Overflow::Never)
-        suspects.emplace_back(&loop, overflow);
+      const bool isNear = loop.value && limitsDistance(*loop.value, loop, before);
+      if (mayHaveNegatedBound(loop, negated) || !(isNear || isBounded(loop)))
+        suspects.push_back(&loop);
     }
   });
-  if (suspects.empty())
-    return;
-
-  const std::unordered_set<const Stmt *> bounded = boundedLoopsOf(function);
-  const Uniformity inEveryCall(function, {function.parameters.begin(), function.parameters.end()});
-  for (const auto &[loop, overflow] : suspects) {
-    // The butterflies of a small FFT keep their array in registers only if NVVM unrolls them whole.
-    const bool isButterfly =
-        loop->value && inEveryCall.isUniform(*loop) && subscriptsLocalArray(*loop);
-    if (bounded.contains(loop) || isButterfly)
-      continue;
-    if (overflow == Overflow::OnlyWithTripCount)
-      unrollExplicitly(*loop);
-    else
-      keepRolled(*loop);
-  }
+  for (Stmt *loop : suspects)
+    markHeaders(loop->body[0]);
 }
 
 } // namespace brookc::transforms

@@ -13,19 +13,10 @@ static bool hasJumps(const Stmt &stmt) {
   });
 }
 
-static VariableSet varyingParametersOf(const Function &function) {
-  VariableSet varying;
+Uniformity::Uniformity(const Function &function) {
   for (const Variable *parameter : function.parameters)
     if (!isOneOf(parameter->role, {Role::Constant, Role::Gather, Role::Origin, Role::Array}))
       varying.insert(parameter);
-  return varying;
-}
-
-Uniformity::Uniformity(const Function &function)
-    : Uniformity(function, varyingParametersOf(function)) {}
-
-Uniformity::Uniformity(const Function &function, VariableSet parameters)
-    : varying(std::move(parameters)) {
   for (std::size_t known = 0; known != varying.size();) {
     known = varying.size();
     propagate(function.body);

@@ -9,8 +9,6 @@ namespace brookc::transforms {
 class Uniformity {
 public:
   explicit Uniformity(const ir::Function &function);
-  /// Takes other parameters to vary than those that differ among elements.
-  Uniformity(const ir::Function &function, ir::VariableSet parameters);
 
   bool varies(const ir::Variable *variable) const { return varying.contains(variable); }
   bool varies(const ir::Expr &expr) const;
