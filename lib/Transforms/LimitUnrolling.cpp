@@ -1,6 +1,7 @@
-// ptxas unrolls a loop by a trip count that it works out itself, and gets that wrong in two ways
-// (CUDA 13.0, sm_90). It drops the sign of the bound in `for (k = r; k >= -r; k--)`. And it
-// subtracts the counter from the bound as a signed int, which overflows if they are 2^31 apart.
+// ptxas unrolls a loop by a trip count that it works out itself, and gets that wrong in three ways
+// (CUDA 13.0, sm_90). It drops the sign of the bound in `for (k = r; k >= -r; k--)`. It subtracts
+// the counter from the bound as a signed int, which overflows if they are 2^31 apart. And without
+// --fmad=false it takes a float counter's steps off the bound, which rounds differently.
 //
 // `#pragma unroll 1` is no cure, since NVVM loses it when it rotates a loop and folds the latch's
 // test. PTX's own `nounroll` is an instruction to NVVM, which keeps it and may still unroll.
@@ -9,6 +10,8 @@
 #include "Transforms/Guards.h"
 #include "Transforms/Jumps.h"
 #include "Transforms/Passes.h"
+
+#include <ranges>
 
 namespace brookc::transforms {
 namespace {
@@ -68,22 +71,39 @@ bool mayHaveNegatedBound(const Stmt &loop, const VariableSet &negated) {
   return false;
 }
 
-/// The `counter op amount` that is assigned to `counter`, if nothing else in the loop changes it.
-const Expr *soleUpdateOf(const Expr &counter, const Stmt &loop) {
-  if (counter.op != Op::Variable)
-    return nullptr;
-  std::vector<const Expr *> writes;
+/// The operands of a Comma, or else the expression alone.
+std::span<const Expr> effectsOf(const std::optional<Expr> &expr) {
+  if (!expr)
+    return {};
+  return expr->op == Op::Comma ? std::span(expr->operands) : std::span(&*expr, 1);
+}
+
+bool isAssignmentTo(const Expr &counter, const Expr &effect) {
+  return effect.op == Op::Assign && areEqual(effect[0], counter);
+}
+
+/// Whether every round changes `counter` once, by `counter op 1`.
+bool hasUnitStride(const Expr &counter, Op op, const Stmt &loop) {
+  int writes = 0;
   forEachExpr(loop, [&](const Expr &expr) {
     VariableSet written;
     if (isOneOf(expr.op, {Op::Assign, Op::Call}))
       collectWrites(expr, written);
-    if (written.contains(counter.variable))
-      writes.push_back(&expr);
+    writes += written.contains(counter.variable);
   });
-  if (writes.size() != 1 || writes[0]->op != Op::Assign)
-    return nullptr;
-  const Expr &update = (*writes[0])[1];
-  return isNumericOperator(update.op) && areEqual(update[0], counter) ? &update : nullptr;
+  const auto advances = [&](const std::optional<Expr> &expr) {
+    return std::ranges::any_of(effectsOf(expr), [&](const Expr &effect) {
+      return isAssignmentTo(counter, effect) && effect[1].op == op &&
+             areEqual(effect[1][0], counter) && effect[1][1].op == Op::Literal &&
+             effect[1][1].integer == 1;
+    });
+  };
+  const auto isAdvance = [&](const Stmt &stmt) {
+    return stmt.kind == StmtKind::Evaluate && advances(stmt.value);
+  };
+  const Stmt &round = loop.body[0];
+  return writes == 1 && (advances(loop.step) || (!jumps(round, StmtKind::Continue) &&
+                                                 std::ranges::any_of(round.body, isAdvance)));
 }
 
 bool isInvariant(const Expr &expr, const Stmt &loop) {
@@ -93,61 +113,47 @@ bool isInvariant(const Expr &expr, const Stmt &loop) {
   return !varies;
 }
 
-bool isLiteralFrom(const Expr &value, std::int64_t least) {
-  return value.op == Op::Literal && value.integer >= least;
+bool isNonNegativeLiteral(const Expr &value) {
+  return value.op == Op::Literal && value.integer >= 0;
 }
 
-/// `before` is the statement in front of the counter's loop.
-bool startsNonNegative(const Expr &counter, const Stmt *before) {
-  if (before && before->kind == StmtKind::Declare && before->variable == counter.variable)
-    return !before->value || isLiteralFrom(*before->value, 0);
-  return before && before->kind == StmtKind::Evaluate && before->value &&
-         before->value->op == Op::Assign && areEqual((*before->value)[0], counter) &&
-         isLiteralFrom((*before->value)[1], 0);
+/// `before` are the statements in front of the counter's loop.
+bool startsNonNegative(const Expr &counter, std::span<const Stmt> before) {
+  for (const Stmt &stmt : std::views::reverse(before)) {
+    if (stmt.kind == StmtKind::Declare && stmt.variable == counter.variable)
+      return !stmt.value || isNonNegativeLiteral(*stmt.value);
+    if (stmt.kind != StmtKind::Case && !writesIn(stmt).contains(counter.variable))
+      continue;
+    if (stmt.kind != StmtKind::Evaluate)
+      return false;
+    for (const Expr &effect : std::views::reverse(effectsOf(stmt.value))) {
+      VariableSet written;
+      collectWrites(effect, written);
+      if (written.contains(counter.variable))
+        return isAssignmentTo(counter, effect) && isNonNegativeLiteral(effect[1]);
+    }
+  }
+  return false;
 }
 
-/// A comparison of a counter with a bound that the loop does not change.
-struct CounterTest {
-  const Expr &counter, &bound, &update;
-  bool isStrict, boundIsAbove;
-
-  bool isGeometric() const {
-    return isOneOf(update.op, {Op::ShiftLeft, Op::ShiftRight})
-               ? isLiteralFrom(update[1], 1)
-               : isOneOf(update.op, {Op::Multiply, Op::Divide}) && isLiteralFrom(update[1], 2);
-  }
-  bool hasUnitStride() const {
-    return isStrict && update.op == (boundIsAbove ? Op::Add : Op::Subtract) &&
-           update[1].op == Op::Literal && update[1].integer == 1;
-  }
-};
-
-std::optional<CounterTest> asCounterTest(const Expr &test, const Stmt &loop) {
-  for (const unsigned side : {0, 1}) {
-    const Expr *update = soleUpdateOf(test[side], loop);
-    if (update && isInvariant(test[1 - side], loop))
-      return CounterTest{test[side], test[1 - side], *update,
-                         isOneOf(test.op, {Op::Less, Op::Greater}),
-                         (test.op == Op::Less) == (side == 0)};
-  }
-  return std::nullopt;
-}
-
-/// Whether this condition keeps the counter within 2^31 of its bound, or has no counter. Only a
-/// loop with one exit is unrolled, so one such test is enough, if it cannot be hoisted out.
-bool limitsDistance(const Expr &test, const Stmt &loop, const Stmt *before) {
+/// Whether this condition keeps an integer counter within 2^31 of its bound. Only a loop with one
+/// exit is unrolled, so one such test is enough.
+bool limitsDistance(const Expr &test, const Stmt &loop, std::span<const Stmt> before) {
   if (test.op == Op::And)
     return limitsDistance(test[0], loop, before) || limitsDistance(test[1], loop, before);
-  if (!isComparison(test.op) || isInvariant(test, loop))
+  const bool isLess = isOneOf(test.op, {Op::Less, Op::LessEqual});
+  if (!(isLess || isOneOf(test.op, {Op::Greater, Op::GreaterEqual})) || !test[0].type.isInteger() ||
+      !test[0].type.isSigned() || loop.kind == StmtKind::DoWhile)
     return false;
-  const std::optional<CounterTest> counted = asCounterTest(test, loop);
-  if (!test[0].type.isInteger() || (counted && counted->isGeometric()))
-    return true;
-  if (!counted || !counted->hasUnitStride() || !counted->counter.type.isSigned() ||
-      loop.kind == StmtKind::DoWhile)
-    return false;
-  return counted->boundIsAbove ? startsNonNegative(counted->counter, before)
-                               : isLiteralFrom(counted->bound, 0);
+  const Expr &low = test[isLess ? 0 : 1];
+  const Expr &high = test[isLess ? 1 : 0];
+  // Under a strict test NVVM counts the rounds first, so ptxas meets no hidden negation.
+  const bool rises = isOneOf(test.op, {Op::Less, Op::Greater}) && low.op == Op::Variable &&
+                     hasUnitStride(low, Op::Add, loop) && isInvariant(high, loop) &&
+                     startsNonNegative(low, before);
+  const bool falls = high.op == Op::Variable && hasUnitStride(high, Op::Subtract, loop) &&
+                     isNonNegativeLiteral(low);
+  return rises || falls;
 }
 
 /// The loops whose trip counts overflow no int, whatever the kernel is given.
@@ -190,6 +196,16 @@ void markHeaders(Stmt &block) {
                     std::move_iterator(marked.end()));
 }
 
+/// A loop is not rotated if its condition is long, and then that is the header.
+void markCondition(Expr &condition) {
+  const auto isLeaf = [](const Expr &expr) {
+    return isOneOf(expr.op, {Op::Variable, Op::Literal});
+  };
+  const Type type = condition.type;
+  if (!isComparison(condition.op) || !std::ranges::all_of(condition.operands, isLeaf))
+    condition = makeExpr(Op::Comma, type, Expr{Op::NoUnroll}, std::move(condition));
+}
+
 } // namespace
 
 void limitUnrolling(Function &function, const PassContext &context) {
@@ -202,12 +218,11 @@ void limitUnrolling(Function &function, const PassContext &context) {
       bounded = boundedLoopsOf(function);
     return bounded->contains(&loop);
   };
-  // Inner loops come first, so that none is moved before it is marked.
+  // forEachStmt gives inner loops first, so none is moved before it is marked.
   std::vector<Stmt *> suspects;
   forEachStmt(function.body, [&](Stmt &parent) {
-    const Stmt *previous = nullptr;
     for (Stmt &loop : parent.body) {
-      const Stmt *before = std::exchange(previous, &loop);
+      const std::span<const Stmt> before(parent.body.data(), &loop);
       if (!isLoop(loop) || loop.unroll != Unroll::Freely)
         continue;
       const bool isNear = loop.value && limitsDistance(*loop.value, loop, before);
@@ -215,8 +230,11 @@ void limitUnrolling(Function &function, const PassContext &context) {
         suspects.push_back(&loop);
     }
   });
-  for (Stmt *loop : suspects)
+  for (Stmt *loop : suspects) {
     markHeaders(loop->body[0]);
+    if (loop->value && loop->kind != StmtKind::DoWhile)
+      markCondition(*loop->value);
+  }
 }
 
 } // namespace brookc::transforms
