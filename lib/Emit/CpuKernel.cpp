@@ -201,7 +201,7 @@ CpuVersions::CpuVersions(Module &module, const LoweredKernel &kernel,
 CpuKernel printCpuKernel(Module &module, const Function &source, const LoweredKernel &kernel,
                          const CpuVersions &versions, bool contract) {
   CpuKernel result = Writer(module, kernel, versions, contract).write();
-  if (result.isVectorized && kernel.combine && !reducesInAnyOrder(source))
+  if (result.isVectorized && kernel.combine && !isCommutative(source))
     result.remark += "; it combines the elements of a row one at a time, as their order may matter";
   return result;
 }
