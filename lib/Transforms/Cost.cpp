@@ -19,7 +19,7 @@ std::uint64_t costOf(const Expr &node) {
 
 struct Estimator {
   std::unordered_map<const Function *, std::uint64_t> costs;
-  std::unordered_map<const Stmt *, std::uint64_t> rounds;
+  TripBounds rounds;
 
   std::uint64_t estimate(const Stmt &stmt) const {
     std::uint64_t cost = 0;
@@ -39,16 +39,7 @@ struct Estimator {
 Estimator estimatorFor(Function &function) {
   Estimator estimator;
   for (Function *reached : reachableFrom(function)) {
-    WholeNumbers numbers(*reached, /*isKernel=*/false);
-    Guards guards(numbers.algebra);
-    std::vector<int> steps;
-    steps.reserve(numbers.loops.size());
-    for (const CountedLoop &loop : numbers.loops)
-      steps.push_back(guards.rangeOf(loop.trips));
-    const std::vector<schedule::Range> ranges = guards.ranges();
-    for (auto [loop, step] : zip(numbers.loops, steps))
-      if (const schedule::Range &trips = ranges[step])
-        estimator.rounds[loop.loop] = trips->high;
+    estimator.rounds.merge(tripBoundsOf(*reached));
     const std::uint64_t cost = estimator.estimate(reached->body);
     estimator.costs[reached] = cost;
   }

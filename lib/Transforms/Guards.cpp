@@ -98,4 +98,19 @@ Guards::ranges(std::span<const std::optional<std::int32_t>> values) const {
   return result;
 }
 
+TripBounds tripBoundsOf(ir::Function &function) {
+  WholeNumbers numbers(function, /*isKernel=*/false);
+  Guards guards(numbers.algebra);
+  std::vector<int> steps;
+  steps.reserve(numbers.loops.size());
+  for (const CountedLoop &loop : numbers.loops)
+    steps.push_back(guards.rangeOf(loop.trips));
+  const std::vector<schedule::Range> ranges = guards.ranges();
+  TripBounds bounds;
+  for (auto [loop, step] : zip(numbers.loops, steps))
+    if (const schedule::Range &trips = ranges[step])
+      bounds[loop.loop] = trips->high;
+  return bounds;
+}
+
 } // namespace brookc::transforms

@@ -43,4 +43,8 @@ private:
 /// The terms of `value`, the constant last, so that neighbouring subscripts share all the rest.
 std::vector<std::pair<Polynomial::Monomial, std::int64_t>> termsOf(const Polynomial &value);
 
+/// The most rounds of each loop that its function's own constants bound.
+using TripBounds = std::unordered_map<const ir::Stmt *, std::uint64_t>;
+TripBounds tripBoundsOf(ir::Function &function);
+
 } // namespace brookc::transforms

@@ -156,22 +156,6 @@ bool limitsDistance(const Expr &test, const Stmt &loop, std::span<const Stmt> be
   return rises || falls;
 }
 
-/// The loops whose trip counts overflow no int, whatever the kernel is given.
-std::unordered_set<const Stmt *> boundedLoopsOf(Function &function) {
-  WholeNumbers numbers(function, /*isKernel=*/false);
-  Guards guards(numbers.algebra);
-  std::vector<int> steps;
-  steps.reserve(numbers.loops.size());
-  for (const CountedLoop &counted : numbers.loops)
-    steps.push_back(guards.rangeOf(counted.trips));
-  const std::vector<schedule::Range> ranges = guards.ranges();
-  std::unordered_set<const Stmt *> bounded;
-  for (auto [counted, step] : zip(numbers.loops, steps))
-    if (ranges[step])
-      bounded.insert(counted.loop);
-  return bounded;
-}
-
 bool mayExit(const Stmt &stmt) {
   return jumps(stmt, StmtKind::Break) || jumps(stmt, StmtKind::Return);
 }
@@ -212,10 +196,10 @@ void limitUnrolling(Function &function, const PassContext &context) {
   if (!context.options.limitUnrolling)
     return;
   const VariableSet negated = assignedIn(function.body, isNegation);
-  std::optional<std::unordered_set<const Stmt *>> bounded;
+  std::optional<TripBounds> bounded;
   const auto isBounded = [&](const Stmt &loop) {
     if (!bounded)
-      bounded = boundedLoopsOf(function);
+      bounded = tripBoundsOf(function);
     return bounded->contains(&loop);
   };
   // forEachStmt gives inner loops first, so none is moved before it is marked.
