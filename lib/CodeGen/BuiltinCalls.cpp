@@ -6,9 +6,7 @@ namespace brookc::codegen {
 
 using namespace ir;
 
-/// A compiler that knows an argument folds the call, to other last bits than the device's library
-/// gives. What it knows depends on the schedule, so it is told only what the user wrote as a
-/// literal.
+/// The value, through a helper that the target's compiler cannot see into.
 Code KernelPrinter::hide(const Type &type, const Code &value) {
   const std::string name = "brk_hide_" + type.str(), spelled = types.name(type);
   if (type.isVector())
@@ -17,12 +15,13 @@ Code KernelPrinter::hide(const Type &type, const Code &value) {
                                             return hide(type.component(), parts[0]);
                                           }),
                   {&value, 1});
-  return callOf(unit.defineHelper(name, spelled, spelled + " a",
-                                  [&] {
-                                    return format(dialect.hideValue, type.size() == 4 ? 'f' : 'd') +
-                                           "\n  return a;";
-                                  }),
-                {&value, 1});
+  const auto body = [&] {
+    const std::string barrier = type.isInteger()
+                                    ? dialect.hideInteger
+                                    : format(dialect.hideValue, type.size() == 4 ? 'f' : 'd');
+    return barrier + "\n  return a;";
+  };
+  return callOf(unit.defineHelper(name, spelled, spelled + " a", body), {&value, 1});
 }
 
 Code KernelPrinter::libraryCall(const Builtin &builtin, const Type &type,
@@ -72,6 +71,9 @@ Code KernelPrinter::builtin(const Builtin &builtin, const Type &type,
 
 Code KernelPrinter::builtin(const Expr &call) {
   std::vector<Code> operands = printOperands(call);
+  // A compiler that knows an argument folds the call, to other last bits than the device's library
+  // gives. What it knows depends on the schedule, so it is told only what the user wrote as a
+  // literal.
   if (call.builtin->accuracy == Builtin::Approximate && *dialect.hideValue)
     for (auto [code, operand] : zip(operands, call.operands))
       if (operand.op != Op::Literal && (operand.op != Op::Convert || operand[0].op != Op::Literal))

@@ -33,6 +33,8 @@ const Dialect &cudaDialect() {
       // Not for uint, where NVIDIA's compilers appear to optimise away the saturation below zero.
       .floatToInt = "__float2int_rz(a)",
       .hideValue = "asm(\"\" : \"+{0}\"(a));",
+      .hideInteger =
+          "#ifdef __CUDA_ARCH__\n  asm(\"prmt.b32 %0, %0, 0, 0x3210;\" : \"+r\"(a));\n#endif",
       .noUnroll = "#ifdef __CUDA_ARCH__\n  asm volatile(\".pragma \\\"nounroll\\\";\");\n#endif",
   };
   return dialect;
@@ -92,6 +94,8 @@ const Dialect &openCLDialect() {
       // Not every driver's saturating conversion gives zero for a NaN.
       .floatToInt = "a != a ? 0 : convert_int_sat(a)",
       .hideValue = "#ifdef __NV_CL_C_VERSION\n  __asm__(\"\" : \"+{0}\"(a));\n#endif",
+      .hideInteger = "#ifdef __NV_CL_C_VERSION\n"
+                     "  __asm__(\"prmt.b32 %0, %0, 0, 0x3210;\" : \"+r\"(a));\n#endif",
       .noUnroll =
           "#ifdef __NV_CL_C_VERSION\n  __asm__ volatile(\".pragma \\\"nounroll\\\";\");\n#endif",
   };

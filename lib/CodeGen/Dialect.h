@@ -79,6 +79,8 @@ struct Dialect {
   const char *convertsToZero = "a != a";
   /// Statements after which the compiler cannot know the real `a`, for {0} `f` or `d`.
   const char *hideValue = "";
+  /// The same for the 32-bit integer `a`, which they hide from NVIDIA's assembler too.
+  const char *hideInteger = "";
   const char *noUnroll = ""; ///< The statements for Op::NoUnroll.
 };
 

@@ -338,6 +338,8 @@ Code KernelPrinter::print(const Expr &expr) {
     return printFormatted(expr);
   case Op::Push:
     return push(*expr.variable);
+  case Op::Opaque:
+    return hide(expr.type, print(expr[0]));
   case Op::NoUnroll:
     return callOf(unit.defineHelper("brk_no_unroll", "void", "", [&] { return dialect.noUnroll; }),
                   {});

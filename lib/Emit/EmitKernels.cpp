@@ -114,7 +114,7 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
         roots.push_back(copy);
   }
   transforms::Options forCpu = options;
-  forCpu.limitUnrolling = false;
+  forCpu.avoidPtxasFlaws = false;
   runStage(Stage::Finishing, roots, {module, forCpu});
 
   emitted.text = format("#include <brook/abi/kernel_info.h>\n\n"

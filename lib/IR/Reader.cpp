@@ -382,6 +382,7 @@ private:
     case Op::Select:
     case Op::Comma:
     case Op::InRange:
+    case Op::Opaque:
     case Op::AtomicAdd:
     case Op::AtomicMin:
       return last();

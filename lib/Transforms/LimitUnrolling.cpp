@@ -193,7 +193,7 @@ void markCondition(Expr &condition) {
 } // namespace
 
 void limitUnrolling(Function &function, const PassContext &context) {
-  if (!context.options.limitUnrolling)
+  if (!context.options.avoidPtxasFlaws)
     return;
   const VariableSet negated = assignedIn(function.body, isNegation);
   std::optional<TripBounds> bounded;

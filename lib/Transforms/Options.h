@@ -13,7 +13,7 @@ struct Options {
   bool checked = false;        ///< --checked
   bool checkNaN = false;       ///< --checked=nan
   bool localizeTables = false; ///< Set for a dialect that needs it.
-  bool limitUnrolling = true;  ///< Cleared for the CPU.
+  bool avoidPtxasFlaws = true; ///< Cleared for the CPU.
   std::string printAfter;      ///< --print-after=PASS, to stderr
 };
 

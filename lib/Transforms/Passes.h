@@ -130,6 +130,9 @@ void localizeTables(std::span<ir::Function *> roots, const PassContext &context)
 /// Keeps NVIDIA's assembler from unrolling the loops whose rounds it may count wrongly.
 void limitUnrolling(ir::Function &function, const PassContext &context);
 
+/// Hides from NVIDIA's assembler that an integer is clamped, where it is tested for equality.
+void hideClamps(std::span<ir::Function *> roots, const PassContext &context);
+
 /// Clamps the subscripts of reads, and drops the writes that are out of range.
 void boundSubscripts(ir::Function &function, const PassContext &context);
 

@@ -66,6 +66,7 @@ std::span<const Pass> allPasses() {
       {"unroll-and-jam", Stage::Tiling, onRoots<unrollAndJam>},
       {"localize-tables", Stage::Finishing, localizeTables},
       {"limit-unrolling", Stage::Finishing, onEach<limitUnrolling>},
+      {"hide-clamps", Stage::Finishing, hideClamps},
       {"bound-subscripts", Stage::Finishing, onEach<boundSubscripts>, {Op::InRange}},
       {"generate", Stage::Generation, [](std::span<Function *>, const PassContext &) {}},
   };

@@ -1,0 +1,193 @@
+// ptxas (CUDA 13.0, sm_90 and sm_100) makes one instruction of `max(0, min(i, n))`. It also answers
+// `min(i, n) == n` with the predicate that says which operand `min` chose. Where both apply, that
+// predicate ignores the clamp at zero, and is wrong.
+//
+// NVVM makes such clamps from many spellings, so a flow-insensitive taint analysis finds every
+// integer that may come from one. Where it meets a test that may become an equality, it first goes
+// through an instruction that changes nothing and that neither compiler sees through.
+
+#include "Transforms/HideClamps.h"
+
+#include "Support/Ranges.h"
+#include "Transforms/Passes.h"
+
+#include <utility>
+
+namespace brookc::transforms {
+namespace {
+
+using namespace ir;
+
+using Tests = std::vector<const Expr *>;
+
+bool isCallOf(const Expr &expr, std::initializer_list<std::string_view> names) {
+  return expr.op == Op::CallBuiltin && std::ranges::count(names, expr.builtin->name);
+}
+
+/// Whether `value` is what a `min` or `max` that is spelled as a choice under `tests` could yield.
+bool isCandidate(const Expr &value, const Tests &tests) {
+  if (value.op == Op::Convert)
+    return isCandidate(value[0], tests);
+  bool isOperand = false;
+  for (const Expr *test : tests)
+    forEachNode(*test, [&](const Expr &node) { isOperand |= areEqual(node, value); });
+  const Variable *root = rootOf(value);
+  return !tests.empty() && (isOperand || isOneOf(value.op, {Op::Literal, Op::Zero}) ||
+                            (root && !root->isStreamArray()));
+}
+
+/// What a value may be computed from, as a set of these bits.
+using Sources = unsigned;
+constexpr Sources ordering = 1; ///< The test of two integers that a clamp makes.
+constexpr Sources clamp = 2;
+
+class Taint {
+public:
+  explicit Taint(std::span<Function *const> functions) {
+    while (std::exchange(hasGrown, false))
+      for (const Function *function : functions)
+        propagate(function->body, *function, {});
+  }
+
+  Sources of(const Expr &expr) const {
+    if (expr.type.isReal() || kindOf(expr.op) == OpKind::Equality)
+      return 0;
+    if (kindOf(expr.op) == OpKind::Ordering)
+      return expr[0].type.isInteger() ? ordering : 0;
+    if (isCallOf(expr, {"min", "max", "clamp"}))
+      return clamp;
+    if (expr.op == Op::Variable)
+      return heldBy(expr.variable);
+    if (expr.op == Op::Call)
+      return heldBy(expr.callee);
+    if (kindOf(expr.op) == OpKind::Part)
+      return of(expr[0]);
+    if (expr.op == Op::Select) {
+      const Tests tests = of(expr[0]) & ordering ? Tests{&expr[0]} : Tests{};
+      return chosen(expr[1], tests) | chosen(expr[2], tests);
+    }
+    Sources sources = 0;
+    for (const Expr &operand : expr.operands)
+      sources |= of(operand);
+    return sources;
+  }
+
+private:
+  Sources chosen(const Expr &value, const Tests &tests) const {
+    return of(value) | (!value.type.isReal() && isCandidate(value, tests) ? clamp : 0);
+  }
+
+  Sources heldBy(const void *holder) const {
+    const auto found = held.find(holder);
+    return found == held.end() ? 0 : found->second;
+  }
+
+  void add(const void *holder, Sources sources) {
+    hasGrown |= (sources & ~held[holder]) != 0;
+    held[holder] |= sources;
+  }
+
+  void assign(const Expr &place, Sources sources) {
+    if (const Variable *root = rootOf(place); root && !root->isStreamArray())
+      add(root, sources);
+  }
+
+  void propagate(const Expr &expr, const Tests &tests) {
+    if (expr.op == Op::Assign)
+      assign(expr[0], chosen(expr[1], tests));
+    if (expr.op != Op::Call)
+      return;
+    for (auto [parameter, argument] : zip(expr.callee->parameters, expr.operands)) {
+      add(parameter, of(argument));
+      if (parameter->isByReference())
+        assign(argument, heldBy(parameter));
+    }
+  }
+
+  /// `tests` decide whether `stmt` runs, within its innermost loop.
+  void propagate(const Stmt &stmt, const Function &function, Tests tests) {
+    for (const std::optional<Expr> *root : {&stmt.value, &stmt.step})
+      if (*root)
+        forEachNode(**root, [&](const Expr &expr) { propagate(expr, tests); });
+    if (stmt.value && stmt.kind == StmtKind::Declare)
+      add(stmt.variable, of(*stmt.value));
+    if (stmt.value && stmt.kind == StmtKind::Return)
+      add(&function, chosen(*stmt.value, tests));
+    if (isLoop(stmt))
+      tests.clear();
+    if (stmt.kind == StmtKind::If && of(*stmt.value) & ordering)
+      tests.push_back(&*stmt.value);
+    for (const Stmt &inner : stmt.body)
+      propagate(inner, function, tests);
+  }
+
+  std::unordered_map<const void *, Sources> held; ///< By variables, and functions' results.
+  bool hasGrown = true;
+};
+
+/// Whether `root` orders the operands of `test` in another way too, as in `a < b || a > b`.
+bool isOrderedTwice(const Expr &test, const Expr &root) {
+  bool isFound = false;
+  forEachNode(root, [&](const Expr &other) {
+    if (kindOf(other.op) != OpKind::Ordering)
+      return;
+    isFound |=
+        (other.op != test.op && areEqual(other[0], test[0]) && areEqual(other[1], test[1])) ||
+        (areEqual(other[0], test[1]) && areEqual(other[1], test[0]) && &other != &test);
+  });
+  return isFound;
+}
+
+/// Whether NVVM may make an equality of what `expr`, a part of `root`, does with an operand.
+bool mayTestEquality(const Expr &expr, std::size_t operand, const Expr &root) {
+  switch (kindOf(expr.op)) {
+  case OpKind::Equality:
+  case OpKind::Logical:
+    return true;
+  case OpKind::Ordering:
+    return expr[0].type.isInteger() && (!expr[0].type.isSigned() || isOrderedTwice(expr, root));
+  default:
+    return (expr.op == Op::Convert && expr.type.scalar == Scalar::Bool) ||
+           (expr.op == Op::Select && operand == 0) || isCallOf(expr, {"abs", "any", "all"});
+  }
+}
+
+} // namespace
+
+std::vector<Expr *> findComparedClamps(std::span<Function *const> functions) {
+  const Taint taint(functions);
+  std::vector<Expr *> found;
+  const auto clampedIn = [&](Expr &tested) -> Expr * {
+    Expr *value = &tested;
+    // NVVM compares widened ints at their own width.
+    while (value->op == Op::Convert && isOneOf(value->type.scalar, {Scalar::Long, Scalar::ULong}))
+      value = &(*value)[0];
+    const bool isWord = isOneOf(value->type.scalar, {Scalar::Int, Scalar::UInt});
+    return value->type.isNumeric() && isWord && taint.of(*value) & clamp ? value : nullptr;
+  };
+  for (Function *function : functions) {
+    forEachRoot(function->body, [&](Expr &root) {
+      forEachNode(root, [&](Expr &expr) {
+        for (auto [index, operand] : enumerate(expr.operands))
+          if (Expr *value = mayTestEquality(expr, index, root) ? clampedIn(operand) : nullptr)
+            found.push_back(value);
+      });
+    });
+    forEachStmt(function->body, [&](Stmt &stmt) {
+      if (Expr *value = stmt.kind == StmtKind::Switch ? clampedIn(*stmt.value) : nullptr)
+        found.push_back(value);
+    });
+  }
+  return found;
+}
+
+void hideClamps(std::span<Function *> roots, const PassContext &context) {
+  if (!context.options.avoidPtxasFlaws)
+    return;
+  for (Expr *value : findComparedClamps(reachableFrom(roots))) {
+    const Type type = value->type;
+    *value = makeExpr(Op::Opaque, type, std::move(*value));
+  }
+}
+
+} // namespace brookc::transforms
