@@ -2,9 +2,9 @@
 
 #include "Analysis/Chart.h"
 #include "Analysis/FlowBuilder.h"
-#include "Analysis/FusionTables.h"
 #include "Analysis/Warnings.h"
 #include "Frontend/HostCode.h"
+#include "Support/Text.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -115,9 +115,18 @@ void insertCall(Plan &plan, const Flow &flow, unsigned at, StringRef function, S
                              call + (point.hasNoBraces ? ", " : "; ")});
 }
 
+/// An array of abi::ExpectedCall.
+std::string spellCalls(const Flow &flow, const Cluster &cluster) {
+  std::vector<std::string> calls;
+  for (auto [index, dead] : llvm::enumerate(cluster.deadOutputs))
+    calls.push_back(
+        format("{{{}, {}U}}", quote(flow.calls[cluster.first + index].kernel->name), dead));
+  return "{" + join(calls) + "}";
+}
+
 } // namespace
 
-Plan analyse(const frontend::Program &program, StringRef unit, const Options &options,
+Plan analyse(const frontend::Program &program, const Options &options,
              const transforms::Options &kernelOptions) {
   FlowBuilder builder(program);
   std::vector<HostFunction> functions;
@@ -126,15 +135,14 @@ Plan analyse(const frontend::Program &program, StringRef unit, const Options &op
   forgetChangingShapes(functions);
 
   Plan plan;
-  std::vector<transforms::Chain> chains; // Equal clusters share one of `plan.fusions`.
   if (options.drawCharts)
     plan.charts = chartLegend();
   for (const auto &[decl, flow] : functions) {
     const Liveness liveness(flow);
     warn(flow, liveness, program);
     const std::vector<Cluster> clusters =
-        options.fuse ? planFusion(flow, liveness, kernelOptions, program.diagnostics)
-                     : std::vector<Cluster>();
+        kernelOptions.fuse ? planFusion(flow, liveness, kernelOptions, program.diagnostics)
+                           : std::vector<Cluster>();
     const std::vector<Release> releases =
         options.earlyRelease ? planReleases(flow, liveness, clusters) : std::vector<Release>();
 
@@ -142,14 +150,9 @@ Plan analyse(const frontend::Program &program, StringRef unit, const Options &op
       insertCall(plan, flow, release.point,
                  release.kind == Release::Contents ? "discard" : "release",
                  flow.streams[release.stream].name, release.assumedNonEmpty);
-    for (const Cluster &cluster : clusters) {
-      const std::size_t index = llvm::find(chains, cluster.chain) - chains.begin();
-      if (index == chains.size())
-        plan.fusions.push_back(
-            transforms::fuse(chains.emplace_back(cluster.chain), program.module));
-      insertCall(plan, flow, *flow.calls[cluster.first].point, "beginFusion",
-                 fusionTableName(unit, index), cluster.assumedNonEmpty);
-    }
+    for (const Cluster &cluster : clusters)
+      insertCall(plan, flow, *flow.calls[cluster.first].point, "expectCalls",
+                 spellCalls(flow, cluster), cluster.assumedNonEmpty);
     if (options.drawCharts && !flow.streams.empty())
       plan.charts += drawChart(flow, liveness, clusters, releases, listingOf(decl, program));
   }

@@ -1,6 +1,8 @@
 #include "Analysis/FusionPlan.h"
 
 #include "IR/Effects.h"
+#include "Support/FusionRules.h"
+#include "Transforms/Fuse.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetOperations.h"
@@ -26,6 +28,12 @@ struct Use {
   bool writes() const {
     return llvm::is_contained({Role::Output, Role::Reduce, Role::Scatter, Role::Vout},
                               parameter->role);
+  }
+  fusion::Use kind() const {
+    return parameter->role == Role::Gather   ? fusion::Use::Gathered
+           : parameter->role == Role::Reduce ? fusion::Use::Reduced
+           : writes()                        ? fusion::Use::Written
+                                             : fusion::Use::Streamed;
   }
 };
 
@@ -91,23 +99,12 @@ private:
     return latest;
   }
 
-  std::string conflictBetween(const Use &earlier, const Use &later) const {
-    const std::string stream = quoted(later.operand->text);
-    if (earlier.parameter->role == Role::Gather && later.writes())
-      return stream + " is overwritten while " + nameOf(earlier.call) + " gathers from it";
-    if (!earlier.writes())
-      return {};
-    if (later.parameter->role == Role::Gather)
-      return stream + " is gathered, so all of it must exist first";
-    if (later.parameter->role == Role::Reduce)
-      return stream + " is also the target of the reduction";
-    if (!earlier.operand->isSameAs(*later.operand))
-      return quoted(earlier.operand->text) + " and " + stream + " may not be the same elements";
-    if (earlier.parameter->type != later.parameter->type)
-      return "they take " + stream + " as different types";
-    if (transforms::roundsWhenStored(earlier.parameter->type))
-      return stream + " holds fixed-point numbers, which are rounded as they are stored";
-    return {};
+  static std::string conflictBetween(const Use &earlier, const Use &later) {
+    const ir::Type &type = earlier.parameter->type;
+    const char *obstacle =
+        fusion::obstacleIn({earlier.kind(), later.kind(), earlier.operand->isSameAs(*later.operand),
+                            type == later.parameter->type, transforms::roundsWhenStored(type)});
+    return obstacle ? quoted(later.operand->text) + " " + obstacle : "";
   }
 
   /// Why `call` cannot run in one launch with the calls from `first` up to it. Empty if it can.
@@ -119,8 +116,8 @@ private:
       return nameOf(call - 1) + " is a reduction, which must finish first";
     if (!flow.calls[first].point)
       return nameOf(first) + " is inside a macro, or follows a #pragma";
-    if (call - first == mostCalls)
-      return "one launch stands for at most " + std::to_string(mostCalls) + " calls";
+    if (call - first == fusion::mostCalls)
+      return "one launch stands for at most " + std::to_string(fusion::mostCalls) + " calls";
     if (!flow.calls[call].separation.empty())
       return flow.calls[call].separation;
     for (unsigned member = first; member < call; ++member) {
@@ -165,8 +162,6 @@ private:
         connect(call, call - 1);
       if (unlinked.empty() && llvm::all_equal(parts))
         last = call;
-      if (call - last > mostCallsAhead)
-        break;
     }
     return last;
   }
@@ -204,47 +199,28 @@ private:
   }
 
   Cluster makeCluster(unsigned first, unsigned last) {
-    Cluster cluster{first, last};
-    std::vector<const Operand *> numbered;
+    Cluster cluster{first, last, std::vector<std::uint64_t>(last - first + 1)};
     std::vector<std::string> names;
+    std::string fates;
     for (unsigned call = first; call <= last; ++call) {
       names.push_back(nameOf(call));
-      auto &stage =
-          cluster.chain.stages.emplace_back(transforms::Chain::Stage{flow.calls[call].kernel});
-      for (const Operand &argument : flow.calls[call].arguments) {
-        const auto same =
-            llvm::find_if(numbered, [&](auto *other) { return other->isSameAs(argument); });
-        stage.streams.push_back(same - numbered.begin());
-        if (same == numbered.end())
-          numbered.push_back(&argument);
+      for (const Use &use : uses[call]) {
+        const auto writesItToo = [&](const Use &other) {
+          return other.writes() && other.operand->isSameAs(*use.operand);
+        };
+        if (!use.writes() || producerOf(use, first) || llvm::any_of(uses[last], writesItToo))
+          continue;
+        const std::size_t parameter = use.operand - flow.calls[call].arguments.data();
+        const std::string reason = parameter < 64 ? reasonToStore(*use.operand, first, last)
+                                                  : "follows 64 other arguments";
+        if (reason.empty()) {
+          cluster.deadOutputs[call - first] |= std::uint64_t{1} << parameter;
+          llvm::set_union(cluster.assumedNonEmpty,
+                          streamsToTest(use.operand->streams[0], first, last));
+        }
+        fates += "; " + quoted(use.operand->text) +
+                 (reason.empty() ? " is never stored" : " is stored, as it " + reason);
       }
-    }
-
-    std::string fates;
-    for (auto [number, operand] : llvm::enumerate(numbered)) {
-      const auto isWrittenBy = [&, written = operand](unsigned call) {
-        return llvm::any_of(uses[call], [&](const Use &use) {
-          return use.writes() && use.operand->isSameAs(*written);
-        });
-      };
-      unsigned writer = first;
-      while (writer < last && !isWrittenBy(writer))
-        ++writer;
-      if (writer == last)
-        continue;
-      const Facts *before = liveness.before(writer);
-      const StreamId id = operand->streams[0];
-      if (before && flow.streams[id].isSoleOwner() && !before->written[id])
-        cluster.chain.zeroed.insert(number);
-      if (isWrittenBy(last))
-        continue;
-      const std::string reason = reasonToStore(*operand, first, last);
-      if (reason.empty()) {
-        cluster.chain.dead.insert(number);
-        llvm::set_union(cluster.assumedNonEmpty, streamsToTest(id, first, last));
-      }
-      fates += "; " + quoted(operand->text) +
-               (reason.empty() ? " is never stored" : " is stored, as it " + reason);
     }
     const std::string lastName = names.back();
     names.pop_back();
@@ -276,11 +252,6 @@ private:
           location, diag::remark_not_fused,
           {nameOf(first), "no call next to it writes its inputs or reads its results"});
   }
-
-  /// A longer chain takes several launches, which keeps the device compiler's work in bounds.
-  static constexpr unsigned mostCalls = 256;
-  /// How far to look for a call that joins up those before it.
-  static constexpr unsigned mostCallsAhead = 32;
 
   const Flow &flow;
   const Liveness &liveness;

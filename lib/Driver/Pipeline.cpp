@@ -1,7 +1,6 @@
 #include "Driver/Pipeline.h"
 
 #include "Analysis/Analysis.h"
-#include "Analysis/FusionTables.h"
 #include "Driver/Layout.h"
 #include "Driver/OutputFiles.h"
 #include "Emit/Emit.h"
@@ -40,8 +39,7 @@ void handleMaskedProducts(Program &program, const transforms::Options &options) 
 }
 
 analysis::Plan analyse(const Program &program, const Options &options) {
-  return analysis::analyse(program, unitName(program, options),
-                           {options.fuse, options.earlyRelease, options.emit == Emit::Lifetimes},
+  return analysis::analyse(program, {options.earlyRelease, options.emit == Emit::Lifetimes},
                            options.transforms);
 }
 
@@ -52,18 +50,13 @@ rewrite::Additions compileKernels(Program &program, const Options &options) {
       kernels.push_back(kernel.function);
 
   analysis::Plan plan = analyse(program, options);
-  for (const transforms::Fusion &fusion : plan.fusions)
-    kernels.push_back(fusion.fused);
-
-  const std::string unit = unitName(program, options);
-  emit::EmittedKernels emitted =
-      emit::emitKernels(program.module, kernels, unit, options.transforms, program.diagnostics);
+  emit::EmittedKernels emitted = emit::emitKernels(
+      program.module, kernels, unitName(program, options), options.transforms, program.diagnostics);
   rewrite::Additions additions;
   additions.insertions = std::move(plan.insertions);
   additions.declarations = std::move(emitted.text);
   for (auto [kernel, descriptor] : llvm::zip(kernels, emitted.descriptors))
     additions.descriptors[kernel] = descriptor;
-  additions.declarations += analysis::emitFusionTables(plan.fusions, additions.descriptors, unit);
   return additions;
 }
 
@@ -138,6 +131,7 @@ void writeOutputs(Program &program, const Options &options) {
 
 bool translate(const Options &given) {
   Options options = given;
+  options.transforms.fuse = options.fuse;
   std::vector<std::string> spared;
   for (std::string *path : {&options.header, &options.emptyHeader})
     if (options.sparesForeignHeaders && isHandWritten(*path, rewrite::banner))

@@ -202,7 +202,7 @@ CpuVersions::CpuVersions(Module &module, const LoweredKernel &kernel,
 CpuKernel printCpuKernel(const Function &source, const LoweredKernel &kernel,
                          const CpuVersions &versions, bool contract) {
   CpuKernel result = Writer(kernel, versions, contract).write();
-  if (result.isVectorized && kernel.combine && !reducesInAnyOrder(source))
+  if (result.isVectorized && kernel.combine && !isCommutative(source))
     result.remark += "; it combines the elements of a row one at a time, as their order may matter";
   return result;
 }

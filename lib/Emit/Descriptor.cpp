@@ -7,6 +7,7 @@
 #include "IR/Printer.h"
 #include "IR/PrivateMemory.h"
 #include "Support/Text.h"
+#include "Transforms/Fuse.h"
 
 namespace brookc::emit {
 namespace {
@@ -82,12 +83,14 @@ public:
     std::uint64_t privateSize = 0;
     for (const Function *root : transforms::rootsOf({&kernel, 1}))
       privateSize += privateBytes(*root);
+    const std::string_view obstacle = transforms::obstacleToFusion(source, facts.options);
     return text + "void *brk_state[2];\nconst abi::KernelInfo brk_info = {\n" +
            format("    {}, {}, {}, {},\n", brook::abi::version, quote(source.name),
                   lineOf(source.location, diagnostics), flags()) +
            format("    {}, {}, {},\n", parameterTable, layout.streams.size(), layout.size) +
            format("    {}, {}, {}, {},\n", source.groupSize, facts.cpu.sharedSize, privateSize,
                   facts.cost) +
+           format("    {},\n", obstacle.empty() ? "nullptr" : quote(obstacle)) +
            (has(Role::Ordinal) ? format("    {}, brk_sites,\n", facts.siteCount)
                                : "    0, nullptr,\n") +
            format("    brk_ir, brk_opencl, brk_cuda, &brk_entries, {}, {}, brk_kernels, "
@@ -130,9 +133,9 @@ private:
     for (const auto &[holds, flag] : {std::pair(generator::usesPosition(kernel), "UsesPosition"),
                                       {containsOp(source, Op::IndexOf), "UsesFloatIndex"},
                                       {facts.cpu.usesDouble, "UsesDouble"},
-                                      {reducesInAnyOrder(source), "Commutative"},
+                                      {source.isReduction && isCommutative(source), "Commutative"},
                                       {has(Role::Discarded), "Discards"},
-                                      {facts.contract, "Contracts"},
+                                      {facts.options.contract, "Contracts"},
                                       {!kernel.element, "OperandIsInput"}})
       set += holds ? format(" | abi::{}", flag) : "";
     return set;
@@ -156,6 +159,10 @@ std::string printDoublesAnnouncement(std::string_view descriptor) {
   return format("__attribute__((constructor(101))) void brk_announce() {{\n"
                 "  abi::announceDoubles({});\n}}\n",
                 descriptor);
+}
+
+std::string printUnloading() {
+  return "__attribute__((destructor(101))) void brk_unload() { abi::unloadKernels(); }\n";
 }
 
 std::string printGuards(const schedule::Traits &traits) {

@@ -12,7 +12,7 @@ struct KernelFacts {
   const transforms::LoweredKernel &kernel;
   const CpuKernel &cpu;
   std::uint64_t cost;
-  bool contract;
+  const transforms::Options &options;
   std::size_t siteCount; ///< In the whole file.
   unsigned number;       ///< Among the file's kernels,
   unsigned kernelCount;  ///< of which there are this many.
@@ -24,6 +24,9 @@ std::string printDescriptor(const KernelFacts &facts, const Diagnostics &diagnos
 
 /// Tells libbrook that a kernel uses doubles, before any of the program's constructors can run.
 std::string printDoublesAnnouncement(std::string_view descriptor);
+
+/// Has libbrook run the calls that wait, before the file's kernels are unloaded.
+std::string printUnloading();
 
 /// Defines `brk_guards`, of the facts that are likely to hold.
 std::string printGuards(const schedule::Traits &traits);

@@ -132,7 +132,7 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
                        cpu.isVectorized ? diag::remark_vectorized : diag::remark_not_vectorized,
                        {kernels[number]->name, cpu.remark});
     const KernelFacts facts{*kernels[number], kernel,       cpu,    costs[number],
-                            options.contract, sites.size(), number, count};
+                            options,          sites.size(), number, count};
     emitted.text +=
         format("\n// {0}\nnamespace brk_kernel{1} {{\n{2}{3}\n{4}}} // namespace brk_kernel{1}\n",
                quote(facts.source.name), number, texts[number], cpu.text,
@@ -142,9 +142,9 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
       emitted.text += printDoublesAnnouncement(emitted.descriptors.back());
   }
   emitted.text +=
-      format("\nconst abi::KernelInfo *const brk_kernels[] = {{\n    &{}}};\n"
+      format("\nconst abi::KernelInfo *const brk_kernels[] = {{\n    &{}}};\n{}"
              "}} // namespace\n}} // namespace brk_{}\n#include <brook/abi/cpu_end.inc>\n",
-             join(emitted.descriptors, ",\n    &"), unit);
+             join(emitted.descriptors, ",\n    &"), printUnloading(), unit);
   return emitted;
 }
 

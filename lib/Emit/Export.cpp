@@ -106,7 +106,7 @@ std::string exportKernels(Module &module, ExportFormat format, const transforms:
 
   std::vector<Function *> kernels;
   for (Function &function : module.functions)
-    if (function.isDefined && function.hasHostEntry && !function.reducer)
+    if (function.isDefined && function.hasHostEntry)
       kernels.push_back(&function);
   const codegen::Dialect dialect = dialectFor(format);
   // Products and sums stay as they were written, for the target's compiler to contract.

@@ -115,9 +115,4 @@ bool isCommutative(const Function &reduction) {
          std::ranges::is_permutation(combined, all, areEqual);
 }
 
-bool reducesInAnyOrder(const Function &kernel) {
-  return kernel.reducer ? isCommutative(*kernel.reducer)
-                        : kernel.isReduction && isCommutative(kernel);
-}
-
 } // namespace brookc::ir

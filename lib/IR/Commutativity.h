@@ -9,7 +9,4 @@ namespace brookc::ir {
 /// component of the two operands, in any of their usual spellings. In doubt, it is not.
 bool isCommutative(const Function &reduction);
 
-/// Whether a kernel is a commutative reduction, or has one fused into it.
-bool reducesInAnyOrder(const Function &kernel);
-
 } // namespace brookc::ir

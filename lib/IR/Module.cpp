@@ -13,8 +13,6 @@ void collectCallees(Function &function, std::unordered_set<Function *> &seen,
     if (expr.op == Op::Call)
       collectCallees(*expr.callee, seen, order);
   });
-  if (function.reducer)
-    collectCallees(*function.reducer, seen, order);
   order.push_back(&function);
 }
 
@@ -31,20 +29,12 @@ Function &Module::clone(const Function &function) {
       own = &addVariable(*variable);
     variable = own;
   };
-  auto rebindAll = [&](Function &target) {
-    for (Variable *&parameter : target.parameters) {
-      rebind(parameter);
-      rebind(parameter->standsFor);
-    }
-    forEachStmt(target.body, [&](Stmt &stmt) { rebind(stmt.variable); });
-    forEachExpr(target.body, [&](Expr &expr) { rebind(expr.variable); });
-  };
-  rebindAll(copy);
-  rebind(copy.reducedValue);
-  if (copy.reducer) {
-    copy.reducer = &functions.emplace_back(*copy.reducer);
-    rebindAll(*copy.reducer);
+  for (Variable *&parameter : copy.parameters) {
+    rebind(parameter);
+    rebind(parameter->standsFor);
   }
+  forEachStmt(copy.body, [&](Stmt &stmt) { rebind(stmt.variable); });
+  forEachExpr(copy.body, [&](Expr &expr) { rebind(expr.variable); });
   return copy;
 }
 

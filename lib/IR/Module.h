@@ -105,11 +105,6 @@ struct Function {
   bool isOutlined = false;   ///< Inlining it must not be forced.
   bool hasHostEntry = false; ///< Whether host code can launch it.
   std::string helperReason;  ///< If not, why. Completes "it ...", as in "returns a value".
-  /// Set on a map that was fused into a reduction. The body computes the operand into the Output
-  /// `reducedValue`, which is not among the parameters, and `reducer` combines the operands. The
-  /// parameters end with the reducer's own, the same Variables, without its Input.
-  Function *reducer = nullptr;
-  Variable *reducedValue = nullptr;
 
   /// Whether a parameter has this role.
   bool has(Role role) const {
@@ -175,7 +170,7 @@ inline bool isLoop(const Stmt &stmt) {
 
 std::size_t countNodes(const Stmt &stmt);
 
-/// `function` and all that it calls, its reducer included, each after its callees.
+/// `function` and all that it calls, each after its callees.
 std::vector<Function *> reachableFrom(Function &function);
 std::vector<Function *> reachableFrom(std::span<Function *const> functions);
 

@@ -74,7 +74,7 @@ private:
 
   void readRecord() {
     const std::string_view name = in.name();
-    Record &record = module.records.emplace_back(Record{withoutNumber(name)});
+    Record record{withoutNumber(name)};
     in.expect("(");
     readList(")", [&] {
       const Type type = readType();
@@ -86,7 +86,10 @@ private:
     record.size = in.number<unsigned>();
     in.expect("align");
     record.alignment = in.number<unsigned>();
-    records[name] = &record;
+    // Kernels that are read into one module can then hand each other their structs.
+    const auto known = std::ranges::find(module.records, record);
+    records[name] =
+        known != module.records.end() ? &*known : &module.records.emplace_back(std::move(record));
   }
 
   Variable &readVariable(Role role) {

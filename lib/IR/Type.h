@@ -68,6 +68,8 @@ struct Field {
   std::string name;
   Type type;
   unsigned offset = 0;
+
+  bool operator==(const Field &) const = default;
 };
 
 /// A struct, with the layout that the host compiler gives it.
@@ -78,6 +80,8 @@ struct Record {
   std::vector<Field> fields;
   unsigned size = 0;
   unsigned alignment = 1;
+
+  bool operator==(const Record &) const = default;
 };
 
 } // namespace brookc::ir

@@ -96,7 +96,6 @@ const Variable *findOutOfScope(const Stmt &stmt, VariableSet &visible) {
 
 std::string verify(const Function &function) {
   VariableSet visible(function.parameters.begin(), function.parameters.end());
-  visible.insert(function.reducedValue);
   if (const Variable *stray = findOutOfScope(function.body, visible))
     return "'" + stray->name + "' is used outside its scope";
   const char *broken = nullptr;

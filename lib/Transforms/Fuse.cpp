@@ -1,5 +1,6 @@
 #include "Transforms/Fuse.h"
 
+#include "IR/Builder.h"
 #include "IR/Effects.h"
 
 #include <map>
@@ -8,170 +9,134 @@ namespace brookc::transforms {
 namespace {
 
 using namespace ir;
-
-std::string nameOf(const Chain &chain) {
-  constexpr unsigned longestListed = 3;
-  std::string name = chain.stages.front().kernel->name;
-  if (chain.stages.size() > longestListed)
-    return name + "_through_" + chain.stages.back().kernel->name;
-  for (const Chain::Stage &stage : dropFirst(chain.stages))
-    name += "_then_" + stage.kernel->name;
-  return name;
-}
+using schedule::Chain;
 
 class Fuser {
 public:
-  Fuser(const Chain &chain, Module &module)
-      : chain(chain), module(module), fused(module.functions.emplace_back()) {}
+  Fuser(std::string name, std::span<const LoweredKernel> kernels, const Chain &chain,
+        Module &module)
+      : kernels(kernels), chain(chain), b(module, "") {
+    b.function.name = std::move(name);
+    fused.element = &b.function;
+  }
 
-  Fusion run() {
-    fused.name = nameOf(chain);
-    fused.location = chain.stages.front().kernel->location;
-    fused.isDefined = fused.hasHostEntry = true;
-    fusion.fused = &fused;
-    for (auto [call, stage] : enumerate(chain.stages)) {
-      fusion.calls.push_back(stage.kernel);
-      if (!stage.kernel->isReduction)
+  LoweredKernel run() {
+    for (auto [number, origin] : enumerate(chain.parameters))
+      addParameter(number, origin);
+    for (auto [call, kernel] : enumerate(kernels)) {
+      if (kernel.combine)
+        addReduction(call);
+      else
         addMap(call);
     }
-    addStores();
-    if (chain.stages.back().kernel->isReduction)
-      addReduction(chain.stages.size() - 1);
-    return std::move(fusion);
+    for (auto [number, origin] : enumerate(chain.parameters))
+      if (chain.isStore(number))
+        b.assign(makeReference(*fused.parameters[number]), results.at(origin));
+    for (const LoweredKernel &kernel : kernels)
+      if (kernel.element)
+        for (Variable *parameter : kernel.element->parameters)
+          parameter->argument.reset();
+    return std::move(fused);
   }
 
 private:
-  /// A stream's element as it stands between two stages.
-  struct Element {
-    Variable *value = nullptr; ///< An Input of the fused kernel, or a stage's result.
-    Fusion::Argument origin;
-  };
-
-  const Variable &parameterOf(Fusion::Argument argument) const {
-    return *chain.stages[argument.call].kernel->parameters[argument.parameter];
-  }
-  unsigned streamOf(Fusion::Argument argument) const {
-    return chain.stages[argument.call].streams[argument.parameter];
-  }
-  void append(Stmt stmt) { fused.body.body.push_back(std::move(stmt)); }
-
-  Variable &addParameter(Variable &parameter, Fusion::Argument argument) {
-    fused.parameters.push_back(&parameter);
-    fusion.arguments.push_back(argument);
-    return parameter;
-  }
-  Variable &addParameter(Fusion::Argument argument, Role role) {
-    Variable &parameter = module.addVariable(parameterOf(argument));
-    parameter.role = role;
-    return addParameter(parameter, argument);
+  /// A reduction's own parameters stay with its combining function.
+  void addParameter(unsigned number, Chain::Argument origin) {
+    Variable *parameter = kernels[origin.call].parameters[origin.parameter];
+    if (!kernels[origin.call].combine) {
+      parameter = b.parameter(*parameter).variable;
+      if (parameter->role == Role::Output && !chain.isStore(number))
+        parameter->role = Role::Input;
+      parameter->keepsOldValue = false;
+    }
+    parameter->argument = number;
+    fused.parameters.push_back(parameter);
   }
 
-  /// Links `argument` to the earlier one for the same stream, and gives the element they share.
-  const Element *link(Fusion::Argument argument) {
-    const auto known = elements.find(streamOf(argument));
-    if (known == elements.end() ||
-        parameterOf(known->second.origin).type != parameterOf(argument).type)
-      return nullptr;
-    fusion.links.push_back({known->second.origin, argument});
-    return &known->second;
+  /// What the argument holds when its call starts.
+  Expr valueOf(Chain::Argument argument) const {
+    const Chain::Operand &operand = chain[argument];
+    if (operand.given)
+      return makeReference(*fused.parameters[*operand.given]);
+    if (operand.producer)
+      return results.at(*operand.producer);
+    return {Op::Zero, kernels[argument.call].parameters[argument.parameter]->type.plain()};
   }
 
-  /// What the stream behind `argument` holds when its stage starts.
-  Expr load(Fusion::Argument argument) {
-    const Variable &parameter = parameterOf(argument);
-    if (const Element *element = link(argument))
-      return makeReference(*element->value, parameter.location);
-    if (parameter.role == Role::Output && chain.zeroed.contains(streamOf(argument)))
-      return makeExpr(Op::Zero, parameter.type.plain());
-    Variable &input = addParameter(argument, Role::Input);
-    elements.try_emplace(streamOf(argument), Element{&input, argument});
-    return makeReference(input, parameter.location);
+  /// The fused kernel's own instance(), or indexof(`stream`).
+  Expr positionIn(Variable *stream, const Type &type) {
+    for (Variable *parameter : b.function.parameters)
+      if (parameter->role == Role::Position && parameter->standsFor == stream)
+        return makeReference(*parameter);
+    return b.parameter({.name = stream ? stream->name + "_index" : "instance",
+                        .type = type,
+                        .role = Role::Position,
+                        .standsFor = stream});
+  }
+
+  /// Only a stream that the launch reads can be resized.
+  Expr positionFor(unsigned call, const Variable &parameter) {
+    if (parameter.standsFor)
+      if (const auto given = chain[{call, parameter.standsFor->argument.value()}].given)
+        return positionIn(fused.parameters[*given], parameter.type);
+    return makeConvert(positionIn(nullptr, {Scalar::Int, 4}), parameter.type);
   }
 
   void addMap(unsigned call) {
-    Function &kernel = *chain.stages[call].kernel;
-    Expr invocation{Op::Call, kernel.result, {}, kernel.location};
-    invocation.callee = &kernel;
-    std::vector<Element> results;
-    for (auto [index, parameter] : enumerate(kernel.parameters)) {
-      const Fusion::Argument argument{call, static_cast<unsigned>(index)};
-      if (parameter->role == Role::Input) {
-        invocation.operands.push_back(load(argument));
-      } else if (parameter->role == Role::Output) {
-        std::optional<Expr> oldValue;
-        if (keepsOldValue(kernel, *parameter))
-          oldValue = load(argument);
-        else
-          link(argument);
-        Variable &result = module.addVariable(
-            {parameter->name, parameter->type.plain(), Role::Local, parameter->location});
-        append(makeDeclare(result, std::move(oldValue)));
-        results.push_back({&result, argument});
-        invocation.operands.push_back(makeReference(result));
-      } else {
-        invocation.operands.push_back(makeReference(addParameter(argument, parameter->role)));
+    Function &element = *kernels[call].element;
+    std::vector<Expr> operands;
+    for (const Variable *parameter : element.parameters) {
+      if (parameter->role == Role::Position) {
+        operands.push_back(positionFor(call, *parameter));
+        continue;
       }
+      const Chain::Argument argument{call, parameter->argument.value()};
+      Expr value = valueOf(argument);
+      if (parameter->role == Role::Output)
+        value = results[argument] =
+            b.declare({parameter->name, parameter->type.plain()}, std::move(value));
+      operands.push_back(std::move(value));
     }
-    append(makeEvaluate(std::move(invocation)));
-    for (const Element &result : results)
-      elements[streamOf(result.origin)] = result;
-  }
-
-  void addStores() {
-    for (const auto &[stream, element] : elements)
-      if (element.value->role == Role::Local && !chain.dead.contains(stream))
-        append(makeEvaluate(makeAssign(makeReference(addParameter(element.origin, Role::Output)),
-                                       makeReference(*element.value))));
+    b.evaluate(makeCall(element, std::move(operands)));
   }
 
   void addReduction(unsigned call) {
-    Function &reducer = module.clone(*chain.stages[call].kernel);
-    reducer.hasHostEntry = false;
-    fused.reducer = &reducer;
-    fused.isReduction = true;
-    for (auto [index, parameter] : enumerate(reducer.parameters)) {
-      const Fusion::Argument argument{call, static_cast<unsigned>(index)};
-      if (parameter->role != Role::Input) {
-        addParameter(*parameter, argument);
+    fused.combine = kernels[call].combine;
+    for (auto [index, parameter] : enumerate(kernels[call].parameters)) {
+      if (parameter->role != Role::Input)
         continue;
-      }
-      fused.reducedValue = &module.addVariable({"operand", parameter->type, Role::Output});
-      append(makeEvaluate(
-          makeAssign(makeReference(*fused.reducedValue), makeReference(*link(argument)->value))));
+      parameter->argument.reset();
+      b.assign(b.parameter({"operand", parameter->type, Role::Output}), valueOf({call, index}));
     }
   }
 
+  const std::span<const LoweredKernel> kernels;
   const Chain &chain;
-  Module &module;
-  Function &fused;
-  Fusion fusion;
-  std::map<unsigned, Element> elements;
+  Builder b;
+  LoweredKernel fused;
+  std::map<Chain::Argument, Expr> results;
 };
 
 } // namespace
 
 std::string_view obstacleToFusion(const Function &kernel, const Options &options) {
-  const auto has = [&](Role role) {
-    return std::ranges::any_of(kernel.parameters,
-                               [&](const Variable *parameter) { return parameter->role == role; });
-  };
   if (!kernel.isDefined)
     return "is defined in another file";
   if (options.checked || options.checkNaN)
     return "is built with --checked, which reports faults kernel by kernel";
   if (kernel.groupSize)
     return "runs in groups";
-  if (has(Role::Scatter))
+  if (kernel.has(Role::Scatter))
     return "scatters";
-  if (has(Role::Vout))
+  if (kernel.has(Role::Vout))
     return "has a vout parameter";
   if (containsOp(kernel, Op::Printf) || containsOp(kernel, Op::Assert))
     return "calls printf or assert, which report launch by launch";
   if (containsStmt(kernel, StmtKind::Discard))
     return "uses discard";
-  if (!kernel.isReduction && !has(Role::Output))
+  if (!kernel.isReduction && !kernel.has(Role::Output))
     return "has no output";
-  return {};
+  return options.fuse ? "" : "is translated with -fno-fuse";
 }
 
 bool roundsWhenStored(const Type &type) {
@@ -181,6 +146,9 @@ bool roundsWhenStored(const Type &type) {
           }));
 }
 
-Fusion fuse(const Chain &chain, Module &module) { return Fuser(chain, module).run(); }
+LoweredKernel fuse(std::string name, std::span<const LoweredKernel> kernels, const Chain &chain,
+                   Module &module) {
+  return Fuser(std::move(name), kernels, chain, module).run();
+}
 
 } // namespace brookc::transforms

@@ -7,26 +7,8 @@
 #include "Transforms/Pipeline.h"
 
 namespace brookc::transforms {
-namespace {
 
 using namespace ir;
-
-/// Parts a reduction into the function that makes an operand and the one that combines two.
-LoweredKernel splitRoles(Function &copy) {
-  LoweredKernel kernel{copy.parameters};
-  if (!copy.reducer) {
-    (copy.isReduction ? kernel.combine : kernel.element) = &copy;
-    return kernel;
-  }
-  kernel.element = &copy;
-  kernel.combine = std::exchange(copy.reducer, nullptr);
-  copy.isReduction = false;
-  std::erase_if(copy.parameters, [](Variable *variable) { return variable->role == Role::Reduce; });
-  copy.parameters.push_back(std::exchange(copy.reducedValue, nullptr));
-  return kernel;
-}
-
-} // namespace
 
 std::vector<Function *> rootsOf(std::span<const LoweredKernel> kernels) {
   std::vector<Function *> roots;
@@ -49,7 +31,8 @@ std::vector<LoweredKernel> lowerKernels(Module &module, std::span<Function *cons
       parameter->keepsOldValue =
           parameter->role == Role::Output && keepsOldValue(*copy, *parameter);
     }
-    lowered.push_back(splitRoles(*copy));
+    LoweredKernel &kernel = lowered.emplace_back(copy->parameters);
+    (copy->isReduction ? kernel.combine : kernel.element) = copy;
   }
   std::vector<Function *> roots = rootsOf(lowered);
   runStage(Stage::Lowering, roots, context);

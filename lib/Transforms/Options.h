@@ -10,6 +10,7 @@ struct Options {
   bool maskedMultiply = false; ///< -fmasked-multiply
   bool contract = true;        ///< -ffp-contract=on|off
   bool vectorize = true;       ///< -fno-vectorize
+  bool fuse = true;            ///< -fno-fuse
   bool checked = false;        ///< --checked
   bool checkNaN = false;       ///< --checked=nan
   bool localizeTables = false; ///< Set for a dialect that needs it.

@@ -110,8 +110,6 @@ private:
         bind(*parameter, *own, copy, places);
     }
     specializeBody(copy, places);
-    if (copy.reducer)
-      specializeBody(*copy.reducer, {});
     return &copy;
   }
 

@@ -63,7 +63,6 @@ Device *getDevices(const char *type, unsigned *count) {
 }
 
 Device *useDevices(const Device *devices, unsigned count, unsigned *oldCount) {
-  rt::flushHeldCalls();
   Device *previous = nullptr;
   try {
     if (oldCount) {

@@ -1,7 +1,7 @@
 // The edge of the public API, where held-back calls are run and exceptions become error state.
 #pragma once
 
-#include "call/Thread.h"
+#include "window/Thread.h"
 
 namespace brook::rt {
 

@@ -1,7 +1,6 @@
 // Kernel objects, and the calls that brookc places around them.
-#include "call/Thread.h"
 #include "core/DeviceChoice.h"
-#include "core/Tier.h"
+#include "window/Thread.h"
 
 namespace brook::abi {
 
@@ -21,21 +20,13 @@ void announceDoubles(const KernelInfo &kernel) { rt::noteKernelWithDoubles(kerne
 
 bool hasElements(const stream &s) { return !Handle::of(s).isEmpty(); }
 
-void beginFusion(const Fusion &fusion) {
-  if (rt::tier() != rt::Tier::Off)
-    rt::expectFusion(fusion);
-}
+void unloadKernels() { rt::flushAllHeldCalls(); }
 
-void discard(stream &dead) {
-  rt::flushHeldCalls();
-  const Handle &handle = Handle::of(dead);
-  // A restricted call overwrites only part of what brookc took for dead.
-  if (handle.canDiscard() && !rt::hasPendingRestriction())
-    handle.storage().discard();
-}
+void expectCalls(const ExpectedCall *calls, unsigned count) { rt::expectCalls({calls, count}); }
+
+void discard(stream &dead) { rt::discardContents(Handle::of(dead)); }
 
 void release(stream &dead) {
-  rt::flushHeldCalls();
   const Handle &handle = Handle::of(dead);
   rt::Storage &storage = handle.storage();
   // Dropping either of the last two would wait for the device, and free nothing sooner.

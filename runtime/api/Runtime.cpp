@@ -106,7 +106,6 @@ Runtime *runtime() {
 }
 
 void setRuntime(Runtime *chosen) {
-  rt::flushHeldCalls();
   rt::threadPlacement = chosen ? chosen->placement : rt::Placement();
 }
 

@@ -1,5 +1,7 @@
 #include "call/Binding.h"
 
+#include "launch/Footprint.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -195,12 +197,10 @@ std::size_t Binding::bytesMoved() const {
       return std::size_t(elementCount(bound.views[parameter.slot].extent));
     };
     const std::size_t size = parameter.type->size;
-    if (parameter.role == Role::Input)
+    if (parameter.role == Role::Input || isIndexed(parameter))
       bytes += std::min(instances, elements()) * size;
     else if (parameter.role == Role::Output)
       bytes += instances * size * (parameter.keepsOldValue ? 2 : 1);
-    else if (parameter.role == Role::Gather || parameter.role == Role::Scatter)
-      bytes += elements() * size;
     else if (parameter.role == Role::Reduce)
       bytes += elementCount(target.extent) * size;
   }

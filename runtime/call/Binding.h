@@ -20,7 +20,8 @@ public:
   /// Follows a successful launch.
   void commit();
 
-  /// What the kernel reads plus what it writes.
+  /// What the kernel reads plus what it writes. Each instance counts for one element of a gather or
+  /// a scatter, as which of them it reaches is not known.
   std::size_t bytesMoved() const;
 
 private:

@@ -20,8 +20,9 @@ struct Call {
   const abi::KernelInfo &kernel;
   const abi::Argument *arguments; ///< One for each parameter.
   const Restriction *restriction = nullptr;
-  /// The launch shape of a fused kernel, which its own arguments may not show.
-  const Shape *shape = nullptr;
+  // These two are for a fused kernel.
+  CpuChain *chain = nullptr;   ///< On the CPU, what it stands for.
+  bool *hasLaunched = nullptr; ///< See BoundCall.
 
   std::span<const abi::Parameter> parameters() const {
     return {kernel.parameters, kernel.parameterCount};
@@ -54,6 +55,16 @@ struct Call {
 inline bool isWritten(const abi::Parameter &parameter) {
   return parameter.role == abi::Role::Output || parameter.role == abi::Role::Scatter ||
          parameter.role == abi::Role::Reduce;
+}
+
+/// Whether what its stream held before the call can matter.
+inline bool isRead(const abi::Parameter &parameter) {
+  return !isWritten(parameter) || parameter.role == abi::Role::Scatter || parameter.keepsOldValue;
+}
+
+inline bool reducesToHost(const Call &call) {
+  const abi::Parameter *target = call.find(abi::Role::Reduce);
+  return target && !call.handle(*target);
 }
 
 /// An input or an iterator: something that is resized to the launch shape.

@@ -124,8 +124,7 @@ Placement checkArguments(const Call &call, const Signature &signature) {
 void checkContents(const Call &call) {
   for (const Parameter &parameter : call.parameters()) {
     const Handle *handle = call.handle(parameter);
-    if (handle &&
-        (!isWritten(parameter) || parameter.role == Role::Scatter || parameter.keepsOldValue))
+    if (handle && isRead(parameter))
       handle->storage().checkReadable(roleName(parameter), parameter.name);
   }
 }

@@ -69,9 +69,6 @@ Shape shapeAround(const Extents &end, const Shape &written, const Handle *input)
 } // namespace
 
 Geometry planGeometry(const Call &call) {
-  if (call.shape)
-    return {*call.shape, {}, call.shape->extent};
-
   const Parameter *output = call.find(Role::Output);
   const Parameter *leader = output ? output : call.find(Role::Scatter);
   const bool isMap = !call.find(Role::Reduce) && !call.find(Role::Vout);
@@ -96,6 +93,16 @@ Geometry planGeometry(const Call &call) {
   else if (instances && input && input->shape() == Shape{1, {instances, 1, 1, 1}})
     geometry.shape = input->shape();
   return geometry;
+}
+
+bool linesUp(const Parameter &parameter, const Shape &given, const Shape &launch) {
+  if (given == launch)
+    return true;
+  if (parameter.role == Role::Reduce)
+    return shapes::targetShift(given, launch).has_value();
+  if (isStreamedIn(parameter))
+    return shapes::inputShift(given, launch) == 0;
+  return parameter.role != Role::Output;
 }
 
 int alignInput(const Parameter &parameter, const Shape &input, const Shape &launch) {

@@ -18,6 +18,9 @@ struct Geometry {
 
 Geometry planGeometry(const Call &call);
 
+/// Whether the stream can be bound as it is: with no error, no warning and no copy.
+bool linesUp(const abi::Parameter &parameter, const Shape &given, const Shape &launch);
+
 /// Ranks may differ only by extents of 1, and these throw if they differ by more. The result is
 /// how many fast axes the launch has that the input lacks; if negative, the other way round.
 int alignInput(const abi::Parameter &parameter, const Shape &input, const Shape &launch);

@@ -6,6 +6,7 @@
 #include "call/Verify.h"
 #include "core/Profile.h"
 #include "core/Shutdown.h"
+#include "launch/CpuChain.h"
 
 #include <algorithm>
 
@@ -35,11 +36,60 @@ bool hasEmptyStream(const Call &call) {
   });
 }
 
-void warnOfFloatIndex(const Call &call, const Signature &signature, const Geometry &geometry) {
+void launch(const Call &call, const Binding &binding, VoutResults &vouts) {
+  const abi::KernelInfo &kernel = call.kernel;
+  const LaunchScope launching(*binding.bound.device);
+  const ProfileScope scope(*binding.bound.device,
+                           {Activity::Kind::Launch, kernel.name, kernel.file, kernel.line,
+                            isProfiling() ? binding.bytesMoved() : 0});
+  const BoundCall &bound = call.chain ? call.chain->bind(binding.bound) : binding.bound;
+  if (call.find(Role::Reduce))
+    launchReduction(bound, binding.target);
+  else if (call.find(Role::Vout))
+    launchVout(bound,
+               [&](unsigned slot, std::int64_t count) { return vouts.provide(slot, count); });
+  else
+    launchMap(bound);
+}
+
+void fetchScalarResult(const Call &call, const Binding &binding) {
+  if (!reducesToHost(call))
+    return;
+  const Parameter *reduced = call.find(Role::Reduce);
+  // abi::ReduceArg takes a reference that is not const.
+  download(*binding.bound.device, const_cast<void *>(call.argument(*reduced).address),
+           binding.target, reduced->type->size);
+}
+
+template <class Action> void reportFailureOf(const Call &call, Action action) {
+  try {
+    action();
+  } catch (const std::exception &) {
+    failOutputs(call, reportException(call.subject(), BR_ERROR_KERNEL));
+  }
+}
+
+} // namespace
+
+std::optional<CheckedCall> checkQuietly(const Call &call) {
+  try {
+    const Signature &signature = signatureOf(call.kernel);
+    const CheckedCall checked{&signature, checkArguments(call, signature), planGeometry(call)};
+    if (checked.geometry.isEmpty() || hasEmptyStream(call))
+      return std::nullopt;
+    checkCapabilities(call.kernel, checked.placement.device().info());
+    return checked;
+  } catch (const std::exception &) {
+    return std::nullopt;
+  }
+}
+
+void warnOfFloatIndex(const Call &call, const CheckedCall &checked) {
+  const Signature &signature = *checked.signature;
   if (!(call.kernel.flags & abi::UsesFloatIndex) || signature.hasWarnedOfFloatIndex)
     return;
   constexpr std::int32_t exactFloats = 1 << 24;
-  std::int32_t longest = std::ranges::max(geometry.end);
+  std::int32_t longest = std::ranges::max(checked.geometry.end);
   for (const Parameter &parameter : call.parameters())
     if (isStreamedIn(parameter) && !call.restriction)
       longest = std::max(longest, std::ranges::max(call.handle(parameter)->shape().extent));
@@ -51,45 +101,20 @@ void warnOfFloatIndex(const Call &call, const Signature &signature, const Geomet
               " elements; instance() gives exact integers"));
 }
 
-void launch(const Call &call, const Binding &binding, VoutResults &vouts) {
-  const abi::KernelInfo &kernel = call.kernel;
-  const LaunchScope launching(*binding.bound.device);
-  const ProfileScope scope(*binding.bound.device,
-                           {Activity::Kind::Launch, kernel.name, kernel.file, kernel.line,
-                            isProfiling() ? binding.bytesMoved() : 0});
-  if (call.find(Role::Reduce))
-    launchReduction(binding.bound, binding.target);
-  else if (call.find(Role::Vout))
-    launchVout(binding.bound,
-               [&](unsigned slot, std::int64_t count) { return vouts.provide(slot, count); });
-  else
-    launchMap(binding.bound);
-}
-
-void fetchScalarResult(const Call &call, const Binding &binding) {
-  const Parameter *reduced = call.find(Role::Reduce);
-  if (!reduced || call.handle(*reduced))
-    return;
-  // abi::ReduceArg takes a reference that is not const.
-  download(*binding.bound.device, const_cast<void *>(call.argument(*reduced).address),
-           binding.target, reduced->type->size);
-}
-
-} // namespace
-
-void runOrThrow(const Call &call) {
-  const Signature &signature = signatureOf(call.kernel);
-  const Placement placement = checkArguments(call, signature);
+void runOrThrow(const Call &call, const CheckedCall &checked) {
+  const Signature &signature = *checked.signature;
+  const Placement &placement = checked.placement;
+  const Geometry &geometry = checked.geometry;
   checkContents(call);
-  const Geometry geometry = planGeometry(call);
   VoutResults vouts(call, signature, geometry.shape, placement);
   if (geometry.isEmpty() || hasEmptyStream(call))
     return vouts.publish();
 
   Device &device = placement.device();
   checkCapabilities(call.kernel, device.info());
-  warnOfFloatIndex(call, signature, geometry);
+  warnOfFloatIndex(call, checked);
   Binding binding(call, geometry, device);
+  binding.bound.hasLaunched = call.hasLaunched;
 
   std::optional<Verifier> verifier;
   if (isVerifying())
@@ -112,6 +137,8 @@ void runOrThrow(const Call &call) {
   if (!isSpoiled)
     fetchScalarResult(call, binding);
   binding.commit();
+  if (isProfiling() && !call.hasLaunched)
+    profileCalls({call.kernel.name});
   vouts.publish();
 
   if (fault)
@@ -123,17 +150,23 @@ void runOrThrow(const Call &call) {
 }
 
 void run(const Call &call) {
-  try {
-    runOrThrow(call);
-  } catch (const std::exception &) {
-    const Incident incident = reportException(call.subject(), BR_ERROR_KERNEL);
-    // Other handles to a vout's old stream are none of this call's business.
-    for (const Parameter &parameter : call.parameters())
-      if (parameter.role == Role::Vout)
-        voutHandle(call, parameter) = Handle::create(
-            std::make_shared<Storage>(typeOf(*parameter.type), Shape{1, {0, 1, 1, 1}}));
-    noteOnOutputs(call, incident, &Storage::fail);
-  }
+  reportFailureOf(call, [&] {
+    const Signature &signature = signatureOf(call.kernel);
+    runOrThrow(call, {&signature, checkArguments(call, signature), planGeometry(call)});
+  });
+}
+
+void run(const Call &call, const CheckedCall &checked) {
+  reportFailureOf(call, [&] { runOrThrow(call, checked); });
+}
+
+void failOutputs(const Call &call, const Incident &incident) {
+  // Other handles to a vout's old stream are none of this call's business.
+  for (const Parameter &parameter : call.parameters())
+    if (parameter.role == Role::Vout)
+      voutHandle(call, parameter) = Handle::create(
+          std::make_shared<Storage>(typeOf(*parameter.type), Shape{1, {0, 1, 1, 1}}));
+  noteOnOutputs(call, incident, &Storage::fail);
 }
 
 } // namespace brook::rt

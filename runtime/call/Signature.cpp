@@ -18,12 +18,15 @@ const Signature &signatureOf(const abi::KernelInfo &kernel) {
 
   std::vector<const Type *> types;
   types.reserve(kernel.parameterCount);
-  for (const abi::Parameter &parameter : std::span(kernel.parameters, kernel.parameterCount))
+  unsigned streamedBytes = 0;
+  for (const abi::Parameter &parameter : std::span(kernel.parameters, kernel.parameterCount)) {
     types.push_back(&typeOf(*parameter.type));
+    streamedBytes += parameter.role == abi::Role::Constant ? 0 : parameter.type->size;
+  }
 
   Shared<std::deque<Signature>> all;
   if (!cached.load()) {
-    all->emplace_back().types = std::move(types);
+    all->emplace_back(std::move(types), streamedBytes);
     cached.store(&all->back(), std::memory_order_release);
   }
   return *static_cast<const Signature *>(cached.load());

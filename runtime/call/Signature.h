@@ -9,6 +9,7 @@ namespace brook::rt {
 
 struct Signature {
   std::vector<const Type *> types; ///< One for each parameter.
+  unsigned streamedBytes = 0;      ///< Of one element of each stream that it takes.
   mutable std::atomic<bool> hasWarnedOfFloatIndex = false;
   mutable std::atomic<bool> needsOutputsSaved = false; ///< For the next CrossCheck.
 };

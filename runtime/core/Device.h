@@ -40,6 +40,15 @@ private:
   Use use = Use::Scratch;
 };
 
+/// Work that has been taken on for a device, and is not yet in its queue.
+struct DeferredWork {
+  /// Queues it all, and defers no more. Exit calls this before it waits for the device.
+  virtual void close() = 0;
+
+protected:
+  ~DeferredWork() = default;
+};
+
 class Device {
 public:
   explicit Device(std::unique_ptr<Backend> backend);
@@ -74,6 +83,8 @@ public:
   /// Runs `action` at exit while the device still works, the latest first. It must not throw.
   void atExit(std::function<void()> action);
   void runExitActions();
+
+  std::atomic<DeferredWork *> deferredWork = nullptr;
 
 private:
   friend class Buffer;

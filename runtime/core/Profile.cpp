@@ -3,6 +3,7 @@
 #include "core/ProfileReport.h"
 #include "support/Environment.h"
 #include "support/ForkSafety.h"
+#include "support/Join.h"
 
 #include <cerrno>
 #include <chrono>
@@ -58,6 +59,21 @@ public:
     Queue &queue = queues.at(&device);
     queue.samples.push_back({&row, activity.bytes, std::move(marks)});
     collect(queue, maxSamplesInFlight);
+  }
+
+  void addCalls(const std::vector<std::string> &kernels) {
+    const std::lock_guard lock(mutex);
+    if (kernels.size() > 1)
+      ++data.fusedCalls[join(kernels, ", ")];
+    if (!lastKernel.empty() && !boundary.empty())
+      ++data.boundaries["'" + lastKernel + "' and '" + kernels.front() + "': " + boundary];
+    lastKernel = kernels.back();
+    boundary.clear();
+  }
+
+  void setBoundary(std::string_view reason) {
+    const std::lock_guard lock(mutex);
+    boundary = reason;
   }
 
   void addBuild(ProfileData::Build build) {
@@ -148,6 +164,7 @@ private:
   ProfileData data;
   std::map<Device *, Queue> queues;
   std::size_t streamMemory = 0;
+  std::string lastKernel, boundary;
 };
 
 /// Null unless asked for.
@@ -202,6 +219,16 @@ void profileSchedule(std::string_view schedule, std::string_view obstacle) {
   innermostScope->schedule = schedule;
   if (!obstacle.empty())
     innermostScope->schedule.append("; no more because it ").append(obstacle);
+}
+
+void profileCalls(const std::vector<std::string> &kernels) {
+  if (profiler())
+    profiler()->addCalls(kernels);
+}
+
+void profileBoundary(std::string_view reason) {
+  if (profiler())
+    profiler()->setBoundary(reason);
 }
 
 ProfilePause::ProfilePause() {

@@ -53,6 +53,12 @@ private:
 /// completes "it ...".
 void profileSchedule(std::string_view schedule, std::string_view obstacle);
 
+/// Notes the calls that the latest launch stood for, by their kernels' names.
+void profileCalls(const std::vector<std::string> &kernels);
+/// Says why the calls noted last do not share a launch with the next, in place of an earlier
+/// reason.
+void profileBoundary(std::string_view reason);
+
 /// Keeps what the host does while this lives out of the launch in progress.
 class ProfilePause {
 public:

@@ -35,6 +35,13 @@ std::string formatProfileTable(const ProfileData &data) {
     if (site.kind == Activity::Kind::Launch)
       launches += total.calls;
   }
+  for (const auto &[title, counts] : {std::pair("calls that ran together", &data.fusedCalls),
+                                      {"neighbours that did not", &data.boundaries}}) {
+    if (!counts->empty())
+      out << title << ":\n";
+    for (const auto &[text, count] : *counts)
+      out << std::setw(21) << count << "  " << text << '\n';
+  }
 
   const std::size_t compiled = std::ranges::count_if(data.builds, &ProfileData::Build::isCompiled);
   double buildSeconds = 0;

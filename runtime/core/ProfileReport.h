@@ -43,6 +43,8 @@ struct ProfileData {
   };
 
   std::map<Site, Total> totals;
+  /// How often each list of calls shared a launch, and each pair of neighbours had a reason not to.
+  std::map<std::string, std::size_t> fusedCalls, boundaries;
   std::vector<Build> builds;
   std::size_t allocations = 0;
   std::size_t peakStreamMemory = 0;

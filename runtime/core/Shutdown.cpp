@@ -40,23 +40,19 @@ template <typename Action> void forEachDriverInUse(Action action) {
       action(open->device);
 }
 
-/// The exiting thread may have lost the driver's thread-local variables already, and Oclgrind then
-/// corrupts the heap.
-void runOnNewThread(const std::function<void()> &action) {
-  try {
-    std::async(std::launch::async, action).get();
-  } catch (const std::exception &failure) {
-    std::fprintf(stderr, "brook: error: at exit: %s\n", failure.what());
-  }
-}
-
 void finish(Device &device) {
   if (!device.backend().gate.hasFaulted())
-    runOnNewThread([&] { device.backend().finish(); });
+    callAtExit(device, [&] { device.backend().finish(); });
+}
+
+void closeDeferredWork(Device &device) {
+  if (DeferredWork *work = device.deferredWork)
+    work->close();
 }
 
 /// Holds the other threads back, and waits until the device has nothing to do.
 void drain(Device &device) {
+  closeDeferredWork(device);
   isExiting = true;
   heldUntil = Clock::now() + longestLaunch;
   // The wait is bounded, because a signal handler may have called exit from within a launch.
@@ -74,11 +70,12 @@ void shutDownNewest() {
   Device &device = open->device;
   if (!device.backend().gate.isDriverLoaded())
     return;
-  if (device.info().api == Api::Cpu)
-    return device.runExitActions();
-  runOnNewThread([&] { device.runExitActions(); });
-  drain(device);
-  device.backend().gate.closeForExit();
+  closeDeferredWork(device);
+  callAtExit(device, [&] { device.runExitActions(); });
+  if (device.info().api != Api::Cpu) {
+    drain(device);
+    device.backend().gate.closeForExit();
+  }
 }
 
 /// A driver may register more exit handlers than it had when the device was opened, and those run
@@ -106,6 +103,15 @@ struct FinishBeforeExitHandlers {
 void shutDownWithProcess(Device &device) {
   newest = new OpenDevice{device, newest};
   std::atexit(shutDownNewest);
+}
+
+void callAtExit(const Device &device, const std::function<void()> &action) {
+  try {
+    std::async(device.info().api == Api::Cpu ? std::launch::deferred : std::launch::async, action)
+        .get();
+  } catch (const std::exception &failure) {
+    std::fprintf(stderr, "brook: error: at exit: %s\n", failure.what());
+  }
 }
 
 bool hasExitBegun() { return heldUntil.load() != Clock::time_point(); }

@@ -9,6 +9,10 @@ namespace brook::rt {
 /// Call this after the driver has started: exit handlers run in reverse order.
 void shutDownWithProcess(Device &device);
 
+/// For a thread that is ending, and may have lost the driver's thread-local variables: Oclgrind
+/// then corrupts the heap. So a new thread calls `action`, and what that throws is printed.
+void callAtExit(const Device &device, const std::function<void()> &action);
+
 bool hasExitBegun();
 
 /// If another thread is taking the drivers down at exit, gives the process a moment to end. This

@@ -1,6 +1,9 @@
 #include "generator/GeneratorPlugin.h"
 
 #include "CodeGen/DeviceSource.h"
+#include "Generator/ArgumentLayout.h"
+#include "Generator/Generator.h"
+#include "Transforms/Fuse.h"
 #include "Transforms/Optimize.h"
 #include "support/FloatEnvironment.h"
 
@@ -23,9 +26,29 @@ std::string generate(std::string_view text, const schedule::Schedule &schedule, 
                                {.contract = contracts});
 }
 
+FusedText fuse(const std::string &name, std::span<const abi::KernelInfo *const> kernels,
+               const schedule::Chain &chain) {
+  const DefaultFloatEnvironment forLiterals;
+  ir::Module module;
+  std::vector<transforms::LoweredKernel> lowered;
+  for (auto [call, kernel] : enumerate(kernels)) {
+    const std::size_t first = std::ranges::find(kernels, kernel) - kernels.begin();
+    lowered.push_back(first < call ? lowered[first] : transforms::deserialize(kernel->ir, module));
+  }
+  const transforms::LoweredKernel fused = transforms::fuse(name, lowered, chain, module);
+  const std::string text = transforms::serialize(fused);
+  const auto plain = [&](Api api, std::size_t argumentLimit) {
+    return generate(text, generator::plainSchedule(fused, argumentLimit), api,
+                    (kernels.front()->flags & abi::Contracts) != 0);
+  };
+  const generator::ArgumentLayout layout(fused);
+  return {text, plain(Api::OpenCL, schedule::leastOpenCLArguments),
+          plain(Api::Cuda, schedule::leastCudaArguments), layout.offsets, layout.size};
+}
+
 } // namespace
 
 extern "C" __attribute__((visibility("default")))
-const GeneratorPlugin brookGenerator{BROOK_VERSION, analyze, generate};
+const GeneratorPlugin brookGenerator{BROOK_VERSION, analyze, generate, fuse};
 
 } // namespace brook::rt

@@ -1,13 +1,22 @@
 // The kernel generator of lib/, as libbrook sees it. It is a plug-in, loaded when a kernel first
-// earns a better schedule than the plain one.
+// earns a better schedule than the plain one, or calls are fused.
 #pragma once
 
+#include "Schedule/Chain.h"
 #include "Schedule/Schedule.h"
+#include "brook/abi/kernel_info.h"
 #include "core/Backend.h"
 
 namespace brook::rt {
 
 namespace schedule = brookc::schedule;
+
+/// What a translated file would hold of a fused kernel.
+struct FusedText {
+  std::string ir, opencl, cuda;
+  std::vector<unsigned> offsets; ///< Of each parameter, in the argument block.
+  unsigned argumentSize = 0;
+};
 
 /// What the plug-in exports, as `brookGenerator`. Any thread may call these, and they may throw.
 struct GeneratorPlugin {
@@ -15,6 +24,8 @@ struct GeneratorPlugin {
   schedule::Traits (*analyze)(std::string_view ir);
   std::string (*generate)(std::string_view ir, const schedule::Schedule &schedule, Api api,
                           bool contracts);
+  FusedText (*fuse)(const std::string &name, std::span<const abi::KernelInfo *const> kernels,
+                    const schedule::Chain &chain);
 };
 
 } // namespace brook::rt

@@ -1,6 +1,7 @@
 target_sources(brookObjects PRIVATE
   Assumptions.cpp
   BlockPlanner.cpp
+  CpuChain.cpp
   CpuLoops.cpp
   CpuMap.cpp
   CpuReduction.cpp

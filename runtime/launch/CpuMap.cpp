@@ -1,6 +1,6 @@
 // Runs maps, groups and vouts through a kernel's CPU loops.
+#include "launch/CpuChain.h"
 #include "launch/CpuTasks.h"
-#include "launch/CpuWalker.h"
 #include "launch/Fibers.h"
 #include "launch/Planners.h"
 
@@ -57,8 +57,8 @@ void mapOnCpu(const Footprint &footprint) {
   const int unit = std::max(loops.run.lanes, loops.interior.lanes);
   forEachRange(footprint, ceilDiv(footprint.count, unit), unit,
                [&](std::int64_t begin, std::int64_t end) {
-                 CpuWalker(footprint).walk(begin * unit,
-                                           std::min(end * unit, footprint.count) - begin * unit);
+                 CpuPipeline(footprint).walk(begin * unit,
+                                             std::min(end * unit, footprint.count) - begin * unit);
                });
 }
 

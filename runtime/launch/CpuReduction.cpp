@@ -2,8 +2,8 @@
 // in the first-level cache, and folded from there. Chunks have fixed lengths, so the grouping does
 // not depend on the number of threads.
 #include "core/Selection.h"
+#include "launch/CpuChain.h"
 #include "launch/CpuTasks.h"
-#include "launch/CpuWalker.h"
 #include "launch/Fibers.h"
 #include "launch/Planners.h"
 #include "launch/Reduction.h"
@@ -37,7 +37,7 @@ const std::byte *readyOperands(const Footprint &footprint, const Reduction &redu
 class Folder {
 public:
   Folder(const Footprint &footprint, const Reduction &reduction, const FoldShape &shape)
-      : walker(footprint), size(reduction.operandSize()), blockLength(blockLengthFor(size)),
+      : pipeline(footprint), size(reduction.operandSize()), blockLength(blockLengthFor(size)),
         total(shape.total()), ready(readyOperands(footprint, reduction)),
         block(walker.scratch(blockLength * size)), spare(walker.scratch(blockLength * size)) {}
 
@@ -88,7 +88,7 @@ private:
     if (ready)
       return ready + first * size;
     walker.run.operands = block;
-    walker.walk(first, count, size);
+    pipeline.walk(first, count, size);
     return block;
   }
 
@@ -120,7 +120,8 @@ private:
       launch(walker.loops.combine, into, from, count);
   }
 
-  CpuWalker walker;
+  CpuPipeline pipeline;
+  CpuWalker &walker = pipeline.walker;
   const std::int64_t size, blockLength, total;
   const std::byte *const ready;
   std::byte *const block, *const spare;

@@ -80,6 +80,8 @@ void forEachRange(const Footprint &footprint, std::int64_t units, std::int64_t u
     const auto call = [&] { range(begin, end); };
     callWithStack(stack, std::cref(call));
   };
+  if (footprint.call.hasLaunched)
+    *footprint.call.hasLaunched = true;
   Device &device = *footprint.call.device;
   const std::int64_t threads = device.info().computeUnits;
   const bool isHeavy = footprint.isHeavy() || footprint.kernel.groupSize != 0;

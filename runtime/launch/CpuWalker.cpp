@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace brook::rt {
 
@@ -50,6 +51,10 @@ std::byte *CpuWalker::scratch(std::size_t bytes) {
   return static_cast<std::byte *>(arena.allocate(bytes, 64));
 }
 
+void CpuWalker::redirect(unsigned slot, char *first) {
+  std::ranges::find(streamed, slot, &Streamed::slot)->redirected = first;
+}
+
 CpuWalker::Place CpuWalker::locate(std::int64_t index) const {
   Place place{};
   for (unsigned axis = 0; axis < 3; ++axis) {
@@ -72,8 +77,13 @@ bool CpuWalker::isRowInside(const Place &place) const {
 }
 
 void CpuWalker::bindRow(const Place &place, int count, int row) {
-  for (const Streamed &stream : streamed) {
+  for (Streamed &stream : streamed) {
     char *&first = data[row * footprint.call.views.size() + stream.slot];
+    if (stream.redirected) {
+      first =
+          std::exchange(stream.redirected, stream.redirected + std::size_t{stream.size} * count);
+      continue;
+    }
     if (stream.copy) {
       first = stream.copy + std::size_t{stream.size} * longestRun * row;
       copyResized(stream, place, count, first);

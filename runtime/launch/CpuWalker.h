@@ -17,6 +17,8 @@ public:
   /// Runs `count` elements from the row-major index `first`. A reduction's operands, of
   /// `operandSize` bytes, go to `run.operands`, which advances.
   void walk(std::int64_t first, std::int64_t count, unsigned operandSize = 0);
+  /// Has the next walk find a streamed slot's elements packed from `first` on, and not in its view.
+  void redirect(unsigned slot, char *first);
   /// Runs `width` elements from `first`, in each of up to a tile's rows.
   void walkTile(std::int64_t first, std::int64_t width, int rows);
   /// How many of the `count` instances from `first` can run side by side.
@@ -37,7 +39,8 @@ private:
   struct Streamed {
     unsigned slot, size;
     char *start;
-    char *copy; ///< Of a resized input, with room for each row.
+    char *copy;                 ///< Of a resized input, with room for each row.
+    char *redirected = nullptr; ///< Where the next run's elements are, if not in the view.
   };
 
   Place locate(std::int64_t index) const;

@@ -17,6 +17,14 @@ constexpr bool isIndexed(const abi::Parameter &parameter) {
   return parameter.role == abi::Role::Gather || parameter.role == abi::Role::Scatter;
 }
 
+/// The bytes that a constant, or an iterator's bounds, take in the argument block.
+constexpr unsigned sizeInArguments(const abi::Parameter &parameter) {
+  constexpr unsigned iteratorBounds = 8 * sizeof(float) + sizeof(int);
+  return parameter.role == abi::Role::Constant   ? parameter.type->size
+         : parameter.role == abi::Role::Iterator ? iteratorBounds
+                                                 : 0;
+}
+
 /// Elements from the first of a view to the one at `position`.
 std::int64_t offsetOf(const View &view, const Extents &position);
 /// Elements from the first of a view to just past its last.

@@ -20,6 +20,7 @@ struct View {
   Extents extent{1, 1, 1, 1};
 };
 
+class CpuChain;
 struct VariantCheck;
 
 /// Nothing here is empty, outputs cover the box that runs, and whatever the kernel reads is apart
@@ -34,9 +35,11 @@ struct BoundCall {
   std::span<const View> views; ///< One for each slot. Those of vouts are left empty.
   /// `argumentSize` bytes, aligned to 8, with the constants filled in. The rest is scratch.
   std::span<std::byte> arguments;
-  Memory log = nullptr;          ///< A log with its header set, if the kernel has sites.
-  VariantCheck *check = nullptr; ///< Only on an untested driver.
-  bool isPlain = false;          ///< Only the plain program may run.
+  Memory log = nullptr;                ///< A log with its header set, if the kernel has sites.
+  VariantCheck *check = nullptr;       ///< Only on an untested driver.
+  bool isPlain = false;                ///< Only the plain program may run.
+  const CpuChain *producers = nullptr; ///< The calls that are fused into this one, on the CPU.
+  bool *hasLaunched = nullptr;         ///< If given, it is set once a stream may have changed.
 };
 
 void launchMap(const BoundCall &call);

@@ -2,6 +2,7 @@
 
 #include "core/Profile.h"
 #include "core/Tier.h"
+#include "launch/Estimate.h"
 #include "launch/VariantCheck.h"
 
 #include <algorithm>
@@ -16,24 +17,9 @@ using schedule::Validity;
 /// Rounds. In a shorter loop, those that unrolling leaves over would be most of them.
 constexpr double longLoop = 24;
 
-/// How long the plain program takes, to within a few times. A queue may hold seconds of work
-/// before the first launch in it has been timed, so a measurement would come too late.
 double estimateSeconds(const Footprint &footprint, double rounds = 0) {
-  constexpr double launchSeconds = 2e-6, instructionLatency = 2e-9;
-  constexpr double instructionsToLocate = 60, instructionsOfRound = 24;
-  constexpr double instructionsOfUnknownLoop = 1 << 14;
-  const DeviceInfo &info = footprint.call.device->info();
-  const double instructionsPerSecond = info.computeUnits * (info.isGpu ? 1e11 : 5e9);
-  const double bytesPerSecond = info.computeUnits * (info.isGpu ? 2e10 : 5e9);
-
-  const double instructions =
-      instructionsToLocate +
-      std::max(std::min<double>(footprint.kernel.cost, instructionsOfUnknownLoop),
-               rounds * instructionsOfRound);
-  const auto count = static_cast<double>(footprint.count);
-  return std::max({launchSeconds, instructions * instructionLatency,
-                   count * instructions / instructionsPerSecond,
-                   count * footprint.bytes / bytesPerSecond});
+  return estimateSeconds(footprint.call.device->info(), footprint.kernel, footprint.count,
+                         footprint.bytes, rounds);
 }
 
 bool needsArgumentBuffer(const BoundCall &call, std::size_t limit) {
@@ -48,10 +34,14 @@ void requireGroupFits(const Program &program, unsigned threads, const DeviceInfo
 }
 
 /// Every schedule keeps to the plain program's limit, so that all group a reduction alike.
-unsigned largestGroupOf(const BoundCall &call) {
-  const DeviceInfo &device = call.device->info();
-  return device.programsLimitGroups ? Variants::of(call).plain(*call.kernel).maxGroupSize
-                                    : device.maxGroupSize;
+unsigned largestGroupOf(Device &device, const abi::KernelInfo &kernel) {
+  return device.info().programsLimitGroups
+             ? Variants::of({&kernel, &device}).plain(kernel).maxGroupSize
+             : device.info().maxGroupSize;
+}
+
+std::size_t privateCopies(const DeviceInfo &device, const abi::KernelInfo &kernel) {
+  return device.privateMemory / std::max(kernel.privateSize, 1U);
 }
 
 void dispatch(const BoundCall &call, Program &program, std::array<unsigned, 2> groupSize,
@@ -82,18 +72,20 @@ void dispatch(const BoundCall &call, Program &program, std::array<unsigned, 2> g
   std::ranges::copy(groupSize, launch.groupSize.begin());
   launch.buffers = buffers;
   device.backend().launch(program, launch);
+  if (call.hasLaunched)
+    *call.hasLaunched = true;
 }
 
 } // namespace
 
 std::size_t privateCopies(const Footprint &footprint) {
-  return footprint.call.device->info().privateMemory / std::max(footprint.kernel.privateSize, 1U);
+  return privateCopies(footprint.call.device->info(), footprint.kernel);
 }
 
-unsigned usualGroupSize(const Footprint &footprint) {
+unsigned usualGroupSize(Device &device, const abi::KernelInfo &kernel) {
   // A skeleton inlines the element at several places, and each may have its own local arrays.
-  const unsigned most = std::min(schedule::largestGroup, largestGroupOf(footprint.call));
-  return std::bit_floor(std::clamp<std::size_t>(privateCopies(footprint) / 8, 1, most));
+  const unsigned most = std::min(schedule::largestGroup, largestGroupOf(device, kernel));
+  return std::bit_floor(std::clamp<std::size_t>(privateCopies(device.info(), kernel) / 8, 1, most));
 }
 
 unsigned groupSizeFor(const Footprint &footprint, std::int64_t threads) {

@@ -18,7 +18,10 @@ constexpr std::int64_t smallLaunch = 1 << 14;
 constexpr unsigned narrowestGroup = 32;
 
 /// Threads in a group, where the kernel does not say.
-unsigned usualGroupSize(const Footprint &footprint);
+unsigned usualGroupSize(Device &device, const abi::KernelInfo &kernel);
+inline unsigned usualGroupSize(const Footprint &footprint) {
+  return usualGroupSize(*footprint.call.device, footprint.kernel);
+}
 
 /// How many instances' local arrays fit in the private memory of one group.
 std::size_t privateCopies(const Footprint &footprint);

@@ -29,10 +29,6 @@ constexpr unsigned prefetched = 8;
 /// Keeps the records reachable after the library that holds their kernel is unloaded.
 std::atomic<Variants *> latestRecord;
 
-const GeneratorPlugin &generator() {
-  return *madeOnce([] { return &loadPlugin<GeneratorPlugin>("generator", "brookGenerator"); });
-}
-
 void warnOfPlainKernel(std::string_view kernel, std::string_view reason) {
   std::string line(reason.substr(0, reason.find("\nthe build log")));
   std::ranges::replace(line, '\n', ' ');
@@ -74,6 +70,10 @@ bool serves(const Schedule &general, Schedule wanted) {
 
 } // namespace
 
+const GeneratorPlugin &generator() {
+  return *madeOnce([] { return &loadPlugin<GeneratorPlugin>("generator", "brookGenerator"); });
+}
+
 Variants &Variants::of(const BoundCall &call) {
   const std::atomic_ref<void *> head(call.kernel->state[0]);
   void *first = head.load(std::memory_order_acquire);
@@ -94,7 +94,7 @@ Variants &Variants::of(const BoundCall &call) {
 /// The kernels of a file tend to be used together, and in order.
 void Variants::prefetchNeighbors(const abi::KernelInfo &kernel) const {
   const DeviceInfo &info = device.info();
-  if (device.hasProgram(plainSource(kernel, info.api)))
+  if (kernel.fileCount == 0 || device.hasProgram(plainSource(kernel, info.api)))
     return;
   for (unsigned i = 0; i < std::min(kernel.fileCount, 1 + prefetched); ++i) {
     const abi::KernelInfo &other = *kernel.inFile[(kernel.number + i) % kernel.fileCount];

@@ -240,11 +240,6 @@ void Storage::noteTransferInFlight() {
   usesHostArray = true;
 }
 
-bool Storage::hasTransferInFlight() const {
-  const Lock lock(mutex);
-  return usesHostArray;
-}
-
 /// Launches pay for no event. One is made only when somebody asks.
 std::shared_ptr<Event> Storage::lastWork() {
   const Lock lock(mutex);

@@ -35,8 +35,8 @@ public:
 
   const Shape shape;
   const Placement placement;
-  /// How many arguments of held-back calls, in any thread, only read it, and how many write it.
-  std::atomic<unsigned> heldReads = 0, heldWrites = 0;
+  /// Belongs to the window of its device, and means nothing outside one reading of that.
+  std::uint32_t numberInWindow = 0;
 
   Device &device() const { return placement.device(); }
   const Type &type() const { return *elementType.load(std::memory_order_acquire); }
@@ -82,7 +82,7 @@ public:
 
   /// Follows a transfer that is still using a host array.
   void noteTransferInFlight();
-  bool hasTransferInFlight() const;
+  bool hasTransferInFlight() const { return usesHostArray; }
   /// Whether the work queued on the stream so far is done.
   bool isDone();
   void wait();
@@ -102,12 +102,12 @@ private:
   std::atomic<Memory> memory = nullptr;
   std::atomic<bool> pinned = false;
   std::atomic<std::uint64_t> uses = 0; ///< Counts the work that has been queued on it.
+  std::atomic<bool> usesHostArray = false;
 
   mutable ForkSafeMutex mutex; ///< Guards what follows, and all changes of `state` and `memory`.
   Buffer buffer;
   std::shared_ptr<Event> event;
   std::uint64_t markedUses = 0; ///< Those that come before `event`, or have ended.
-  bool usesHostArray = false;
 
   struct Errors {
     BRerror code = BR_NO_ERROR;

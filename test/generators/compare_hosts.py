@@ -19,7 +19,7 @@ from hostgen.indirect import Construct, IndirectProgram
 
 PRELUDE = Path(__file__).parent / "hostgen" / "prelude.br"
 MODES = {"on": [], "off": ["-fno-fuse", "-fno-early-release"]}
-ADDED_CALLS = ("beginFusion", "discard", "release")
+ADDED_CALLS = ("expectCalls", "discard", "release")
 
 
 def source_for(seeds: range, totals: Counter[str]) -> str:

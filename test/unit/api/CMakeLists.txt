@@ -24,3 +24,5 @@ foreach(plugin IN ITEMS brookCuda brookOpenCL)
     add_dependencies(apiTest ${plugin})
   endif()
 endforeach()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/test/generators/callers callers)

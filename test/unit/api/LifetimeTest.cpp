@@ -92,9 +92,7 @@ TEST(Fusion, ErrorsReachTheStreamsThatTheyWouldHave) {
 
 /// Leaves this thread holding back the next call of `kernel`.
 template <const auto &kernel> void holdNextCall() {
-  static const std::array calls{kernel.info(), twice.info()};
-  static const brook::abi::Fusion neverCompleted{nullptr, calls.size(), calls.data()};
-  beginFusion(neverCompleted);
+  brook::abi::expectCalls({{kernel.info()->name, 0}, {"twice", 0}});
 }
 
 TEST(Fusion, AnotherThreadSeesWhatAHeldCallWrites) {
@@ -133,18 +131,16 @@ TEST(Fusion, ThreadsMayFlushEachOtherAtAnyTime) {
 }
 
 TEST(Fusion, OneThatIsLeftUnfinishedStillRuns) {
-  const std::array calls{number.info(), twice.info()};
-  const brook::abi::Fusion neverCompleted{nullptr, calls.size(), calls.data()};
   const Stream<int> s = blank(2);
-  beginFusion(neverCompleted);
+  holdNextCall<number>();
   number(5, s);
   EXPECT_THAT(contents(s), ElementsAre(5, 6));
-  beginFusion(neverCompleted);
+  holdNextCall<number>();
   number(7, s);
   addOne(s, s);
   EXPECT_THAT(contents(s), ElementsAre(8, 9));
   std::thread([&] {
-    beginFusion(neverCompleted);
+    holdNextCall<number>();
     number(1, s);
   }).join();
   EXPECT_THAT(contents(s), ElementsAre(1, 2));

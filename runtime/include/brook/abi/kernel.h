@@ -144,9 +144,22 @@ public:
 /// device is chosen among those that have doubles.
 BROOK_API void announceDoubles(const KernelInfo &kernel);
 
-/// This thread's next calls should be those of `fusion`. They are held back until the last one,
-/// and then run as one kernel if their streams allow it, or else one by one.
-BROOK_API void beginFusion(const Fusion &fusion);
+/// A file with kernels calls this as it is unloaded, so that no call of them is left waiting.
+BROOK_API void unloadKernels();
+
+/// One of the calls that brookc expects to share a launch.
+struct ExpectedCall {
+  const char *kernel;
+  /// A bit for each parameter whose stream is dead after the last of the calls, as for `discard`.
+  unsigned long long deadOutputs;
+};
+
+/// This thread's next calls should be these. They wait for the last one, and are fused at first
+/// sight if their streams allow it.
+BROOK_API void expectCalls(const ExpectedCall *calls, unsigned count);
+template <unsigned Count> inline void expectCalls(const ExpectedCall (&calls)[Count]) {
+  expectCalls(calls, Count);
+}
 
 /// The contents are dead. Unless another handle or view shares them, their memory goes back to the
 /// pool, and it is an error to read the stream before it is wholly overwritten.

@@ -11,7 +11,7 @@ namespace brook {
 namespace abi {
 
 /// Changes whenever files must be translated again.
-__attribute__((unused)) constexpr unsigned version = 3;
+__attribute__((unused)) constexpr unsigned version = 4;
 
 enum class Scalar : unsigned char {
   Char,
@@ -118,6 +118,7 @@ struct KernelInfo {
   unsigned sharedSize;  ///< Bytes of shared arrays in a group.
   unsigned privateSize; ///< Bytes of local arrays in an instance, at most.
   unsigned cost;        ///< Roughly the GPU instructions in an element; 2^20 if it cannot be told.
+  const char *obstacleToFusion; ///< Completes "it ...". Null if there is none.
 
   unsigned siteCount; ///< Those of the whole file, or none if this kernel has none.
   const LogSite *sites;
@@ -131,30 +132,6 @@ struct KernelInfo {
   const KernelInfo *const *inFile;
   /// Two null pointers, where libbrook may keep what it learns.
   void **state;
-};
-
-/// One argument of one of a Fusion's calls.
-struct CallArgument {
-  unsigned call;
-  unsigned parameter;
-};
-
-/// An Input of a later call that the fused kernel takes straight from an Output of an earlier one.
-struct FusionLink {
-  CallArgument producer;
-  CallArgument consumer;
-};
-
-/// Consecutive calls that one kernel can stand for, if the streams turn out as brookc expects.
-struct Fusion {
-  const KernelInfo *fused;
-  unsigned callCount;
-  const KernelInfo *const *calls;
-  /// Where each parameter of `fused` comes from. An Output that is not among these is never
-  /// stored: either a later call overwrites it, or the program has no further use for it.
-  const CallArgument *arguments;
-  unsigned linkCount;
-  const FusionLink *links;
 };
 
 } // namespace abi

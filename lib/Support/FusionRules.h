@@ -1,0 +1,37 @@
+// Which calls may share a launch. libbrook fuses by these rules, and brookc's remarks follow them.
+#pragma once
+
+namespace brookc::fusion {
+
+/// A longer chain takes several launches, which keeps the device compiler's work in bounds.
+constexpr unsigned mostCalls = 32;
+
+enum class Use { Streamed, Gathered, Written, Reduced };
+
+/// Two calls of one shape use one stream.
+struct Dependence {
+  Use earlier, later;
+  bool areSameElements;
+  bool haveOneType;
+  bool roundsWhenStored;
+};
+
+/// Completes "the stream ...", or is null if one launch can stand for both calls. The later may
+/// always overwrite what the earlier reads, since a launch sees its inputs as they were before it.
+constexpr const char *obstacleIn(const Dependence &dependence) {
+  if (dependence.earlier != Use::Written)
+    return nullptr;
+  if (dependence.later == Use::Gathered)
+    return "is gathered, so all of it must exist first";
+  if (dependence.later == Use::Reduced)
+    return "is also the target of the reduction";
+  if (!dependence.areSameElements)
+    return "may not be the elements that were written";
+  if (!dependence.haveOneType)
+    return "is taken as another type than it was written as";
+  if (dependence.roundsWhenStored)
+    return "holds fixed-point numbers, which are rounded as they are stored";
+  return nullptr;
+}
+
+} // namespace brookc::fusion

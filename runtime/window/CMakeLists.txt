@@ -1,0 +1,2 @@
+target_sources(brookObjects PRIVATE Executor.cpp FusedKernel.cpp HeldCall.cpp Plan.cpp Sequence.cpp
+                                    Thread.cpp Window.cpp)

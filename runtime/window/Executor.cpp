@@ -1,0 +1,107 @@
+#include "window/Executor.h"
+
+#include "core/Profile.h"
+
+#include <algorithm>
+
+namespace brook::rt {
+namespace {
+
+/// These bound what a program that keeps making new sequences can cost.
+constexpr std::size_t mostPlans = 512, mostFusedKernels = 1024;
+
+/// Ends a call that has run, along with the calls that follow it in the same `launch`.
+void retire(HeldCall &call, std::span<const HeldCall> launch = {}) {
+  for (const HeldCall::Operand &operand : call.operands) {
+    if (!operand.isDiscarded)
+      continue;
+    Storage &storage = Handle::of(operand.handle).storage();
+    if (std::ranges::none_of(launch, [&](const HeldCall &later) { return later.uses(storage); }))
+      storage.discard();
+  }
+  call.clear();
+}
+
+void profile(std::span<const HeldCall> calls) {
+  std::vector<std::string> names;
+  for (const HeldCall &call : calls)
+    names.emplace_back(call.kernel->name);
+  profileCalls(names);
+}
+
+} // namespace
+
+const Executor::Plan &Executor::planFor(const Sequence &sequence) {
+  if (const auto known = plans.find(sequence); known != plans.end())
+    return known->second;
+  if (plans.size() == mostPlans) {
+    plans.clear();
+    std::erase_if(kernels, [](const auto &entry) { return !entry.second.isDefined(); });
+  }
+
+  Plan plan;
+  for (Partition &part : partition(sequence)) {
+    Launch &launch = plan.emplace_back(std::move(part));
+    if (launch.chain.calls.empty())
+      continue;
+    std::vector<const Signature *> signatures;
+    for (unsigned call = launch.first; call < launch.end; ++call)
+      signatures.push_back(sequence.calls[call].signature);
+    launch.fused = &kernels.try_emplace({std::move(signatures), launch.chain}, device, launch.chain)
+                        .first->second;
+  }
+  return plans.emplace(sequence, std::move(plan)).first->second;
+}
+
+void Executor::runAlone(HeldCall &call) {
+  rt::run(call.call(), call.checked);
+  retire(call);
+}
+
+void Executor::runFused(const Launch &launch, std::span<HeldCall> calls) {
+  FusedKernel &fused = *launch.fused;
+  const bool wasDefined = fused.isDefined();
+  const char *obstacle = fused.prepare(calls, definedKernels < mostFusedKernels);
+  definedKernels += fused.isDefined() != wasDefined;
+  if (!obstacle)
+    obstacle = fused.run(calls);
+  if (obstacle) {
+    for (HeldCall &call : calls) {
+      runAlone(call);
+      profileBoundary(obstacle);
+    }
+    return;
+  }
+
+  if (isProfiling())
+    profile(calls);
+  for (std::size_t index = 0; index < calls.size(); ++index) {
+    if (launch.first + index >= launch.deferred && index + 1 < calls.size())
+      calls[index].isEvaluated = true;
+    else
+      retire(calls[index], calls.subspan(index + 1));
+  }
+}
+
+void Executor::run(std::span<HeldCall> calls, std::size_t count) {
+  for (const Launch &launch : planFor(reader.read(calls, deferrals))) {
+    if (launch.first >= count)
+      break;
+    const std::span members = calls.subspan(launch.first, launch.end - launch.first);
+    for (const HeldCall &call : members)
+      if (call.isEvaluated)
+        deferrals.add(call.site, launch.isDead ? 1 : -2);
+    if (launch.isDead) {
+      retire(members.front());
+      continue;
+    }
+    if (launch.fused)
+      runFused(launch, members);
+    else
+      runAlone(members.front());
+    if (!launch.obstacle.empty())
+      profileBoundary(launch.obstacle);
+  }
+}
+
+} // namespace brook::rt

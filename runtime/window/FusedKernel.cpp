@@ -1,0 +1,193 @@
+#include "window/FusedKernel.h"
+
+#include "Support/Ranges.h"
+#include "call/Check.h"
+#include "core/Background.h"
+#include "core/Tier.h"
+#include "launch/Launcher.h"
+#include "launch/Watchdog.h"
+
+#include <algorithm>
+
+namespace brook::rt {
+namespace {
+
+using abi::Parameter;
+using abi::Role;
+
+/// Seconds of calls that earn a fused kernel its build, and after which they wait for it: about as
+/// long as a build takes.
+constexpr double worthBuilding = 200e-6, patience = 100e-3;
+constexpr unsigned unboundedCost = 1 << 20;
+
+std::string nameOf(std::span<const HeldCall> calls) {
+  constexpr unsigned longestListed = 3;
+  std::string name = calls.front().kernel->name;
+  if (calls.size() > longestListed)
+    return concat(name, "_through_", calls.back().kernel->name);
+  for (const HeldCall &call : calls.subspan(1))
+    name += concat("_then_", call.kernel->name);
+  return name;
+}
+
+} // namespace
+
+/// The layout of the argument block is the CPU's. The generator has its own.
+void FusedKernel::describe(std::span<const HeldCall> calls) {
+  const abi::KernelInfo &first = *calls.front().kernel, &last = *calls.back().kernel;
+  name = nameOf(calls);
+  kernel = {.version = abi::version,
+            .name = name.c_str(),
+            .file = first.file,
+            .line = first.line,
+            .flags = last.flags & (abi::Commutative | abi::Contracts),
+            .state = kernelState.data()};
+  for (const HeldCall &call : calls) {
+    kernel.flags |= call.kernel->flags & (abi::UsesPosition | abi::UsesDouble);
+    kernel.privateSize += call.kernel->privateSize;
+    kernel.cost = std::min(kernel.cost + call.kernel->cost, unboundedCost);
+  }
+
+  for (const auto [call, index] : chain.parameters) {
+    Parameter parameter = calls[call].kernel->parameters[index];
+    if (parameter.role == Role::Output && !chain.isStore(parameters.size()))
+      parameter.role = Role::Input;
+    parameter.keepsOldValue = false;
+    if (parameter.role != Role::Constant && parameter.role != Role::Reduce)
+      parameter.slot = kernel.slotCount++;
+    parameters.push_back(parameter);
+    signature.types.push_back(calls[call].checked.signature->types[index]);
+  }
+  kernel.argumentSize = sizeof(brk_launch) + kernel.slotCount * sizeof(brk_view);
+  for (Parameter &parameter : parameters) {
+    parameter.offset = kernel.argumentSize;
+    kernel.argumentSize += brookc::alignUp(sizeInArguments(parameter), 8);
+  }
+  kernel.parameters = parameters.data();
+  kernel.parameterCount = parameters.size();
+}
+
+void FusedKernel::generate(std::span<const HeldCall> calls) {
+  std::vector<const abi::KernelInfo *> kernels;
+  for (const HeldCall &call : calls)
+    kernels.push_back(call.kernel);
+  if (device.info().api == Api::Cpu) {
+    onCpu.emplace(kernels, chain);
+    return;
+  }
+  text = generator().fuse(name, kernels, chain);
+  for (std::size_t index = 0; index < parameters.size(); ++index)
+    parameters[index].offset = text.offsets[index];
+  kernel.argumentSize = text.argumentSize;
+  kernel.ir = text.ir.c_str();
+  kernel.opencl = text.opencl.c_str();
+  kernel.cuda = text.cuda.c_str();
+}
+
+void FusedKernel::buildInBackground() {
+  runInBackground(device, Urgency::Needed, [this] {
+    Variants::of({&kernel, &device}).plain(kernel);
+    State expected = State::Building;
+    state.compare_exchange_strong(expected, State::Ready);
+  });
+}
+
+void FusedKernel::drop(const std::exception &failure) {
+  state = State::Dropped;
+  if (device.backend().gate.isOpen())
+    warn(Call{kernel}.subject(),
+         concat("running its calls one by one, because the fused kernel failed: ", failure.what()));
+}
+
+const char *FusedKernel::prepare(std::span<const HeldCall> calls, bool mayBuild) {
+  const bool isCpu = device.info().api == Api::Cpu;
+  const bool isUrgent = tier() == Tier::Eager || calls.front().hint != Hint::None;
+  if (state == State::Wanted || state == State::Building) {
+    ++sightings;
+    for (const HeldCall &call : calls)
+      seconds += call.seconds;
+  }
+  if (state == State::Wanted) {
+    if (!isUrgent && !mayBuild)
+      return "the program has had its share of fused kernels";
+    if (!isUrgent && (sightings == 1 || (!isCpu && seconds < worthBuilding)))
+      return "they had not yet repeated enough to repay a fused kernel";
+    try {
+      describe(calls);
+      generate(calls);
+      state = isCpu ? State::Ready : State::Building;
+    } catch (const std::exception &failure) {
+      drop(failure);
+    }
+    if (state == State::Building && !isUrgent && seconds < patience)
+      buildInBackground();
+  }
+  if (state == State::Building && (isUrgent || seconds >= patience))
+    state = State::Ready; // Its launch builds it, or waits for that.
+  return state == State::Ready      ? nullptr
+         : state == State::Building ? "their fused kernel was being built"
+                                    : "their fused kernel had failed";
+}
+
+const char *FusedKernel::obstacleToLaunch(std::span<const HeldCall> calls) {
+  for (const HeldCall &call : calls) {
+    if (onCpu && call.kernel->cpu->tileRows > 1)
+      return "one of them is faster alone, in tiles";
+    for (const HeldCall::Operand &operand : call.operands)
+      if (operand.handle &&
+          Handle::of(operand.handle).storage().contents() >= Storage::Contents::Failed)
+        return "one of their streams had failed";
+  }
+  const HeldCall &last = calls.back();
+  if (onCpu || !last.call().find(Role::Reduce))
+    return nullptr;
+  if (mayTimeOut(device.info(), kernel, elementCount(last.checked.geometry.shape.extent)))
+    return "a reduction cannot be split for the device's watchdog";
+  if (usualGroupSize(device, kernel) != usualGroupSize(device, *last.kernel))
+    return "the reduction would get groups of another size, and so other last bits";
+  return nullptr;
+}
+
+bool FusedKernel::updatesInPlace() const {
+  const Call call{kernel, arguments.data()};
+  return std::ranges::any_of(parameters, [&](const Parameter &written) {
+    return isWritten(written) && call.handle(written) &&
+           std::ranges::any_of(parameters, [&](const Parameter &read) {
+             return isRead(read) && call.handle(read) &&
+                    call.handle(read)->overlaps(*call.handle(written));
+           });
+  });
+}
+
+const char *FusedKernel::run(std::span<const HeldCall> calls) {
+  arguments.clear();
+  for (const auto [call, index] : chain.parameters)
+    arguments.push_back(calls[call].arguments[index]);
+  const CheckedCall &last = calls.back().checked;
+  bool hasLaunched = false;
+  try {
+    checkCapabilities(kernel, device.info());
+    if (const char *obstacle = obstacleToLaunch(calls))
+      return obstacle;
+    runOrThrow({kernel, arguments.data(), nullptr, onCpu ? &*onCpu : nullptr, &hasLaunched},
+               {&signature, last.placement, last.geometry});
+    return nullptr;
+  } catch (const std::exception &failure) {
+    // A later pass of a reduction has failed, and the calls would now start from other values.
+    if (hasLaunched && updatesInPlace()) {
+      const Incident incident = reportException(calls.back().call().subject(), BR_ERROR_KERNEL);
+      for (const HeldCall &call : calls)
+        failOutputs(call.call(), incident);
+      return nullptr;
+    }
+    // A call that is itself at fault will report that.
+    if (dynamic_cast<const OutOfMemory *>(&failure))
+      return "there was not enough memory to fuse them";
+    if (dynamic_cast<const Error *>(&failure))
+      return "the device or a stream could not take their fused kernel";
+    drop(failure);
+    return "their fused kernel had failed";
+  }
+}
+
+} // namespace brook::rt

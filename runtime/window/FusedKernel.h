@@ -1,0 +1,51 @@
+// The kernel that stands for a chain of calls on one device, and the policy that says when to use
+// it. A GPU's is generated and compiled. The CPU's runs the calls' own loops over blocks.
+#pragma once
+
+#include "generator/GeneratorPlugin.h"
+#include "launch/CpuChain.h"
+#include "window/HeldCall.h"
+
+namespace brook::rt {
+
+/// It may outlive the libraries of its calls' kernels, and looks at those only when given calls.
+class FusedKernel {
+public:
+  FusedKernel(Device &device, Chain chain) : device(device), chain(std::move(chain)) {}
+
+  /// Charges it with the calls, and builds it when that will pay. Says why they must still run one
+  /// by one, or else gives null.
+  const char *prepare(std::span<const HeldCall> calls, bool mayBuild);
+  /// The same for a launch, after `prepare`. If there is a reason, no stream has changed.
+  const char *run(std::span<const HeldCall> calls);
+
+  /// If so, it must last as long as the process.
+  bool isDefined() const { return state != State::Wanted; }
+
+private:
+  enum class State { Wanted, Building, Ready, Dropped };
+
+  void describe(std::span<const HeldCall> calls);
+  void generate(std::span<const HeldCall> calls);
+  void buildInBackground();
+  void drop(const std::exception &failure);
+  const char *obstacleToLaunch(std::span<const HeldCall> calls);
+  bool updatesInPlace() const;
+
+  Device &device;
+  const Chain chain;
+  std::atomic<State> state = State::Wanted;
+  unsigned sightings = 0;
+  double seconds = 0; ///< Of the calls that it would have stood for.
+
+  std::string name;
+  std::vector<abi::Parameter> parameters;
+  FusedText text;
+  std::array<void *, 2> kernelState{};
+  abi::KernelInfo kernel{};
+  Signature signature;
+  std::optional<CpuChain> onCpu;
+  std::vector<abi::Argument> arguments;
+};
+
+} // namespace brook::rt

@@ -1,0 +1,78 @@
+#include "window/Sequence.h"
+
+#include <string_view>
+
+namespace brook::rt {
+namespace {
+
+template <class Item> std::size_t hashOf(const std::vector<Item> &items) {
+  static_assert(std::has_unique_object_representations_v<Item>);
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char *>(items.data()), items.size() * sizeof(Item)});
+}
+
+/// The index of the first item that `matches`, which is `item` if there was none.
+template <class Item, class Test>
+std::size_t findOrAdd(std::vector<Item> &items, Item item, Test matches) {
+  const std::size_t index = std::ranges::find_if(items, matches) - items.begin();
+  if (index == items.size())
+    items.push_back(item);
+  return index;
+}
+
+} // namespace
+
+std::size_t Sequence::Hash::operator()(const Sequence &sequence) const {
+  return hashOf(sequence.calls) ^ hashOf(sequence.uses);
+}
+
+/// The first view of each stream is number 0.
+Sequence::Use SequenceReader::describe(const Handle &handle, bool isDiscarded) {
+  Storage &storage = handle.storage();
+  std::uint32_t &number = storage.numberInWindow;
+  if (number >= streams.size() || &streams[number].first->storage() != &storage) {
+    number = streams.size();
+    streams.push_back({&handle, 0});
+  }
+  ++streams[number].references;
+  const auto isSame = [&](const Handle *other) {
+    return other == &handle || other->isSameView(handle);
+  };
+  const std::uint32_t view =
+      isSame(streams[number].first) ? 0 : 1 + findOrAdd(otherViews, &handle, isSame);
+  return {.stream = number, .view = view, .isWhole = handle.isWhole(), .isDiscarded = isDiscarded};
+}
+
+const Sequence &SequenceReader::read(std::span<const HeldCall> calls,
+                                     const SiteCounters &deferrals) {
+  sequence.calls.clear();
+  sequence.uses.clear();
+  streams.clear();
+  otherViews.clear();
+  shapes.clear();
+  sequence.endsInResult = reducesToHost(calls.back().call());
+  for (const HeldCall &held : calls) {
+    const Shape &shape = held.checked.geometry.shape;
+    sequence.calls.push_back(
+        {held.kernel, held.checked.signature, std::uint32_t(sequence.uses.size()),
+         std::uint8_t(findOrAdd(shapes, &shape, [&](const Shape *one) { return *one == shape; })),
+         held.hint, held.isEvaluated, sequence.endsInResult && deferrals.at(held.site) > 0});
+    const abi::Parameter *parameter = held.kernel->parameters;
+    for (const HeldCall::Operand &operand : held.operands) {
+      if (parameter->role == abi::Role::Iterator || !operand.handle) {
+        sequence.uses.emplace_back();
+      } else {
+        const Handle &handle = Handle::of(operand.handle);
+        sequence.uses.emplace_back(describe(handle, operand.isDiscarded)).isZero =
+            parameter->keepsOldValue && handle.storage().contents() == Storage::Contents::Initial;
+      }
+      ++parameter;
+    }
+  }
+  for (Sequence::Use &use : sequence.uses)
+    if (use.stream != Sequence::Use::none)
+      use.isDropped = streams[use.stream].first->isUnshared(streams[use.stream].references - 1);
+  return sequence;
+}
+
+} // namespace brook::rt
