@@ -35,6 +35,7 @@ struct DeviceInfo {
   std::vector<std::string> deviations;
   bool kernelsReachPinned = false; ///< An address in pinned memory is also a Memory.
   bool hasWarpBarriers = false;    ///< Some lanes of a warp can meet while the rest go on.
+  bool batchesLaunches = false;    ///< Launches cost less in a batch.
   unsigned computeUnits = 1;
   unsigned maxGroupSize = 1;
   /// Any program may allow less, for want of registers. Other drivers spill registers instead.
@@ -120,6 +121,10 @@ public:
   virtual std::string compile(const std::string &source) = 0;
   virtual std::unique_ptr<Program> load(const std::string &binary, const char *entry) = 0;
   virtual void launch(Program &program, const Dispatch &dispatch) = 0;
+  /// Between these, the back end may keep launches back to submit them together. They keep their
+  /// places in the queue. A failure that comes too late for its `launch` to throw is a sticky one.
+  virtual void beginBatch() {}
+  virtual void endBatch() noexcept {}
 
   virtual std::unique_ptr<Event> mark(Timing timing) = 0;
   /// Waits for all that is queued.

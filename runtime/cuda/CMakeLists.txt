@@ -5,6 +5,6 @@ if(NOT TARGET CUDA::nvrtc)
   return()
 endif()
 
-brook_add_plugin(brookCuda cuda CudaBackend.cpp CudaPlatform.cpp Nvrtc.cpp NvrtcSearch.cpp)
+brook_add_plugin(brookCuda cuda Batch.cpp CudaBackend.cpp CudaPlatform.cpp Nvrtc.cpp NvrtcSearch.cpp)
 target_include_directories(brookCuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(brookCuda PRIVATE BROOK_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")

@@ -1,8 +1,10 @@
 #include "cuda/CudaBackend.h"
 
 #include "core/BoxCopy.h"
+#include "cuda/Batch.h"
 
 #include <mutex>
+#include <optional>
 
 namespace brook::rt {
 namespace {
@@ -109,6 +111,8 @@ struct CudaProgram final : Program {
   const Context &context;
   CUmodule module = nullptr;
   CUfunction function = nullptr;
+  /// Threads in the largest group that the driver has accepted, and so would again in a batch.
+  std::atomic<std::size_t> provenGroup = 0;
 };
 
 class CudaBackend final : public Backend {
@@ -118,6 +122,7 @@ public:
     const std::string opening = "open " + device.info.name;
     api.check(api.cuDevicePrimaryCtxRetain(&context.handle, device.handle), opening.c_str());
     context.check(opening.c_str(), [&] { return api.cuStreamCreate(&stream, CU_STREAM_DEFAULT); });
+    batch.emplace(api, stream);
   }
 
   const DeviceInfo &info() const override { return device.info; }
@@ -134,12 +139,14 @@ public:
 
   void release(Memory memory) noexcept override {
     context.dispose([&] {
+      submitBatch();
       api.cuStreamSynchronize(stream);
       return api.cuMemFree(pointerTo(memory));
     });
   }
 
   void zero(Memory memory, std::size_t bytes) override {
+    submitBatch();
     context.check("clear device memory",
                   [&] { return api.cuMemsetD8Async(pointerTo(memory), 0, bytes, stream); });
   }
@@ -215,27 +222,38 @@ public:
   }
 
   void launch(Program &program, const Dispatch &dispatch) override {
-    // Enough for as many pointers as fit in maxArgumentSize.
-    std::array<const void *, 4096 / sizeof(Memory)> parameters;
-    if (dispatch.buffers.size() >= parameters.size())
+    if (dispatch.buffers.size() >= mostParameters)
       throw Failure("cannot launch a kernel with " + std::to_string(dispatch.buffers.size()) +
                     " buffers");
-    auto next = parameters.begin();
-    for (const Memory &buffer : dispatch.buffers)
-      *next++ = static_cast<const void *>(&buffer);
-    *next = dispatch.arguments.data();
-
-    const auto &groups = dispatch.groups;
-    const auto &size = dispatch.groupSize;
-    context.check("launch the kernel", [&] {
-      return api.cuLaunchKernel(static_cast<CudaProgram &>(program).function, groups[0], groups[1],
-                                groups[2], size[0], size[1], size[2], 0, stream,
-                                const_cast<void **>(parameters.data()), nullptr);
-    });
+    auto &own = static_cast<CudaProgram &>(program);
+    const std::size_t threads = dispatch.groupSize[0] * dispatch.groupSize[1];
+    if (batcher == std::this_thread::get_id() && threads <= own.provenGroup && gate.isOpen()) {
+      const std::lock_guard lock(batchMutex);
+      batch->add(program, own.function, dispatch);
+      hasBatch.store(true, std::memory_order_release);
+      return;
+    }
+    submitBatch();
+    context.check("launch the kernel",
+                  [&] { return launchKernel(api, stream, own.function, dispatch); });
     history.noteLaunch(program.kernel);
+    if (threads > own.provenGroup)
+      own.provenGroup = threads;
+  }
+
+  void beginBatch() override { batcher = std::this_thread::get_id(); }
+
+  void endBatch() noexcept override {
+    batcher = std::thread::id();
+    try {
+      submitBatch();
+    } catch (const Failure &) {
+      return; // The gate has shut, so every later use of the device reports it.
+    }
   }
 
   std::unique_ptr<Event> mark(Timing timing) override {
+    submitBatch();
     auto event = std::make_unique<CudaEvent>(
         context, timing == Timing::Timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING);
     context.check("record an event", [&] { return api.cuEventRecord(event->handle, stream); });
@@ -245,6 +263,7 @@ public:
   void finish() override {
     if (gate.hasExited())
       return;
+    submitBatch();
     const LaunchHistory::Point point = history.now();
     context.check("finish the queued work", [&] { return api.cuStreamSynchronize(stream); });
     history.noteReached(point);
@@ -252,6 +271,20 @@ public:
 
 private:
   using QueueCopy = void (CudaBackend::*)(const BoxCopy &);
+
+  /// Whatever else joins the queue, from any thread, calls this first.
+  void submitBatch() {
+    if (!hasBatch.load(std::memory_order_acquire))
+      return;
+    const CUresult result = context.run([&] {
+      const std::lock_guard lock(batchMutex);
+      const CUresult outcome = batch->submit(history);
+      hasBatch.store(false, std::memory_order_release);
+      return outcome;
+    });
+    if (result != CUDA_SUCCESS)
+      failForGood("cannot launch a kernel: " + api.describe(result));
+  }
 
   /// CUDA makes the caller wait for a copy to or from pageable memory. This one does not: it goes
   /// through a pinned buffer, and the host's half of it is queued as well.
@@ -274,11 +307,13 @@ private:
     const CUhostFn run = [](void *queued) {
       std::unique_ptr<BoxCopy>(static_cast<BoxCopy *>(queued))->joined().runOnHost();
     };
+    submitBatch();
     context.check("queue a copy",
                   [&] { return api.cuLaunchHostFunc(stream, run, new BoxCopy(copy)); });
   }
 
   void queueOnDevice(const BoxCopy &copy) {
+    submitBatch();
     copy.forEachSlab(device.maxPitch, [&](const BoxCopy &slab) {
       context.check("copy memory", [&] { return queueSlab(slab); });
     });
@@ -307,6 +342,11 @@ private:
   const CudaDevice device;
   Context context;
   CUstream stream = nullptr;
+
+  std::atomic<std::thread::id> batcher; ///< The thread whose launches are kept back.
+  std::atomic<bool> hasBatch = false;
+  std::mutex batchMutex;
+  std::optional<Batch> batch;
 
   std::mutex relayMutex;
   std::byte *relayBuffer = nullptr;

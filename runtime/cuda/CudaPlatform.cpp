@@ -111,6 +111,7 @@ private:
              .hasWatchdog = attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0,
              .kernelsReachPinned = attribute(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING) != 0,
              .hasWarpBarriers = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 7,
+             .batchesLaunches = true,
              .computeUnits = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
              .maxGroupSize = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
              .sharedMemory = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),

@@ -248,10 +248,22 @@ public:
                                  {groups[0] * size[0], groups[1] * size[1], groups[2] * size[2]},
                                  {size[0], size[1], size[2]});
       history.noteLaunch(program.kernel);
-      queue.flush();
+      if (!isBatching)
+        queue.flush();
       if (++launches % launchesBetweenWaits == 0)
         keepQueueShort();
     });
+  }
+
+  void beginBatch() override { isBatching = true; }
+
+  void endBatch() noexcept override {
+    isBatching = false;
+    try {
+      exclusively([&] { queue.flush(); });
+    } catch (const Failure &) {
+      return; // The launches are in the queue, and whatever waits for them will report this.
+    }
   }
 
   std::unique_ptr<Event> mark(Timing) override {
@@ -311,6 +323,7 @@ private:
 
   std::mutex mutex;
   std::vector<cl::Buffer> pinned;
+  std::atomic<bool> isBatching = false;
   unsigned launches = 0;
   cl::Event checkpoint;
 };

@@ -132,6 +132,7 @@ DeviceInfo describeDevice(const cl::Platform &platform, const cl::Device &device
           .isTested = isTested(device, driver),
           .hasDouble = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
           .deviations = findDeviations(device, driver),
+          .batchesLaunches = isGpu(device),
           .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
           .maxGroupSize = static_cast<unsigned>(
               std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),

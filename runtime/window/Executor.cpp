@@ -9,6 +9,8 @@ namespace {
 
 /// These bound what a program that keeps making new sequences can cost.
 constexpr std::size_t mostPlans = 512, mostFusedKernels = 1024;
+/// Fewer calls start sooner one by one.
+constexpr std::size_t fewestInBatch = 6;
 
 /// Ends a call that has run, along with the calls that follow it in the same `launch`.
 void retire(HeldCall &call, std::span<const HeldCall> launch = {}) {
@@ -21,6 +23,18 @@ void retire(HeldCall &call, std::span<const HeldCall> launch = {}) {
   }
   call.clear();
 }
+
+/// Has the back end submit the launches together, while it lives.
+class BatchScope {
+public:
+  explicit BatchScope(Backend &backend) : backend(backend) { backend.beginBatch(); }
+  BatchScope(const BatchScope &) = delete;
+  BatchScope &operator=(const BatchScope &) = delete;
+  ~BatchScope() { backend.endBatch(); }
+
+private:
+  Backend &backend;
+};
 
 void profile(std::span<const HeldCall> calls) {
   std::vector<std::string> names;
@@ -84,6 +98,9 @@ void Executor::runFused(const Launch &launch, std::span<HeldCall> calls) {
 }
 
 void Executor::run(std::span<HeldCall> calls, std::size_t count) {
+  std::optional<BatchScope> batch;
+  if (device.info().batchesLaunches && calls.size() >= fewestInBatch)
+    batch.emplace(device.backend());
   for (const Launch &launch : planFor(reader.read(calls, deferrals))) {
     if (launch.first >= count)
       break;

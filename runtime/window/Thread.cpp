@@ -20,6 +20,8 @@ using abi::Role;
 /// many seconds, it starts at once.
 constexpr unsigned longKernel = 600;
 constexpr double longLaunch = 50e-6;
+/// Launches that are shorter than this cost the host as much as the device, and gain by a batch.
+constexpr double shortLaunch = 20e-6;
 /// Calls on the CPU that move fewer bytes work in the cache already.
 constexpr std::int64_t leastCpuBytes = 256 << 10;
 
@@ -101,13 +103,18 @@ const char *reasonToRun(const Call &call, const CheckedCall &checked, const Admi
     return "gives the host its result";
   if (usesProgramMemory(call))
     return "uses memory that the program can reach";
-  if (admission.hint != Hint::None)
-    return admission.endsHint ? "ends a launch that brookc planned" : nullptr;
-  if (call.kernel.obstacleToFusion)
-    return call.kernel.obstacleToFusion;
+  if (admission.hint != Hint::None && !admission.endsHint)
+    return nullptr;
+  const DeviceInfo &device = checked.placement.device().info();
+  if (!device.batchesLaunches || admission.seconds > shortLaunch) {
+    if (admission.endsHint)
+      return "ends a launch that brookc planned";
+    if (call.kernel.obstacleToFusion)
+      return call.kernel.obstacleToFusion;
+  }
   if (tier() == Tier::Eager)
     return nullptr;
-  if (checked.placement.device().info().api == Api::Cpu &&
+  if (device.api == Api::Cpu &&
       elementCount(checked.geometry.shape.extent) * checked.signature->streamedBytes <
           leastCpuBytes)
     return "fits in the cache";

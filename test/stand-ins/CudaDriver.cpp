@@ -9,12 +9,16 @@
 //   STAND_IN_GROUP_LIMIT  every kernel's largest block
 //   STAND_IN_FAULT        a kernel that times out, which the calls after its launch report
 //   STAND_IN_FAULT_DELAY  how many further launches are queued before they do
+//   STAND_IN_ARGUMENTS    "BUFFERS BYTES" that every kernel takes; each launch then prints a digest
+//   STAND_IN_GRAPHS       what cuGraphInstantiate returns
 #include "Settings.h"
 
 #include <atomic>
 #include <cstdio>
 #include <cstring>
 #include <cuda.h>
+#include <deque>
+#include <map>
 
 #undef cuEventElapsedTime // libbrook asks for it by its first name.
 
@@ -24,11 +28,24 @@ struct CUfunc_st {
   std::string name;
 };
 
+/// A launch, as it is printed.
+struct CUgraphNode_st {
+  std::string kernel, text;
+  unsigned threads;
+};
+
+/// An executable is the graph itself, which libbrook instantiates only once.
+struct CUgraph_st {
+  std::deque<CUgraphNode_st> nodes;
+};
+
 namespace {
 
 std::atomic<bool> hasFaulted;
 std::atomic<int> launchesUntilNoticed;
 thread_local CUcontext current;
+/// Numbers the allocations, so that two runs can be compared.
+std::map<CUdeviceptr, std::size_t> allocations;
 
 CUresult health() { return hasFaulted ? CUDA_ERROR_LAUNCH_TIMEOUT : CUDA_SUCCESS; }
 CUresult knownHealth() { return launchesUntilNoticed > 0 ? CUDA_SUCCESS : health(); }
@@ -72,6 +89,42 @@ int attribute(CUdevice_attribute which, int capability) {
   }
 }
 
+std::string digestOf(void **parameters) {
+  const std::vector<std::string> layout = words("ARGUMENTS");
+  if (layout.empty())
+    return "";
+  const int buffers = std::stoi(layout[0]);
+  std::string text = " on";
+  for (int i = 0; i < buffers; ++i) {
+    const auto found = allocations.find(*static_cast<CUdeviceptr *>(parameters[i]));
+    text += found == allocations.end() ? " -" : " " + std::to_string(found->second);
+  }
+  const std::string_view block(static_cast<char *>(parameters[buffers]), std::stoi(layout[1]));
+  return text + " with " + std::to_string(std::hash<std::string_view>()(block));
+}
+
+CUgraphNode_st describe(const CUDA_KERNEL_NODE_PARAMS &launch) {
+  const unsigned threads = launch.blockDimX * launch.blockDimY;
+  return {launch.func->name,
+          std::to_string(launch.gridDimX * launch.gridDimY * launch.gridDimZ) + " groups of " +
+              std::to_string(threads) + digestOf(launch.kernelParams),
+          threads};
+}
+
+CUresult run(const CUgraphNode_st &launch) {
+  if (knownHealth() != CUDA_SUCCESS)
+    return health();
+  if (int(launch.threads) > number("GROUP_LIMIT", 1024))
+    return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  std::printf("launch %s: %s\n", launch.kernel.c_str(), launch.text.c_str());
+  --launchesUntilNoticed;
+  if (launch.kernel == "brk_run_" + setting("FAULT")) {
+    launchesUntilNoticed = number("FAULT_DELAY", 0);
+    hasFaulted = true;
+  }
+  return CUDA_SUCCESS;
+}
+
 } // namespace
 
 extern "C" {
@@ -113,6 +166,7 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent, CUevent) { return give
 
 CUresult cuMemAlloc(CUdeviceptr *pointer, size_t bytes) {
   *pointer = reinterpret_cast<CUdeviceptr>(std::aligned_alloc(256, (bytes + 255) / 256 * 256));
+  allocations.emplace(*pointer, allocations.size());
   return knownHealth();
 }
 CUresult cuMemFree(CUdeviceptr pointer) {
@@ -149,19 +203,40 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute, CUfunction) {
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
-                        unsigned blockX, unsigned blockY, unsigned, unsigned, CUstream, void **,
-                        void **) {
+                        unsigned blockX, unsigned blockY, unsigned blockZ, unsigned, CUstream,
+                        void **parameters, void **) {
+  return run(describe({function, gridX, gridY, gridZ, blockX, blockY, blockZ, 0, parameters}));
+}
+
+CUresult cuGraphCreate(CUgraph *graph, unsigned) { return give(graph, new CUgraph_st); }
+CUresult cuGraphDestroy(CUgraph graph) {
+  delete graph;
+  return knownHealth();
+}
+/// Each node must follow the one before it.
+CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *earlier,
+                              size_t count, const CUDA_KERNEL_NODE_PARAMS *launch) {
+  if (!graph->nodes.empty() && (count != 1 || *earlier != &graph->nodes.back()))
+    return CUDA_ERROR_INVALID_VALUE;
+  return give(node, &graph->nodes.emplace_back(describe(*launch)));
+}
+CUresult cuGraphInstantiate(CUgraphExec *executable, CUgraph graph, unsigned long long) {
+  std::printf("instantiate %zu nodes\n", graph->nodes.size());
+  *executable = reinterpret_cast<CUgraphExec>(graph);
+  return CUresult(number("GRAPHS", CUDA_SUCCESS));
+}
+CUresult cuGraphExecDestroy(CUgraphExec) { return knownHealth(); }
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec, CUgraphNode node,
+                                        const CUDA_KERNEL_NODE_PARAMS *launch) {
+  std::puts("update a node");
+  return give(node, describe(*launch));
+}
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream) {
   if (knownHealth() != CUDA_SUCCESS)
     return health();
-  if (int(blockX * blockY) > number("GROUP_LIMIT", 1024))
-    return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
-  std::printf("launch %s: %u groups of %u\n", function->name.c_str(), gridX * gridY * gridZ,
-              blockX * blockY);
-  --launchesUntilNoticed;
-  if (function->name == "brk_run_" + setting("FAULT")) {
-    launchesUntilNoticed = number("FAULT_DELAY", 0);
-    hasFaulted = true;
-  }
+  std::puts("replay a graph");
+  for (const CUgraphNode_st &node : reinterpret_cast<CUgraph>(executable)->nodes)
+    run(node);
   return CUDA_SUCCESS;
 }
 
