@@ -121,11 +121,13 @@ private:
     std::array<unsigned, 4> extents{};
     if (!contains(declared.extents, 0U))
       std::ranges::reverse_copy(declared.extents, extents.begin());
-    return format("{{{}, abi::Role::{}, {}, {}, {}, {}, {}, {{{}, {}, {}, {}}}, {}}}",
+    const auto reach = facts.reaches.find(parameter.argument.value());
+    return format("{{{}, abi::Role::{}, {}, {}, {}, {}, {}, {{{}, {}, {}, {}}}, {}, {}}}",
                   quote(parameter.name), abiRole(parameter.role), elementType(declared.element()),
                   layout.slotOf(parameter), layout.offsets[parameter.argument.value()],
                   parameter.keepsOldValue, declared.extents.size(), extents[0], extents[1],
-                  extents[2], extents[3], parameter.pushLimit);
+                  extents[2], extents[3], parameter.pushLimit,
+                  reach == facts.reaches.end() ? -1 : static_cast<int>(reach->second));
   }
 
   std::string flags() const {

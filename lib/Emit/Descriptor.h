@@ -5,6 +5,8 @@
 #include "Schedule/Schedule.h"
 #include "Support/Diagnostics.h"
 
+#include <map>
+
 namespace brookc::emit {
 
 struct KernelFacts {
@@ -12,6 +14,7 @@ struct KernelFacts {
   const transforms::LoweredKernel &kernel;
   const CpuKernel &cpu;
   std::uint64_t cost;
+  const std::map<unsigned, unsigned> &reaches; ///< Of its gathers, by argument.
   const transforms::Options &options;
   std::size_t siteCount; ///< In the whole file.
   unsigned number;       ///< Among the file's kernels,

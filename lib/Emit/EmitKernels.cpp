@@ -2,10 +2,12 @@
 #include "Emit/Descriptor.h"
 #include "Emit/Emit.h"
 #include "Generator/Generator.h"
+#include "Schedule/Overlap.h"
 #include "Support/Text.h"
 #include "Transforms/Cost.h"
 #include "Transforms/Optimize.h"
 #include "Transforms/Pipeline.h"
+#include "Transforms/Stencil.h"
 
 namespace brookc::emit {
 namespace {
@@ -102,11 +104,16 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
   // Kernels share helpers, so all are read before any is finished.
   std::vector<std::string> texts;
   std::vector<std::uint64_t> costs;
+  std::vector<std::map<unsigned, unsigned>> reaches;
   std::vector<CpuVersions> versions;
   for (auto [source, kernel] : zip(kernels, lowered)) {
     const schedule::Traits traits = transforms::analyze(kernel);
     remarkOnSchedule(*source, traits, diagnostics);
     costs.push_back(transforms::estimateCost(kernel.root()));
+    const bool mayOverlap =
+        traits.wholeSubscripts != 0 && costs.back() <= schedule::Overlap::dearestKernel;
+    reaches.push_back(mayOverlap ? transforms::findReaches(module, *kernel.element)
+                                 : std::map<unsigned, unsigned>());
     texts.push_back(printDeviceKernels(kernel, options));
     const CpuVersions &own = versions.emplace_back(module, kernel, traits, options);
     for (ir::Function *copy : {own.interior, own.tile})
@@ -131,7 +138,7 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
     diagnostics.report(kernels[number]->location,
                        cpu.isVectorized ? diag::remark_vectorized : diag::remark_not_vectorized,
                        {kernels[number]->name, cpu.remark});
-    const KernelFacts facts{*kernels[number], kernel,       cpu,    costs[number],
+    const KernelFacts facts{*kernels[number], kernel,       cpu,    costs[number], reaches[number],
                             options,          sites.size(), number, count};
     emitted.text +=
         format("\n// {0}\nnamespace brk_kernel{1} {{\n{2}{3}\n{4}}} // namespace brk_kernel{1}\n",

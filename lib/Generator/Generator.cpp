@@ -1,6 +1,7 @@
 #include "Generator/Generator.h"
 
 #include "Generator/Skeletons.h"
+#include "Transforms/Fuse.h"
 #include "Transforms/Optimize.h"
 #include "Transforms/Pipeline.h"
 
@@ -38,8 +39,12 @@ Body bodyFor(Validity least, Module &module, const LoweredKernel &kernel, const 
   return body;
 }
 
+std::string entryName(std::string_view kernel) {
+  return generated(schedule::entryName(kernel).substr(4));
+}
+
 /// Adds the entry's parameters, and finds each slot's first element.
-std::pair<Expr, Expr> receive(Builder &b, ArgumentBlock &block, const Schedule &schedule) {
+std::pair<Expr, Expr> receive(Builder &b, ArgumentBlock &block, bool argumentsInBuffer) {
   const auto addBytes = [&](const std::string &name, bool isConst, bool isRestricted) {
     Variable bytes = bufferOf(generated(name), Scalar::UChar, isConst);
     bytes.isRestricted = isRestricted;
@@ -54,13 +59,12 @@ std::pair<Expr, Expr> receive(Builder &b, ArgumentBlock &block, const Schedule &
   Expr source = addBytes("source", true, true), target = addBytes("target", false, true);
   block.records = b.parameter(bufferOf(generated("records"), Scalar::UInt));
   const std::string name = generated("arguments");
-  block.block = schedule.argumentsInBuffer
-                    ? at(b.parameter(bufferOf(name, Type(&block.record), true)), 0)
-                    : b.parameter({.name = name,
-                                   .type = Type(&block.record),
-                                   .role = Role::Constant,
-                                   .isConst = true,
-                                   .isStored = true});
+  block.block = argumentsInBuffer ? at(b.parameter(bufferOf(name, Type(&block.record), true)), 0)
+                                  : b.parameter({.name = name,
+                                                 .type = Type(&block.record),
+                                                 .role = Role::Constant,
+                                                 .isConst = true,
+                                                 .isStored = true});
   for (auto [stream, buffer] : zip(block.layout.streams, block.buffers))
     if (stream->role != Role::Iterator)
       buffer = rebase(b, stream->name, stream->type.element(), buffer, block.offset(*stream));
@@ -95,7 +99,7 @@ Function &generate(Module &module, const LoweredKernel &kernel, const Schedule &
   std::erase(roots, nullptr);
   runStage(transforms::Stage::Finishing, roots, context);
 
-  Builder b(module, generated(schedule::entryName(kernel.root().name).substr(4)));
+  Builder b(module, entryName(kernel.root().name));
   b.function.isEntry = true;
   b.function.groupSize = schedule.threads();
   b.function.groupRows = schedule.isPlain && !kernel.root().groupSize ? 0 : schedule.groupY;
@@ -105,7 +109,7 @@ Function &generate(Module &module, const LoweredKernel &kernel, const Schedule &
   const ArgumentLayout layout(kernel);
   ArgumentBlock block(module, layout);
   block.knownViews = schedule.specialization.views;
-  const auto [source, target] = receive(b, block, schedule);
+  const auto [source, target] = receive(b, block, schedule.argumentsInBuffer);
 
   Library library(module);
   Frame frame(b, library, block, kernel, schedule.isWide ? Scalar::Long : Scalar::Int);
@@ -132,6 +136,27 @@ Function &generate(Module &module, const LoweredKernel &kernel, const Schedule &
   }
   roots = {&b.function};
   runStage(transforms::Stage::Generation, roots, context);
+  return b.function;
+}
+
+Function &generateOverlapped(Module &module, std::string_view name,
+                             std::span<const LoweredKernel> kernels, const schedule::Chain &chain,
+                             std::size_t argumentLimit, const transforms::Options &options) {
+  Builder b(module, entryName(name));
+  b.function.isEntry = true;
+  b.function.groupSize = schedule::Overlap::threads;
+  b.function.groupRows = 1;
+  const LoweredKernel fused{transforms::parametersOf(kernels, chain, module)};
+  const ArgumentLayout layout(fused);
+  ArgumentBlock block(module, layout);
+  receive(b, block,
+          schedule::needsArgumentBuffer(layout.streams.size(), layout.size, argumentLimit));
+
+  Library library(module);
+  Frame frame(b, library, block, fused, Scalar::Int);
+  buildOverlapped(frame, kernels, chain, options);
+  Function *entry = &b.function;
+  runStage(transforms::Stage::Generation, {&entry, 1}, {module, options});
   return b.function;
 }
 

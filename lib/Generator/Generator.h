@@ -7,6 +7,7 @@
 #pragma once
 
 #include "Generator/Library.h"
+#include "Schedule/Chain.h"
 #include "Schedule/Schedule.h"
 #include "Transforms/Lower.h"
 
@@ -20,6 +21,13 @@ schedule::Schedule plainSchedule(const transforms::LoweredKernel &kernel,
 /// log, then the argument block. The kernel's functions are changed, so `module` serves only once.
 ir::Function &generate(ir::Module &module, const transforms::LoweredKernel &kernel,
                        const schedule::Schedule &schedule, const transforms::Options &options);
+
+/// The same for a chain that has an Overlap, with one of `kernels` for each call. Its arguments are
+/// those of transforms::parametersOf. Each stream has fewer than 2^31 elements.
+ir::Function &generateOverlapped(ir::Module &module, std::string_view name,
+                                 std::span<const transforms::LoweredKernel> kernels,
+                                 const schedule::Chain &chain, std::size_t argumentLimit,
+                                 const transforms::Options &options);
 
 /// An entry that needs no runtime: docs/exporting.md describes its parameters.
 struct ExportedEntry {

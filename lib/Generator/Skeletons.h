@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Generator/Elements.h"
+#include "Schedule/Chain.h"
 
 namespace brookc::generator {
 
@@ -36,6 +37,10 @@ void buildGrid(const Launch &launch);
 
 /// A grid of blocks, whose threads work together through shared memory.
 void buildBlock(const Launch &launch);
+
+/// Several stencils, over tiles that overlap. The frame's kernel has only the chain's parameters.
+void buildOverlapped(Frame &frame, std::span<const transforms::LoweredKernel> kernels,
+                     const schedule::Chain &chain, const transforms::Options &options);
 
 /// One pass of a reduction.
 void buildReduction(const Launch &launch);

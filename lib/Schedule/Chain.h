@@ -1,6 +1,8 @@
 // Consecutive calls as one kernel, in plain data: where each value comes from, and where it goes.
 #pragma once
 
+#include "Schedule/Overlap.h"
+
 #include <compare>
 #include <optional>
 #include <vector>
@@ -20,6 +22,7 @@ struct Chain {
     std::optional<unsigned> given;    ///< The fused kernel's parameter that supplies it.
     std::optional<Argument> producer; ///< The earlier Output whose value it takes.
     std::optional<unsigned> stored;   ///< The fused kernel's parameter that takes its result.
+    std::optional<unsigned> reach;    ///< Of a gather that comes from a tile.
 
     auto operator<=>(const Operand &) const = default;
   };
@@ -28,6 +31,8 @@ struct Chain {
   /// What each parameter of the fused kernel is bound to. It has that argument's role, except that
   /// the old value of an Output is given as an Input.
   std::vector<Argument> parameters;
+  /// If a call gathers from an earlier one's result. There is then no reduction.
+  std::optional<Overlap> overlap;
 
   const Operand &operator[](Argument argument) const {
     return calls[argument.call][argument.parameter];

@@ -6,7 +6,13 @@ namespace brookc::fusion {
 /// A longer chain takes several launches, which keeps the device compiler's work in bounds.
 constexpr unsigned mostCalls = 32;
 
-enum class Use { Streamed, Gathered, Written, Reduced };
+enum class Use {
+  Streamed,
+  Gathered,
+  GatheredNearby, ///< Within the halo of a launch whose tiles overlap.
+  Written,
+  Reduced,
+};
 
 /// Two calls of one shape use one stream.
 struct Dependence {

@@ -7,6 +7,6 @@ brookc_library(Transforms IN_RUNTIME
           Optimize.cpp PassPositions.cpp Pipeline.cpp Polynomial.cpp PredicateSpares.cpp
           ProveRanges.cpp RemoveContinues.cpp RemoveDeadCode.cpp Reuse.cpp RotateLoops.cpp
           SequenceEffects.cpp SharedTiles.cpp SinkConditions.cpp Slices.cpp SpecializeCalls.cpp
-          Speculation.cpp SplitGathers.cpp SpreadRounds.cpp StageGathers.cpp TrackNaNs.cpp
+          Speculation.cpp SplitGathers.cpp SpreadRounds.cpp StageGathers.cpp Stencil.cpp TrackNaNs.cpp
           Uniformity.cpp UnrollAndJam.cpp UnrollLoops.cpp UseLegacyMultiply.cpp WholeNumbers.cpp
   LINK brookcIR brookcSchedule)

@@ -21,8 +21,10 @@ public:
   }
 
   LoweredKernel run() {
-    for (auto [number, origin] : enumerate(chain.parameters))
-      addParameter(number, origin);
+    fused.parameters = parametersOf(kernels, chain, b.module);
+    for (auto [parameter, origin] : zip(fused.parameters, chain.parameters))
+      if (!kernels[origin.call].combine)
+        b.function.parameters.push_back(parameter);
     for (auto [call, kernel] : enumerate(kernels)) {
       if (kernel.combine)
         addReduction(call);
@@ -40,19 +42,6 @@ public:
   }
 
 private:
-  /// A reduction's own parameters stay with its combining function.
-  void addParameter(unsigned number, Chain::Argument origin) {
-    Variable *parameter = kernels[origin.call].parameters[origin.parameter];
-    if (!kernels[origin.call].combine) {
-      parameter = b.parameter(*parameter).variable;
-      if (parameter->role == Role::Output && !chain.isStore(number))
-        parameter->role = Role::Input;
-      parameter->keepsOldValue = false;
-    }
-    parameter->argument = number;
-    fused.parameters.push_back(parameter);
-  }
-
   /// What the argument holds when its call starts.
   Expr valueOf(Chain::Argument argument) const {
     const Chain::Operand &operand = chain[argument];
@@ -144,6 +133,22 @@ bool roundsWhenStored(const Type &type) {
          (type.record && std::ranges::any_of(type.record->fields, [](const Field &field) {
             return roundsWhenStored(field.type);
           }));
+}
+
+std::vector<Variable *> parametersOf(std::span<const LoweredKernel> kernels, const Chain &chain,
+                                     Module &module) {
+  std::vector<Variable *> parameters;
+  for (auto [number, origin] : enumerate(chain.parameters)) {
+    Variable *parameter = kernels[origin.call].parameters[origin.parameter];
+    if (!kernels[origin.call].combine)
+      parameter = &module.addVariable(*parameter);
+    if (parameter->role == Role::Output && !chain.isStore(number))
+      parameter->role = Role::Input;
+    parameter->keepsOldValue = false;
+    parameter->argument = number;
+    parameters.push_back(parameter);
+  }
+  return parameters;
 }
 
 LoweredKernel fuse(std::string name, std::span<const LoweredKernel> kernels, const Chain &chain,

@@ -16,6 +16,10 @@ std::string_view obstacleToFusion(const ir::Function &kernel, const Options &opt
 /// cannot be an intermediate.
 bool roundsWhenStored(const ir::Type &type);
 
+/// Those of the chain's kernel. A reduction's stay its combining function's, and are renumbered.
+std::vector<ir::Variable *> parametersOf(std::span<const LoweredKernel> kernels,
+                                         const schedule::Chain &chain, ir::Module &module);
+
 /// Adds the chain's kernel to `module`. There is one of `kernels` for each call, and they serve for
 /// nothing else afterwards.
 LoweredKernel fuse(std::string name, std::span<const LoweredKernel> kernels,

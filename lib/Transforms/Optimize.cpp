@@ -147,6 +147,15 @@ void addCooperation(schedule::Traits &traits, Module &module, const LoweredKerne
 
 } // namespace
 
+Function &normalize(Module &module, const Function &element) {
+  const Options quiet;
+  Function &inlined = module.clone(element);
+  inlineCalls(inlined, {module, quiet});
+  rotateLoops(inlined, {module, quiet});
+  removeContinues(inlined, {module, quiet});
+  return inlined;
+}
+
 schedule::Traits analyze(const LoweredKernel &kernel) {
   schedule::Traits traits;
   if (!kernel.element)
@@ -157,12 +166,8 @@ schedule::Traits analyze(const LoweredKernel &kernel) {
     return traits;
   }
 
-  const Options quiet;
   Module module; // For the copies that are tried.
-  Function &inlined = module.clone(*kernel.element);
-  inlineCalls(inlined, {module, quiet});
-  rotateLoops(inlined, {module, quiet});
-  removeContinues(inlined, {module, quiet});
+  Function &inlined = normalize(module, *kernel.element);
   const Speculation speculation(inlined);
   traits.steps = speculation.guards.steps;
   traits.facts = speculation.guards.facts;

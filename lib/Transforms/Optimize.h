@@ -7,6 +7,9 @@
 
 namespace brookc::transforms {
 
+/// A copy of `element` in the form for which facts are numbered.
+ir::Function &normalize(ir::Module &module, const ir::Function &element);
+
 /// Analyses a kernel once, for all its launches.
 schedule::Traits analyze(const LoweredKernel &kernel);
 

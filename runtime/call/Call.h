@@ -16,13 +16,20 @@ struct Restriction {
   std::optional<std::array<unsigned, maxRank>> size;
 };
 
+/// Launches a kernel that stands for several calls.
+struct FusedLaunch {
+  /// `target` is a reduction's.
+  virtual void launch(BoundCall call, const View &target) = 0;
+
+protected:
+  ~FusedLaunch() = default;
+};
+
 struct Call {
   const abi::KernelInfo &kernel;
   const abi::Argument *arguments; ///< One for each parameter.
   const Restriction *restriction = nullptr;
-  // These two are for a fused kernel.
-  CpuChain *chain = nullptr;   ///< On the CPU, what it stands for.
-  bool *hasLaunched = nullptr; ///< See BoundCall.
+  FusedLaunch *fused = nullptr; ///< Only for a kernel that stands for several calls.
 
   std::span<const abi::Parameter> parameters() const {
     return {kernel.parameters, kernel.parameterCount};

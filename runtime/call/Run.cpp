@@ -6,7 +6,6 @@
 #include "call/Verify.h"
 #include "core/Profile.h"
 #include "core/Shutdown.h"
-#include "launch/CpuChain.h"
 
 #include <algorithm>
 
@@ -42,8 +41,10 @@ void launch(const Call &call, const Binding &binding, VoutResults &vouts) {
   const ProfileScope scope(*binding.bound.device,
                            {Activity::Kind::Launch, kernel.name, kernel.file, kernel.line,
                             isProfiling() ? binding.bytesMoved() : 0});
-  const BoundCall &bound = call.chain ? call.chain->bind(binding.bound) : binding.bound;
-  if (call.find(Role::Reduce))
+  const BoundCall &bound = binding.bound;
+  if (call.fused)
+    call.fused->launch(bound, binding.target);
+  else if (call.find(Role::Reduce))
     launchReduction(bound, binding.target);
   else if (call.find(Role::Vout))
     launchVout(bound,
@@ -114,7 +115,6 @@ void runOrThrow(const Call &call, const CheckedCall &checked) {
   checkCapabilities(call.kernel, device.info());
   warnOfFloatIndex(call, checked);
   Binding binding(call, geometry, device);
-  binding.bound.hasLaunched = call.hasLaunched;
 
   std::optional<Verifier> verifier;
   if (isVerifying())
@@ -137,7 +137,7 @@ void runOrThrow(const Call &call, const CheckedCall &checked) {
   if (!isSpoiled)
     fetchScalarResult(call, binding);
   binding.commit();
-  if (isProfiling() && !call.hasLaunched)
+  if (isProfiling() && !call.fused)
     profileCalls({call.kernel.name});
   vouts.publish();
 

@@ -30,20 +30,26 @@ FusedText fuse(const std::string &name, std::span<const abi::KernelInfo *const> 
                const schedule::Chain &chain) {
   const DefaultFloatEnvironment forLiterals;
   ir::Module module;
+  std::vector<std::string_view> texts;
   std::vector<transforms::LoweredKernel> lowered;
   for (auto [call, kernel] : enumerate(kernels)) {
     const std::size_t first = std::ranges::find(kernels, kernel) - kernels.begin();
+    texts.emplace_back(kernel->ir);
     lowered.push_back(first < call ? lowered[first] : transforms::deserialize(kernel->ir, module));
   }
-  const transforms::LoweredKernel fused = transforms::fuse(name, lowered, chain, module);
-  const std::string text = transforms::serialize(fused);
-  const auto plain = [&](Api api, std::size_t argumentLimit) {
-    return generate(text, generator::plainSchedule(fused, argumentLimit), api,
-                    (kernels.front()->flags & abi::Contracts) != 0);
+  const transforms::LoweredKernel fused =
+      chain.overlap ? transforms::LoweredKernel{transforms::parametersOf(lowered, chain, module)}
+                    : transforms::fuse(name, lowered, chain, module);
+  const std::string text = chain.overlap ? "" : transforms::serialize(fused);
+  const transforms::Options options{.contract = (kernels.front()->flags & abi::Contracts) != 0};
+  const auto plain = [&](const codegen::Dialect &dialect, std::size_t limit) {
+    return chain.overlap ? codegen::overlappedSource(name, texts, chain, limit, dialect, options)
+                         : codegen::deviceSource(text, generator::plainSchedule(fused, limit),
+                                                 dialect, options);
   };
   const generator::ArgumentLayout layout(fused);
-  return {text, plain(Api::OpenCL, schedule::leastOpenCLArguments),
-          plain(Api::Cuda, schedule::leastCudaArguments), layout.offsets, layout.size};
+  return {text, plain(codegen::openCLDialect(), schedule::leastOpenCLArguments),
+          plain(codegen::cudaDialect(), schedule::leastCudaArguments), layout.offsets, layout.size};
 }
 
 } // namespace

@@ -11,7 +11,8 @@ namespace brook::rt {
 
 namespace schedule = brookc::schedule;
 
-/// What a translated file would hold of a fused kernel.
+/// What a translated file would hold of a fused kernel. With an Overlap there is no IR, as there is
+/// no other schedule.
 struct FusedText {
   std::string ir, opencl, cuda;
   std::vector<unsigned> offsets; ///< Of each parameter, in the argument block.

@@ -1,4 +1,5 @@
 // Chooses how a map runs on a device: in blocks, in a grid, in a line, or as the plain program.
+#include "core/Profile.h"
 #include "core/Tier.h"
 #include "launch/MapGrid.h"
 #include "launch/Planners.h"
@@ -84,6 +85,17 @@ bool launchVariant(const Launcher &launcher) {
 }
 
 } // namespace
+
+void launchOverlapped(BoundCall call, const schedule::Overlap &overlap) {
+  call.isPlain = true;
+  const Footprint footprint(call);
+  const auto [width, height] = overlap.core();
+  if (isProfiling())
+    profileSchedule("overlapping tiles with a halo of " + std::to_string(overlap.halo), "");
+  Launcher(footprint).launchPlain(
+      call, schedule::Overlap::threads,
+      {{ceilDiv(call.shape[0], width) * ceilDiv(call.shape[1], height), 1, 1}});
+}
 
 void mapOnDevice(const Footprint &footprint) {
   const Launcher launcher(footprint);

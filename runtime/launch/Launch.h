@@ -2,6 +2,7 @@
 // sizes the grid, and schedules the passes of a reduction or a vout. Failures are thrown.
 #pragma once
 
+#include "Schedule/Overlap.h"
 #include "brook/abi/kernel_info.h"
 #include "core/Device.h"
 
@@ -43,6 +44,9 @@ struct BoundCall {
 };
 
 void launchMap(const BoundCall &call);
+
+/// For a kernel whose only program is from generator::generateOverlapped.
+void launchOverlapped(BoundCall call, const brookc::schedule::Overlap &overlap);
 
 /// Each extent of `target` divides that of `call.shape`.
 void launchReduction(const BoundCall &call, const View &target);

@@ -54,7 +54,7 @@ const Executor::Plan &Executor::planFor(const Sequence &sequence) {
   }
 
   Plan plan;
-  for (Partition &part : partition(sequence)) {
+  for (Partition &part : partition(sequence, device.info())) {
     Launch &launch = plan.emplace_back(std::move(part));
     if (launch.chain.calls.empty())
       continue;

@@ -52,6 +52,9 @@ void FusedKernel::describe(std::span<const HeldCall> calls) {
     Parameter parameter = calls[call].kernel->parameters[index];
     if (parameter.role == Role::Output && !chain.isStore(parameters.size()))
       parameter.role = Role::Input;
+    // A group reads the halo of its tile while its neighbours write theirs.
+    if (parameter.role == Role::Input && chain.overlap)
+      parameter.role = Role::Gather;
     parameter.keepsOldValue = false;
     if (parameter.role != Role::Constant && parameter.role != Role::Reduce)
       parameter.slot = kernel.slotCount++;
@@ -139,11 +142,12 @@ const char *FusedKernel::obstacleToLaunch(std::span<const HeldCall> calls) {
         return "one of their streams had failed";
   }
   const HeldCall &last = calls.back();
-  if (onCpu || !last.call().find(Role::Reduce))
-    return nullptr;
-  if (mayTimeOut(device.info(), kernel, elementCount(last.checked.geometry.shape.extent)))
-    return "a reduction cannot be split for the device's watchdog";
-  if (usualGroupSize(device, kernel) != usualGroupSize(device, *last.kernel))
+  const bool isReduction = last.call().find(Role::Reduce);
+  if ((isReduction || chain.overlap) &&
+      mayTimeOut(device.info(), kernel, elementCount(last.checked.geometry.shape.extent)))
+    return "their launch could not be split for the device's watchdog";
+  if (isReduction && !onCpu &&
+      usualGroupSize(device, kernel) != usualGroupSize(device, *last.kernel))
     return "the reduction would get groups of another size, and so other last bits";
   return nullptr;
 }
@@ -159,17 +163,27 @@ bool FusedKernel::updatesInPlace() const {
   });
 }
 
+void FusedKernel::launch(BoundCall call, const View &target) {
+  call.hasLaunched = &hasLaunched;
+  if (chain.overlap)
+    launchOverlapped(call, *chain.overlap);
+  else if (Call{kernel}.find(Role::Reduce))
+    launchReduction(onCpu ? onCpu->bind(call) : call, target);
+  else
+    launchMap(onCpu ? onCpu->bind(call) : call);
+}
+
 const char *FusedKernel::run(std::span<const HeldCall> calls) {
   arguments.clear();
   for (const auto [call, index] : chain.parameters)
     arguments.push_back(calls[call].arguments[index]);
   const CheckedCall &last = calls.back().checked;
-  bool hasLaunched = false;
+  hasLaunched = false;
   try {
     checkCapabilities(kernel, device.info());
     if (const char *obstacle = obstacleToLaunch(calls))
       return obstacle;
-    runOrThrow({kernel, arguments.data(), nullptr, onCpu ? &*onCpu : nullptr, &hasLaunched},
+    runOrThrow({kernel, arguments.data(), nullptr, this},
                {&signature, last.placement, last.geometry});
     return nullptr;
   } catch (const std::exception &failure) {

@@ -9,7 +9,7 @@
 namespace brook::rt {
 
 /// It may outlive the libraries of its calls' kernels, and looks at those only when given calls.
-class FusedKernel {
+class FusedKernel final : private FusedLaunch {
 public:
   FusedKernel(Device &device, Chain chain) : device(device), chain(std::move(chain)) {}
 
@@ -31,6 +31,7 @@ private:
   void drop(const std::exception &failure);
   const char *obstacleToLaunch(std::span<const HeldCall> calls);
   bool updatesInPlace() const;
+  void launch(BoundCall call, const View &target) override;
 
   Device &device;
   const Chain chain;
@@ -46,6 +47,7 @@ private:
   Signature signature;
   std::optional<CpuChain> onCpu;
   std::vector<abi::Argument> arguments;
+  bool hasLaunched = false; ///< In this run.
 };
 
 } // namespace brook::rt

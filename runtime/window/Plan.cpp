@@ -1,10 +1,13 @@
 #include "window/Plan.h"
 
 #include "Support/FusionRules.h"
+#include "core/Tier.h"
 #include "launch/Footprint.h"
 
 #include <algorithm>
+#include <bit>
 #include <climits>
+#include <map>
 
 namespace brook::rt {
 namespace {
@@ -13,10 +16,15 @@ using abi::Parameter;
 using abi::Role;
 using Argument = Chain::Argument;
 using Use = Sequence::Use;
+using brookc::schedule::Overlap;
 namespace fusion = brookc::fusion;
 
 /// Each stream of a launch takes registers for its address and for a thread's elements.
 constexpr unsigned mostStreams = 24;
+/// With overlapping tiles, a thread holds many elements of each.
+constexpr unsigned mostOverlappedStreams = 6;
+/// What a stream costs there, with the halo and the barriers, beside one that is only streamed.
+constexpr double costOfOverlap = 1.5;
 /// Stands for the program, among the readers of a result.
 constexpr unsigned outside = UINT_MAX;
 
@@ -49,10 +57,15 @@ public:
     }
   }
 
-  std::vector<Partition> run() const {
+  std::vector<Partition> run(const DeviceInfo &device) const {
     std::vector<Partition> partitions;
     for (unsigned first = 0; first < count; first = partitions.back().end)
       partitions.push_back(partitionFrom(first));
+    // No other program checks this one, as the plain one does a variant on an untested driver.
+    const bool mayGain = device.isGpu || (device.api != Api::Cpu && tier() == Tier::Eager);
+    if (mayGain && device.isTested && device.maxGroupSize >= Overlap::threads)
+      for (std::size_t index = 0; index < partitions.size(); ++index)
+        mergeThroughGathers(partitions, index, device);
     return partitions;
   }
 
@@ -128,11 +141,21 @@ private:
     return std::nullopt;
   }
 
-  std::string obstacleBetween(Argument earlier, Argument later) const {
+  /// Of a gather that could come from a tile.
+  std::optional<unsigned> reachOf(Argument argument) const {
+    const Parameter &parameter = parameterOf(argument);
+    if (parameter.reach < 0 || parameter.rank != sequence.calls[argument.call].rank)
+      return std::nullopt;
+    return parameter.reach;
+  }
+
+  std::string obstacleBetween(Argument earlier, Argument later, bool overlaps) const {
     const Parameter &parameter = parameterOf(later);
     const char *obstacle = fusion::obstacleIn(
-        {useOf(parameterOf(earlier)), useOf(parameter), areSameElements(earlier, later),
-         typeOf(earlier) == typeOf(later), roundsWhenStored(*typeOf(earlier))});
+        {useOf(parameterOf(earlier)),
+         overlaps && reachOf(later) ? fusion::Use::GatheredNearby : useOf(parameter),
+         areSameElements(earlier, later), typeOf(earlier) == typeOf(later),
+         roundsWhenStored(*typeOf(earlier))});
     // A program that repeats a call to time it must not find that only the last one ran.
     if (!obstacle && isWritten(parameterOf(earlier)) && !isRead(parameter) &&
         !isHinted(later.call) && !isReadBy(earlier.call, later.call))
@@ -141,7 +164,7 @@ private:
   }
 
   /// Why `call` cannot run in one launch with the calls from `first` up to it. Empty if it can.
-  std::string obstacleToJoining(unsigned first, unsigned call) const {
+  std::string obstacleToJoining(unsigned first, unsigned call, bool overlaps = false) const {
     const Sequence::Entry &head = sequence.calls[first], &next = sequence.calls[call];
     for (const unsigned member : {call, first})
       if (const char *obstacle = kernelOf(member).obstacleToFusion)
@@ -160,7 +183,7 @@ private:
       for (const Argument earlier : arguments[member])
         for (const Argument later : arguments[call])
           if (use(earlier).stream == use(later).stream)
-            if (std::string obstacle = obstacleBetween(earlier, later); !obstacle.empty())
+            if (std::string obstacle = obstacleBetween(earlier, later, overlaps); !obstacle.empty())
               return obstacle;
     if (isReduction(call) && std::ranges::none_of(arguments[call], [&](Argument argument) {
           return parameterOf(argument).role == Role::Input && producerOf(argument, first);
@@ -178,8 +201,9 @@ private:
 
   bool isStillZero(Argument output) const { return use(output).isZero && !producerOf(output, 0); }
 
-  Chain link(unsigned first, unsigned end, unsigned deferred) const {
-    Chain chain;
+  Chain link(unsigned first, unsigned end, unsigned deferred,
+             std::optional<Overlap> overlap = std::nullopt) const {
+    Chain chain{.overlap = overlap};
     const auto addParameter = [&](Argument argument) {
       chain.parameters.push_back({argument.call - first, argument.parameter});
       return unsigned(chain.parameters.size() - 1);
@@ -187,7 +211,9 @@ private:
     std::vector<std::pair<Argument, unsigned>> loads;
     const auto load = [&](Argument argument) {
       for (const auto &[earlier, parameter] : loads)
-        if (areSameElements(earlier, argument) && typeOf(earlier) == typeOf(argument))
+        if (areSameElements(earlier, argument) && typeOf(earlier) == typeOf(argument) &&
+            useOf(parameterOf(earlier)) != fusion::Use::Gathered &&
+            isStreamed(parameterOf(argument)))
           return parameter;
       return loads.emplace_back(argument, addParameter(argument)).second;
     };
@@ -197,7 +223,8 @@ private:
       for (unsigned index = 0; index < operands.size(); ++index) {
         const Argument argument{call, index};
         const Parameter &parameter = parameterOf(argument);
-        if (!isStreamed(parameter))
+        operands[index].reach = overlap ? reachOf(argument) : std::nullopt;
+        if (!isStreamed(parameter) && !operands[index].reach)
           operands[index].given = addParameter(argument);
         else if (const auto producer = producerOf(argument, first); producer && isRead(parameter))
           operands[index].producer = {producer->call - first, producer->parameter};
@@ -210,8 +237,9 @@ private:
     return chain;
   }
 
-  unsigned streamsOf(unsigned first, unsigned end) const {
-    return std::ranges::count_if(link(first, end, end).parameters, [&](Argument argument) {
+  unsigned streamsOf(unsigned first, unsigned end,
+                     std::optional<Overlap> overlap = std::nullopt) const {
+    return std::ranges::count_if(link(first, end, end, overlap).parameters, [&](Argument argument) {
       return kernelOf(first + argument.call).parameters[argument.parameter].role != Role::Constant;
     });
   }
@@ -276,6 +304,58 @@ private:
             std::move(obstacle)};
   }
 
+  /// Nothing if the calls cannot run over overlapping tiles, nor any more of them.
+  std::optional<Overlap> overlapOf(unsigned first, unsigned end, const DeviceInfo &device) const {
+    Overlap overlap{.rank = sequence.calls[first].rank};
+    std::map<const Type *, unsigned> tiles;
+    for (unsigned call = first; call < end; ++call) {
+      if (!sequence.calls[call].mayOverlap || isReduction(call) || isHinted(call) ||
+          kernelOf(call).cost > Overlap::dearestKernel || kernelOf(call).privateSize != 0 ||
+          (call > first && !obstacleToJoining(first, call, /*overlaps=*/true).empty()))
+        return std::nullopt;
+      unsigned furthest = 0;
+      std::map<const Type *, unsigned> own;
+      for (const Argument argument : arguments[call]) {
+        const std::optional<unsigned> reach = reachOf(argument);
+        if (reach || isStreamed(parameterOf(argument)))
+          overlap.widest = std::max(overlap.widest, typeOf(argument)->size);
+        if (reach)
+          tiles[typeOf(argument)] = std::max(tiles[typeOf(argument)], ++own[typeOf(argument)]);
+        furthest = std::max(furthest, reach.value_or(0));
+      }
+      overlap.halo += furthest;
+    }
+    std::size_t bytes = 0;
+    for (const auto &[type, number] : tiles)
+      bytes += number * std::max(std::bit_ceil(type->size), 4U) * overlap.cellsInTile();
+    const bool fits = end - first <= fusion::mostCalls && bytes <= device.sharedMemory;
+    return fits && overlap.isWorthwhile() ? std::optional(overlap) : std::nullopt;
+  }
+
+  /// Joins a partition with as many of the next as saves enough of their loads and stores.
+  void mergeThroughGathers(std::vector<Partition> &partitions, std::size_t index,
+                           const DeviceInfo &device) const {
+    const unsigned first = partitions[index].first;
+    unsigned apart = streamsOf(first, partitions[index].end);
+    std::optional<std::pair<std::size_t, Overlap>> best;
+    for (std::size_t last = index + 1; last < partitions.size(); ++last) {
+      const Partition &next = partitions[last];
+      const std::optional<Overlap> overlap = overlapOf(first, next.end, device);
+      if (!overlap)
+        break;
+      apart += streamsOf(next.first, next.end);
+      const unsigned together = streamsOf(first, next.end, overlap);
+      if (together <= mostOverlappedStreams && together * costOfOverlap <= apart)
+        best = {last, *overlap};
+    }
+    if (!best)
+      return;
+    Partition &merged = partitions[best->first];
+    merged.first = first;
+    merged.chain = link(first, merged.end, merged.end, best->second);
+    partitions.erase(partitions.begin() + index, partitions.begin() + best->first);
+  }
+
   const Sequence &sequence;
   const unsigned count;
   std::vector<std::vector<Argument>> arguments; ///< Of each call, those that are streams.
@@ -285,6 +365,8 @@ private:
 
 } // namespace
 
-std::vector<Partition> partition(const Sequence &sequence) { return Partitioner(sequence).run(); }
+std::vector<Partition> partition(const Sequence &sequence, const DeviceInfo &device) {
+  return Partitioner(sequence).run(device);
+}
 
 } // namespace brook::rt

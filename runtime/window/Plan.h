@@ -20,6 +20,6 @@ struct Partition {
 };
 
 /// The partitions cover the sequence, in order.
-std::vector<Partition> partition(const Sequence &sequence);
+std::vector<Partition> partition(const Sequence &sequence, const DeviceInfo &device);
 
 } // namespace brook::rt

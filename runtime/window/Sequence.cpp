@@ -1,5 +1,7 @@
 #include "window/Sequence.h"
 
+#include "Schedule/Overlap.h"
+
 #include <string_view>
 
 namespace brook::rt {
@@ -18,6 +20,18 @@ std::size_t findOrAdd(std::vector<Item> &items, Item item, Test matches) {
   if (index == items.size())
     items.push_back(item);
   return index;
+}
+
+bool mayOverlap(const HeldCall &held) {
+  using brookc::schedule::Overlap;
+  const Shape &shape = held.checked.geometry.shape;
+  const Call call = held.call();
+  return shape.rank <= 2 && std::ranges::max(shape.extent) <= Overlap::longestSide &&
+         std::ranges::all_of(call.parameters(), [&](const abi::Parameter &parameter) {
+           const Handle *handle = call.handle(parameter);
+           return !handle || (elementCount(handle->storage().shape.extent) <= INT32_MAX &&
+                              (!isStreamedIn(parameter) || handle->shape() == shape));
+         });
 }
 
 } // namespace
@@ -55,8 +69,9 @@ const Sequence &SequenceReader::read(std::span<const HeldCall> calls,
     const Shape &shape = held.checked.geometry.shape;
     sequence.calls.push_back(
         {held.kernel, held.checked.signature, std::uint32_t(sequence.uses.size()),
-         std::uint8_t(findOrAdd(shapes, &shape, [&](const Shape *one) { return *one == shape; })),
-         held.hint, held.isEvaluated, sequence.endsInResult && deferrals.at(held.site) > 0});
+         std::uint32_t(findOrAdd(shapes, &shape, [&](const Shape *one) { return *one == shape; })),
+         shape.rank, mayOverlap(held), held.hint, held.isEvaluated,
+         sequence.endsInResult && deferrals.at(held.site) > 0});
     const abi::Parameter *parameter = held.kernel->parameters;
     for (const HeldCall::Operand &operand : held.operands) {
       if (parameter->role == abi::Role::Iterator || !operand.handle) {

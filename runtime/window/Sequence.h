@@ -12,7 +12,9 @@ struct Sequence {
     const abi::KernelInfo *kernel;
     const Signature *signature; ///< Differs if another library has been loaded in its place.
     std::uint32_t firstUse;
-    std::uint8_t shape; ///< Equal shapes have equal numbers.
+    std::uint32_t shape; ///< Equal shapes have equal numbers.
+    std::uint32_t rank;
+    bool mayOverlap; ///< Its streams allow a schedule::Overlap.
     Hint hint;
     bool isEvaluated;
     bool mayDefer; ///< Its results have tended to die unseen, once they were reduced.

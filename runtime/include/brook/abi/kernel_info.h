@@ -68,6 +68,7 @@ struct Parameter {
   unsigned rank;       ///< Subscripts of a Gather or Scatter.
   unsigned extents[4]; ///< The declared sizes of a Gather, x first, or zeros.
   unsigned pushLimit;  ///< The n of vout[n]. Zero is no limit.
+  int reach; ///< How far from the position a Gather can be subscripted, or -1 if it may be far.
 };
 
 enum class SiteKind : unsigned char {
