@@ -58,7 +58,8 @@ void Batch::add(const Program &program, CUfunction function, const Dispatch &dis
   launch.groups = dispatch.groups;
   launch.groupSize = dispatch.groupSize;
   launch.buffers.assign(dispatch.buffers.begin(), dispatch.buffers.end());
-  launch.arguments.assign(dispatch.arguments.begin(), dispatch.arguments.end());
+  const auto *bytes = reinterpret_cast<const unsigned char *>(dispatch.arguments.data());
+  launch.arguments.assign(bytes, bytes + dispatch.arguments.size());
   ++count;
 }
 

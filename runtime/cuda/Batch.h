@@ -44,9 +44,11 @@ private:
     CUfunction function = nullptr;
     std::array<std::size_t, 3> groups{}, groupSize{};
     std::vector<Memory> buffers;
-    std::vector<std::byte> arguments;
+    std::vector<unsigned char> arguments; ///< Not std::byte, which compares a byte at a time.
 
-    Dispatch dispatch() const { return {groups, groupSize, buffers, arguments}; }
+    Dispatch dispatch() const {
+      return {groups, groupSize, buffers, std::as_bytes(std::span(arguments))};
+    }
     bool operator==(const Launch &) const = default;
   };
 

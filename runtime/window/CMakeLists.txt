@@ -1,2 +1,2 @@
-target_sources(brookObjects PRIVATE Executor.cpp FusedKernel.cpp HeldCall.cpp Plan.cpp Sequence.cpp
-                                    Thread.cpp Window.cpp)
+target_sources(brookObjects PRIVATE Dependences.cpp Executor.cpp FusedKernel.cpp HeldCall.cpp
+                                    Plan.cpp Sequence.cpp Thread.cpp Window.cpp)

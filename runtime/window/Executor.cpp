@@ -72,13 +72,30 @@ void Executor::runAlone(HeldCall &call) {
   retire(call);
 }
 
-void Executor::runFused(const Launch &launch, std::span<HeldCall> calls) {
+/// Runs the launch with a new stream for its `scratch`, which the reduction then takes as its
+/// input.
+static const char *runForReduction(FusedKernel &fused, const Partition &launch,
+                                   std::span<HeldCall> calls, HeldCall &reduction) {
+  const auto [call, parameter] = launch.chain.parameters[*launch.scratch];
+  const CheckedCall &producer = calls[call].checked;
+  stream scratch = Handle::create(std::make_shared<Storage>(
+      *producer.signature->types[parameter], producer.geometry.shape, producer.placement));
+  const char *obstacle = fused.run(calls, FusedKernel::Substitute{*launch.scratch, &scratch});
+  const Call next = reduction.call();
+  if (!obstacle)
+    reduction.operands[next.indexOf(*next.find(abi::Role::Input))].handle.swap(scratch);
+  return obstacle;
+}
+
+void Executor::runFused(const Launch &launch, std::span<HeldCall> window) {
+  const std::span calls = window.subspan(launch.first, launch.end - launch.first);
   FusedKernel &fused = *launch.fused;
   const bool wasDefined = fused.isDefined();
   const char *obstacle = fused.prepare(calls, definedKernels < mostFusedKernels);
   definedKernels += fused.isDefined() != wasDefined;
   if (!obstacle)
-    obstacle = fused.run(calls);
+    obstacle = launch.scratch ? runForReduction(fused, launch, calls, window[launch.end])
+                              : fused.run(calls);
   if (obstacle) {
     for (HeldCall &call : calls) {
       runAlone(call);
@@ -90,7 +107,7 @@ void Executor::runFused(const Launch &launch, std::span<HeldCall> calls) {
   if (isProfiling())
     profile(calls);
   for (std::size_t index = 0; index < calls.size(); ++index) {
-    if (launch.first + index >= launch.deferred && index + 1 < calls.size())
+    if (launch.first + index >= launch.deferred && !reducesToHost(calls[index].call()))
       calls[index].isEvaluated = true;
     else
       retire(calls[index], calls.subspan(index + 1));
@@ -113,7 +130,7 @@ void Executor::run(std::span<HeldCall> calls, std::size_t count) {
       continue;
     }
     if (launch.fused)
-      runFused(launch, members);
+      runFused(launch, calls);
     else
       runAlone(members.front());
     if (!launch.obstacle.empty())

@@ -26,7 +26,7 @@ private:
   using Plan = std::vector<Launch>;
 
   const Plan &planFor(const Sequence &sequence);
-  void runFused(const Launch &launch, std::span<HeldCall> calls);
+  void runFused(const Launch &launch, std::span<HeldCall> window);
   void runAlone(HeldCall &call);
 
   Device &device;

@@ -173,10 +173,13 @@ void FusedKernel::launch(BoundCall call, const View &target) {
     launchMap(onCpu ? onCpu->bind(call) : call);
 }
 
-const char *FusedKernel::run(std::span<const HeldCall> calls) {
+const char *FusedKernel::run(std::span<const HeldCall> calls,
+                             std::optional<Substitute> substitute) {
   arguments.clear();
   for (const auto [call, index] : chain.parameters)
     arguments.push_back(calls[call].arguments[index]);
+  if (substitute)
+    arguments[substitute->parameter].address = substitute->given;
   const CheckedCall &last = calls.back().checked;
   hasLaunched = false;
   try {

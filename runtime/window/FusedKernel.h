@@ -16,8 +16,13 @@ public:
   /// Charges it with the calls, and builds it when that will pay. Says why they must still run one
   /// by one, or else gives null.
   const char *prepare(std::span<const HeldCall> calls, bool mayBuild);
-  /// The same for a launch, after `prepare`. If there is a reason, no stream has changed.
-  const char *run(std::span<const HeldCall> calls);
+  /// A stream that a parameter is bound to, in place of its call's.
+  struct Substitute {
+    unsigned parameter;
+    const stream *given;
+  };
+  /// Launches it, after `prepare`, or says why not. No stream has changed then.
+  const char *run(std::span<const HeldCall> calls, std::optional<Substitute> substitute = {});
 
   /// If so, it must last as long as the process.
   bool isDefined() const { return state != State::Wanted; }
