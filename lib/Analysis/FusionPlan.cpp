@@ -103,7 +103,8 @@ private:
     const ir::Type &type = earlier.parameter->type;
     const char *obstacle =
         fusion::obstacleIn({earlier.kind(), later.kind(), earlier.operand->isSameAs(*later.operand),
-                            type == later.parameter->type, transforms::roundsWhenStored(type)});
+                            type == later.parameter->type, transforms::roundsWhenStored(type),
+                            later.operand->isWhole()});
     return obstacle ? quoted(later.operand->text) + " " + obstacle : "";
   }
 

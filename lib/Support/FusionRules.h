@@ -20,13 +20,19 @@ struct Dependence {
   bool areSameElements;
   bool haveOneType;
   bool roundsWhenStored;
+  bool laterIsWhole; ///< It is given all of the stream, and not a view.
 };
 
-/// Completes "the stream ...", or is null if one launch can stand for both calls. The later may
-/// always overwrite what the earlier reads, since a launch sees its inputs as they were before it.
+/// Completes "the stream ...", or is null if one launch can stand for both calls.
 constexpr const char *obstacleIn(const Dependence &dependence) {
-  if (dependence.earlier != Use::Written)
-    return nullptr;
+  if (dependence.earlier != Use::Written) {
+    // A launch sees its inputs as they were before it. That is free for the same elements, or if
+    // the whole stream moves to new memory, and otherwise takes a copy.
+    const bool writes = dependence.later == Use::Written || dependence.later == Use::Reduced;
+    const bool isFree = dependence.laterIsWhole ||
+                        (dependence.earlier == Use::Streamed && dependence.areSameElements);
+    return writes && !isFree ? "is overwritten while other elements of it are read" : nullptr;
+  }
   if (dependence.later == Use::Gathered)
     return "is gathered, so all of it must exist first";
   if (dependence.later == Use::Reduced)

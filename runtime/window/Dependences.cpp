@@ -118,7 +118,7 @@ std::string Dependences::obstacleBetween(Argument earlier, Argument later, bool 
       {useOf(parameterOf(earlier)),
        overlaps && reachOf(later) ? fusion::Use::GatheredNearby : useOf(parameter),
        areSameElements(earlier, later), typeOf(earlier) == typeOf(later),
-       roundsWhenStored(*typeOf(earlier))});
+       roundsWhenStored(*typeOf(earlier)), use(later).isWhole});
   // A program that repeats a call to time it must not find that only the last one ran.
   if (!obstacle && isWritten(parameterOf(earlier)) && !isRead(parameter) && !isHinted(later.call) &&
       !isReadBy(earlier.call, later.call))

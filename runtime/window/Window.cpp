@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <pthread.h>
 #include <system_error>
 
 namespace brook::rt {
@@ -29,11 +30,13 @@ public:
   explicit Lock(Window &window) : window(window), isCpu(window.device.info().api == Api::Cpu) {
     isInWindow = true;
     isCpu ? window.cpuMutex.lock() : window.driverMutex.lock();
+    window.isLocked.store(true, std::memory_order_relaxed);
   }
   Lock(const Lock &) = delete;
   Lock &operator=(const Lock &) = delete;
   ~Lock() {
     window.published.store(window.count, std::memory_order_release);
+    window.isLocked.store(false, std::memory_order_relaxed);
     isCpu ? window.cpuMutex.unlock() : window.driverMutex.unlock();
     isInWindow = false;
   }
@@ -49,12 +52,32 @@ Window &Window::of(Device &device) {
   static constinit ForkSafeMutex mutex;
   const std::lock_guard lock(mutex);
   if (!device.deferredWork) {
+    if (!newest)
+      pthread_atfork(nullptr, nullptr, abandonAfterFork);
     auto *added = new Window(device);
     added->next = newest;
     newest = added;
     device.deferredWork = added;
   }
   return of(device);
+}
+
+/// A fork gives up waiting for a very long launch. The child has lost the thread that was running
+/// it, so those calls never finish, and the window stays locked.
+void Window::abandonAfterFork() {
+  for (Window *window = newest; window && !isInWindow; window = window->next) {
+    if (!window->isLocked || window->device.info().api != Api::Cpu)
+      continue;
+    window->device.deferredWork = nullptr;
+    window->published = 0;
+    window->isLocked = false;
+    for (const HeldCall &held : window->held())
+      if (held.kernel)
+        failOutputs(held.call(),
+                    report(held.call().subject(),
+                           Error(BR_ERROR_KERNEL,
+                                 "another thread was running it when the process forked")));
+  }
 }
 
 template <class Action> void Window::forEachInUse(Action action) {

@@ -58,12 +58,14 @@ private:
   void markDiscarded(const Handle &handle);
   void runHeld(std::size_t first = capacity);
   void watch();
+  static void abandonAfterFork();
 
   Device &device;
   Window *next = nullptr;
   std::atomic<unsigned> published = 0; ///< `count`, once the calls that have left have run.
   std::atomic<unsigned> contention = 0;
   std::atomic<bool> isClosed = false;
+  std::atomic<bool> isLocked = false;
 
   /// A fork waits for the first, and a driver may fork while a launch waits for the driver. But no
   /// child can use a driver's device, so that has the second.

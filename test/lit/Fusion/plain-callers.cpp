@@ -61,7 +61,8 @@ static void dot(bool looks) {
 // APART-DAG:   1 'mirror' and 'fill': they run over different shapes
 // APART-DAG:   2 'fill' and 'fill': output 'r' of 'fill' holds a result that nothing has read
 // APART-DAG:   1 'fill' and 'scale': the host used a stream or waited between them
-// APART:     launches: 6{{$}}
+// APART-DAG:   1 'mirror' and 'fill': output 'r' of 'fill' is overwritten while other elements of it are read
+// APART:     launches: 8{{$}}
 static void apart() {
   const Vector a(n, 1), b(n), shorter(8);
   mirror(a.s, n - 1, b.s);
@@ -69,6 +70,8 @@ static void apart() {
     fill(round, shorter.s);
   b.at(0);
   scale(2, a.s, b.s);
+  mirror(a.s, 7, shorter.s);
+  fill(0, a.s.domain(0, 8));
 }
 
 // By default, a loop is fused once it has been seen to repeat.
