@@ -13,7 +13,7 @@ from pathlib import Path
 
 import versions
 from results import FirstUse, Results, Row, Suite, milliseconds
-from targets import MOST_STREAMS_AT_PEAK, SECTIONS, Section
+from targets import FIRST_USE_TARGETS, MOST_STREAMS_AT_PEAK, SECTIONS, Section
 
 SIDED = {section.suite for section in SECTIONS}
 """The suites whose sizes follow --side."""
@@ -69,9 +69,10 @@ def first_use_table(rows: list[FirstUse]) -> list[str]:
     lines += ["| Workload | ms | Peer | ms | Ratio | Extra ms |", "|---|--:|---|--:|--:|--:|"]
     for row in rows:
         ours, peer = row["seconds"], row["peer_seconds"]
+        is_short = peer / ours < FIRST_USE_TARGETS.get(row["workload"], 0)
         lines.append(
             f"| {row['workload']} | {milliseconds(ours)} | {row['peer']} | {milliseconds(peer)} "
-            f"| {peer / ours:.3f} | {milliseconds(ours - peer)} |"
+            f"| {peer / ours:.3f}{' **short**' if is_short else ''} | {milliseconds(ours - peer)} |"
         )
     return lines
 

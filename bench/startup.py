@@ -53,24 +53,35 @@ def time_process(program: Path, device: Environment, cache: str) -> tuple[float,
 
 
 def five_kernels(out: Path, device: Environment) -> list[FirstUse]:
+    runs = [
+        ("first-result", device),
+        ("first-result", device),
+        ("first-result", {**device, "BRT_OPTIMIZE": "off"}),
+        ("first-result-port", device),
+    ]
     rounds = []
     for _ in range(PROCESSES):
         with tempfile.TemporaryDirectory() as cache:
-            programs = ("first-result", "first-result", "first-result-port")
             times, counts = zip(
-                *(time_process(out / p, device, cache) for p in programs), strict=True
+                *(time_process(out / name, settings, cache) for name, settings in runs), strict=True
             )
         # A pixel within a rounding of the threshold may fall on either side of it.
         if min(counts) == 0 or max(counts) - min(counts) > 1:
-            sys.exit(f"run.py: with a cold cache, a warm one and the port, the counts are {counts}")
+            sys.exit(f"run.py: cold, warm, unoptimised and in the port, the counts are {counts}")
         rounds.append(times)
-    cold, warm, port = map(statistics.median, zip(*rounds, strict=True))
+    cold, warm, off, port = map(statistics.median, zip(*rounds, strict=True))
     return [
         FirstUse(
             workload="five kernels, cold cache", seconds=cold, peer="warm cache", peer_seconds=warm
         ),
         FirstUse(
             workload="five kernels, warm cache", seconds=warm, peer="CUDA port", peer_seconds=port
+        ),
+        FirstUse(
+            workload="five kernels, each once",
+            seconds=warm,
+            peer="BRT_OPTIMIZE=off",
+            peer_seconds=off,
         ),
     ]
 

@@ -129,6 +129,7 @@ SECTIONS = [
 ]
 
 MOST_STREAMS_AT_PEAK = 3
+FIRST_USE_TARGETS = {"five kernels, each once": 1 / 1.05}
 
 PORT_TARGET = 0.95
 """For the programs and the sweep on the GPU, against the line-by-line port."""
@@ -145,13 +146,17 @@ LOOP_TARGETS = {
 """The same for the programs that are loops over gathers."""
 OPENCL_TARGET = 0.85
 """For those on the same GPU through OpenCL, against Brook on CUDA."""
-BOUND_BY_LAUNCHES = {
-    "program cg 256",
-    "program chain 65536",
-    "program hotspot 512",
-    "program tiny 256",
+FUSION_TARGETS = {
+    "program cg 256": 1.3,
+    "program cg 4096": 1.7,
+    "program chain 65536": 4,
+    "program chain 33554432": 9,
+    "program edges 8192": 3.5,
+    "program hotspot 512": 2.2,
+    "program hotspot 8192": 2.5,
+    "program tiny 256": 2.5,
 }
-"""Programs whose time is the host's, and which have no target."""
+"""Against the port, for the programs whose calls are fused or replayed as a graph."""
 CPU_TARGETS = {
     "collatz": 3,
     "waves": 5,

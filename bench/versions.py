@@ -7,8 +7,8 @@ from itertools import groupby
 
 from results import Suite, milliseconds
 from targets import (
-    BOUND_BY_LAUNCHES,
     CPU_TARGETS,
+    FUSION_TARGETS,
     ISPC_TARGET,
     LEAST_SWEPT_SECONDS,
     LOOP_TARGETS,
@@ -37,7 +37,7 @@ class Case:
         """Of a program, against its port."""
         if self.family == "cpu-program":
             return CPU_TARGETS[self.computation]
-        return 0 if self.name in BOUND_BY_LAUNCHES else LOOP_TARGETS.get(self.name, PORT_TARGET)
+        return (LOOP_TARGETS | FUSION_TARGETS).get(self.name, PORT_TARGET)
 
 
 def cases_of(suite: Suite) -> list[Case]:
