@@ -12,7 +12,13 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-TIERS = {"off": "off", "eager": "eager", "default": ""}
+TIERS = {
+    "off": {"BRT_OPTIMIZE": "off", "BRT_PROFILE": "1"},
+    "eager": {"BRT_OPTIMIZE": "eager", "BRT_PROFILE": "1"},
+    "default": {"BRT_OPTIMIZE": "", "BRT_PROFILE": "1"},
+    # A profile times each launch, and so prevents graphs.
+    "unprofiled": {"BRT_OPTIMIZE": "", "BRT_PROFILE": ""},
+}
 
 
 @dataclass(frozen=True)
@@ -21,23 +27,24 @@ class Outcome:
     """Of each caller."""
     messages: set[str]
     """The kinds that the runtime printed. Threads decide which message of a kind comes first."""
-    launches: int
+    launches: int | None
 
 
 def run(program: Path, seeds: range, tier: str) -> Outcome:
     result = subprocess.run(
         [program, str(seeds.start), str(len(seeds))],
-        env={**os.environ, "BRT_OPTIMIZE": TIERS[tier], "BRT_PROFILE": "1"},
+        env={**os.environ, **TIERS[tier]},
         capture_output=True,
         text=True,
         check=False,
     )
     if result.returncode != 0:
         sys.exit(f"{result.stderr}under {tier}, {program} ended with status {result.returncode}")
+    launches = re.search(r"^launches: (\d+)", result.stderr, re.M)
     return Outcome(
         re.split(r"^caller \d+\n", result.stdout, flags=re.M)[1:],
         set(re.findall(r"^brook: .*?(?:error|warning): [^:\n]*", result.stderr, re.M)),
-        int(re.findall(r"^launches: (\d+)", result.stderr, re.M)[0]),
+        int(launches[1]) if launches else None,
     )
 
 
@@ -56,10 +63,11 @@ def main() -> int:
         pairs = zip(seeds, off.observations, outcome.observations, strict=True)
         found += [f"caller {seed} differs under {tier}" for seed, a, b in pairs if a != b]
         found += [f"only under off or {tier}: {m}" for m in sorted(off.messages ^ outcome.messages)]
-    if outcomes["eager"].launches >= off.launches:
+    launches = {tier: each.launches for tier, each in outcomes.items() if each.launches}
+    if launches["eager"] >= launches["off"]:
         found.append("nothing was fused")
     print(*found, f"{len(seeds)} callers, {len(found)} differences", sep="\n")
-    print("launches:", ", ".join(f"{each.launches} {tier}" for tier, each in outcomes.items()))
+    print("launches:", ", ".join(f"{count} {tier}" for tier, count in launches.items()))
     return 1 if found else 0
 
 

@@ -62,7 +62,7 @@ Caller::Value Caller::expression(unsigned depth) {
   if (depth == 0)
     return [field = anyField()] { return *field; };
   const Value left = expression(depth - 1), right = expression(below(depth));
-  return [=, this, operation = below(13)] {
+  return [=, this, operation = below(17), other = anyField()] {
     const Field a = left(), r = temporary();
     switch (operation) {
     case 0:
@@ -95,6 +95,26 @@ Caller::Value Caller::expression(unsigned depth) {
     case 8:
     case 9:
       product(a, right(), r);
+      break;
+    case 10: {
+      const Field known = temporary(), bent = temporary();
+      literal(known);
+      bend(known, bent);
+      mix(1, a, bent, r);
+      break;
+    }
+    case 11: {
+      const auto wide = blank<float3>(), smeared = blank<float3>();
+      widen(a, wide);
+      smear(wide, smeared);
+      narrow(smeared, r);
+      break;
+    }
+    case 12:
+      multiply(*other, fields[0], std::min({height, width, 24}), a, r);
+      break;
+    case 13:
+      decay(a, r);
       break;
     default:
       mix(changing(), a, right(), r);
@@ -148,6 +168,11 @@ Caller::Action Caller::statement() {
        })},
       {1, just([=] { reduce(last, value()); })},
       {2, just([=, this] { largest(value(), small); })},
+      {2, just([=, this, isRows = below(2) == 0] {
+         const Field totals(isRows ? shape(height, 1) : shape(1, width));
+         sum(value(), totals);
+         mix(0.5F, totals, *a, *r);
+       })},
       {3, [this] { return hintedStatement(); }},
   });
 }
@@ -192,6 +217,16 @@ Caller::Action Caller::interruption() {
       {1, just([this] { mix.domainSize(uint4(3, 1, 1, 1)); })},
       {1, just([=, this] { isAlone ? announce(*a, *r) : wave(*a, *r); })},
       {1, just([=] { brook::native(*a); })},
+      {1, just([=, this] {
+         std::vector<float> host(height * width, changing());
+         const Field borrowing = blank();
+         borrowing.read(host.data(), "async");
+         accumulate(borrowing, *r);
+       })},
+      {1, just([=] {
+         while (!a->isSync())
+           std::this_thread::yield();
+       })},
       {1, just([] { std::this_thread::sleep_for(std::chrono::milliseconds(3)); })},
       {2, just([=] { std::thread([=] { accumulate(*a, *r); }).join(); })},
       {1, just([=, this] { std::thread([=, this] { observe(*a); }).join(); })},
