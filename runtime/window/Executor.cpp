@@ -1,6 +1,7 @@
 #include "window/Executor.h"
 
 #include "core/Profile.h"
+#include "core/Tier.h"
 
 #include <algorithm>
 
@@ -9,6 +10,10 @@ namespace {
 
 /// These bound what a program that keeps making new sequences can cost.
 constexpr std::size_t mostPlans = 512, mostFusedKernels = 1024;
+/// Seconds that a plan takes to make, for each pair of its calls.
+constexpr double planningOfPair = 0.25e-6;
+/// Planning may take so many seconds, and after that such a share of the calls' own time.
+constexpr double planningAllowance = 50e-3, planningShare = 0.05;
 /// Fewer calls start sooner one by one.
 constexpr std::size_t fewestInBatch = 6;
 
@@ -45,9 +50,13 @@ void profile(std::span<const HeldCall> calls) {
 
 } // namespace
 
-const Executor::Plan &Executor::planFor(const Sequence &sequence) {
+const Executor::Plan *Executor::planFor(const Sequence &sequence) {
   if (const auto known = plans.find(sequence); known != plans.end())
-    return known->second;
+    return &known->second;
+  if (planningDebt > planningAllowance && tier() != Tier::Eager)
+    return nullptr;
+  const auto length = static_cast<double>(sequence.calls.size());
+  planningDebt += length * length * planningOfPair;
   if (plans.size() == mostPlans) {
     plans.clear();
     std::erase_if(kernels, [](const auto &entry) { return !entry.second.isDefined(); });
@@ -64,12 +73,19 @@ const Executor::Plan &Executor::planFor(const Sequence &sequence) {
     launch.fused = &kernels.try_emplace({std::move(signatures), launch.chain}, device, launch.chain)
                         .first->second;
   }
-  return plans.emplace(sequence, std::move(plan)).first->second;
+  return &plans.emplace(sequence, std::move(plan)).first->second;
 }
 
-void Executor::runAlone(HeldCall &call) {
-  rt::run(call.call(), call.checked);
+static void runAlone(HeldCall &call) {
+  run(call.call(), call.checked);
   retire(call);
+}
+
+static void runOneByOne(std::span<HeldCall> calls, const char *reason) {
+  for (HeldCall &call : calls) {
+    runAlone(call);
+    profileBoundary(reason);
+  }
 }
 
 /// Runs the launch with a new stream for its `scratch`, which the reduction then takes as its
@@ -96,13 +112,8 @@ void Executor::runFused(const Launch &launch, std::span<HeldCall> window) {
   if (!obstacle)
     obstacle = launch.scratch ? runForReduction(fused, launch, calls, window[launch.end])
                               : fused.run(calls);
-  if (obstacle) {
-    for (HeldCall &call : calls) {
-      runAlone(call);
-      profileBoundary(obstacle);
-    }
-    return;
-  }
+  if (obstacle)
+    return runOneByOne(calls, obstacle);
 
   if (isProfiling())
     profile(calls);
@@ -118,7 +129,13 @@ void Executor::run(std::span<HeldCall> calls, std::size_t count) {
   std::optional<BatchScope> batch;
   if (device.info().batchesLaunches && calls.size() >= fewestInBatch)
     batch.emplace(device.backend());
-  for (const Launch &launch : planFor(reader.read(calls, deferrals))) {
+  const std::span due = calls.first(std::min(count, calls.size()));
+  for (const HeldCall &call : due)
+    planningDebt = std::max(planningDebt - call.seconds * planningShare, 0.0);
+  const Plan *plan = planFor(reader.read(calls, deferrals));
+  if (!plan)
+    return runOneByOne(due, "the program's calls kept coming in new orders");
+  for (const Launch &launch : *plan) {
     if (launch.first >= count)
       break;
     const std::span members = calls.subspan(launch.first, launch.end - launch.first);

@@ -25,9 +25,9 @@ private:
   };
   using Plan = std::vector<Launch>;
 
-  const Plan &planFor(const Sequence &sequence);
+  /// Null if the sequence is new, and planning has used up its budget.
+  const Plan *planFor(const Sequence &sequence);
   void runFused(const Launch &launch, std::span<HeldCall> window);
-  void runAlone(HeldCall &call);
 
   Device &device;
   SequenceReader reader;
@@ -36,6 +36,7 @@ private:
   std::unordered_map<Sequence, Plan, Sequence::Hash> plans;
   std::map<std::pair<std::vector<const Signature *>, Chain>, FusedKernel> kernels;
   std::size_t definedKernels = 0;
+  double planningDebt = 0; ///< Estimated seconds, less the share that the calls have earned.
 };
 
 } // namespace brook::rt

@@ -41,10 +41,13 @@ public:
   /// Gives the site of a call, which is known by its kernel, its size and the call before it.
   std::size_t arrive(const void *kernel, std::size_t elements) {
     comeBack();
+    ++burst;
     const std::size_t call = std::hash<const void *>()(kernel) * 31 + elements;
-    return site = std::exchange(previous, call) * 0x9e3779b97f4a7c15 + call;
+    return site = combine(std::exchange(previous, call), call);
   }
-  bool willBeBack() const { return returns.at(site) > 0; }
+  bool willBeBack() const {
+    return returns.at(site) > 0 && loopExits.at(combine(site, burst)) == 0;
+  }
 
   /// Ends a call. If `mayDelay`, nothing is lost however long the thread stays away.
   void leave(bool mayDelay) {
@@ -54,17 +57,36 @@ public:
       left = Clock::now();
   }
 
-  void comeBack() {
-    if (const Clock::time_point since = std::exchange(left, {}); since != Clock::time_point())
-      returns.add(site, Clock::now() - since < soon ? 1 : -1);
+  /// The thread uses a stream, or waits.
+  void endBurst() {
+    comeBack();
+    burst = 0;
   }
 
 private:
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::microseconds soon{50};
 
+  static std::size_t combine(std::size_t a, std::size_t b) { return a * 0x9e3779b97f4a7c15 + b; }
+
+  void comeBack() {
+    const Clock::time_point since = std::exchange(left, {});
+    if (since == Clock::time_point())
+      return;
+    const bool isSoon = Clock::now() - since < soon;
+    const std::size_t round = combine(site, burst);
+    returns.add(site, isSoon ? 1 : -1);
+    if (!isSoon || loopExits.at(round) > 0)
+      loopExits.add(round, isSoon ? -1 : 1);
+    if (!isSoon)
+      burst = 0;
+  }
+
   SiteCounters returns{0, 3};
+  /// A loop predictor. The rounds of a loop share their sites, so the last is known by its count.
+  SiteCounters loopExits{0, 2};
   std::size_t previous = 0, site = 0;
+  std::size_t burst = 0; ///< Calls since the thread last stayed away, used a stream or waited.
   Clock::time_point left;
 };
 

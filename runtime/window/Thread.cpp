@@ -24,6 +24,8 @@ constexpr double longLaunch = 50e-6;
 constexpr double shortLaunch = 20e-6;
 /// Calls on the CPU that move fewer bytes work in the cache already.
 constexpr std::int64_t leastCpuBytes = 256 << 10;
+/// A call that waits keeps a copy of its host arrays.
+constexpr std::size_t mostCopiedBytes = 64 << 10;
 
 constexpr const char *hostCameBetween = "the host used a stream or waited between them";
 
@@ -59,7 +61,7 @@ private:
 };
 
 struct ThreadState {
-  ~ThreadState() { Window::flushAllAtThreadExit(); }
+  ~ThreadState() { Window::flushDriversAtThreadExit(); }
 
   std::map<const abi::KernelInfo *, Restriction> restrictions;
   Expectation expectation;
@@ -74,7 +76,10 @@ const char *obstacleToHolding(const Call &call, const CheckedCall &checked) {
     return call.kernel.obstacleToFusion;
   if (call.restriction)
     return "has an execution domain";
+  std::size_t copiedBytes = 0;
   for (const Parameter &parameter : call.parameters()) {
+    if (call.argument(parameter).kind == abi::Argument::Array)
+      copiedBytes += declaredSize(parameter);
     const Handle *handle = call.handle(parameter);
     if (!handle)
       continue;
@@ -85,7 +90,7 @@ const char *obstacleToHolding(const Call &call, const CheckedCall &checked) {
     if (!linesUp(parameter, handle->shape(), checked.geometry.shape))
       return "has streams of different shapes";
   }
-  return nullptr;
+  return copiedBytes > mostCopiedBytes ? "takes a large host array" : nullptr;
 }
 
 /// The program may change or free its own memory as soon as it has dropped the last handle.
@@ -197,18 +202,18 @@ void submit(const abi::KernelInfo &kernel, const abi::Argument *arguments) {
   run(call);
 }
 
-static void comeBack() {
+static void endBurst() {
   if (ThreadState *state = ThisThread::peek())
-    state->pace.comeBack();
+    state->pace.endBurst();
 }
 
 void flushHeldCalls(const Handle &stream) {
-  comeBack();
+  endBurst();
   Window::flush(stream.storage(), hostCameBetween);
 }
 
 void flushAllHeldCalls() {
-  comeBack();
+  endBurst();
   Window::flushAll(hostCameBetween);
 }
 

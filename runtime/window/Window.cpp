@@ -99,8 +99,12 @@ void Window::flushAll(const char *reason) {
   profileBoundary(reason);
 }
 
-void Window::flushAllAtThreadExit() {
-  forEachInUse([](Window &window) { callAtExit(window.device, [&] { window.flush(); }); });
+/// The CPU's calls stay. They would overlap nothing, and the thread has freed what runs them.
+void Window::flushDriversAtThreadExit() {
+  forEachInUse([](Window &window) {
+    if (window.device.info().api != Api::Cpu)
+      callAtExit(window.device, [&] { window.flush(); });
+  });
 }
 
 void Window::close() {

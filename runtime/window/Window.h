@@ -31,8 +31,8 @@ public:
   /// Flushes the window of the stream's device.
   static void flush(const Storage &storage, const char *reason);
   static void flushAll(const char *reason);
-  /// The same from a thread that is ending.
-  static void flushAllAtThreadExit();
+  /// A thread that is ending may have called exit, whose handlers destroy the drivers' compilers.
+  static void flushDriversAtThreadExit();
   /// Discards the stream's contents once the held calls are done with them, if it is not shared.
   static void discard(const Handle &handle);
 

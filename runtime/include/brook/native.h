@@ -11,7 +11,7 @@ namespace brook {
 
 enum class NativeApi { Cpu, OpenCL, Cuda };
 
-/// Work that is put on `queue` is in order with Brook's own.
+/// Work that is put on `queue` is in order with Brook's own on wrapped and handed-out memory.
 struct NativeDevice {
   NativeApi api;
   void *queue; ///< A cudaStream_t of the primary context, a cl_command_queue, or null on the CPU.
