@@ -55,7 +55,7 @@ public:
   ~Device();
 
   Backend &backend() { return *implementation; }
-  const DeviceInfo &info() const { return implementation->info(); }
+  const DeviceInfo &info() const { return description; }
 
   /// The contents are undefined. Empties the pool before it gives up with OutOfMemory.
   Buffer allocate(std::size_t bytes, Use use = Use::Scratch);
@@ -92,6 +92,7 @@ private:
 
   struct State;
   std::unique_ptr<Backend> implementation;
+  const DeviceInfo &description = implementation->info();
   std::unique_ptr<State> state;
 };
 

@@ -33,8 +33,8 @@ public:
   const Extents &origin() const { return corner; }
   /// From execDomain, or else zero.
   std::int32_t instanceCount() const { return instances; }
-  bool isEmpty() const { return rt::isEmpty(box.extent); }
-  bool isWhole() const { return box.extent == shared->shape.extent; }
+  bool isEmpty() const { return empty; }
+  bool isWhole() const { return whole; }
 
   /// Where the elements are, given the storage's memory.
   View view(Memory memory) const {
@@ -77,6 +77,7 @@ private:
   const Extents corner;
   const Shape box;
   const std::int32_t instances;
+  const bool empty = rt::isEmpty(box.extent), whole = box.extent == shared->shape.extent;
   View layout;
   mutable std::once_flag legacyOnce;
   mutable std::unique_ptr<LegacyState> legacy;

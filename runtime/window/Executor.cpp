@@ -135,8 +135,10 @@ void Executor::run(std::span<HeldCall> calls, std::size_t count) {
   const Plan *plan = planFor(reader.read(calls, deferrals));
   if (!plan)
     return runOneByOne(due, "the program's calls kept coming in new orders");
+  // Where nothing fuses, the later calls have nothing to wait for.
+  const bool fuses = std::ranges::any_of(*plan, &Launch::fused);
   for (const Launch &launch : *plan) {
-    if (launch.first >= count)
+    if (fuses && launch.first >= count)
       break;
     const std::span members = calls.subspan(launch.first, launch.end - launch.first);
     for (const HeldCall &call : members)

@@ -15,8 +15,8 @@ class Executor {
 public:
   explicit Executor(Device &device) : device(device) {}
 
-  /// Runs the launches that start among the first `count` calls, and clears the calls that are then
-  /// done with. Failures are reported, and recorded on the streams.
+  /// Runs at least the launches that start among the first `count` calls, and clears the calls that
+  /// are then done with. Failures are reported, and recorded on the streams.
   void run(std::span<HeldCall> calls, std::size_t count);
 
 private:

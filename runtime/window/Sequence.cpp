@@ -41,7 +41,7 @@ std::size_t Sequence::Hash::operator()(const Sequence &sequence) const {
 }
 
 /// The first view of each stream is number 0.
-Sequence::Use SequenceReader::describe(const Handle &handle, bool isDiscarded) {
+void SequenceReader::identify(const Handle &handle, Sequence::Use &use) {
   Storage &storage = handle.storage();
   std::uint32_t &number = storage.numberInWindow;
   if (number >= streams.size() || &streams[number].first->storage() != &storage) {
@@ -52,9 +52,8 @@ Sequence::Use SequenceReader::describe(const Handle &handle, bool isDiscarded) {
   const auto isSame = [&](const Handle *other) {
     return other == &handle || other->isSameView(handle);
   };
-  const std::uint32_t view =
-      isSame(streams[number].first) ? 0 : 1 + findOrAdd(otherViews, &handle, isSame);
-  return {.stream = number, .view = view, .isWhole = handle.isWhole(), .isDiscarded = isDiscarded};
+  use.stream = number;
+  use.view = isSame(streams[number].first) ? 0 : 1 + findOrAdd(otherViews, &handle, isSame);
 }
 
 const Sequence &SequenceReader::read(std::span<const HeldCall> calls,
@@ -74,11 +73,13 @@ const Sequence &SequenceReader::read(std::span<const HeldCall> calls,
          sequence.endsInResult && deferrals.at(held.site) > 0});
     const abi::Parameter *parameter = held.kernel->parameters;
     for (const HeldCall::Operand &operand : held.operands) {
-      if (parameter->role == abi::Role::Iterator || !operand.handle) {
-        sequence.uses.emplace_back();
-      } else {
+      Sequence::Use &use = sequence.uses.emplace_back();
+      if (parameter->role != abi::Role::Iterator && operand.handle) {
         const Handle &handle = Handle::of(operand.handle);
-        sequence.uses.emplace_back(describe(handle, operand.isDiscarded)).isZero =
+        identify(handle, use);
+        use.isWhole = handle.isWhole();
+        use.isDiscarded = operand.isDiscarded;
+        use.isZero =
             parameter->keepsOldValue && handle.storage().contents() == Storage::Contents::Initial;
       }
       ++parameter;

@@ -61,7 +61,7 @@ private:
     unsigned references; ///< That the calls hold.
   };
 
-  Sequence::Use describe(const Handle &handle, bool isDiscarded);
+  void identify(const Handle &handle, Sequence::Use &use);
 
   Sequence sequence;
   std::vector<Stream> streams;

@@ -125,7 +125,7 @@ void Window::flush() {
   runHeld();
 }
 
-/// Runs the launches that start among the `first` calls. The rest move to the front.
+/// Runs at least the `first` calls. The rest move to the front.
 void Window::runHeld(std::size_t first) {
   if (count == 0)
     return;
