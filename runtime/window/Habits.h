@@ -36,7 +36,7 @@ private:
 
 /// Predicts whether a thread that makes a call will soon be back, with another call or to look at a
 /// stream. If not, it has host work to do, which the device's should overlap.
-class Pace {
+template <class Clock = std::chrono::steady_clock> class Pace {
 public:
   /// Gives the site of a call, which is known by its kernel, its size and the call before it.
   std::size_t arrive(const void *kernel, std::size_t elements) {
@@ -64,14 +64,14 @@ public:
   }
 
 private:
-  using Clock = std::chrono::steady_clock;
+  using Time = typename Clock::time_point;
   static constexpr std::chrono::microseconds soon{50};
 
   static std::size_t combine(std::size_t a, std::size_t b) { return a * 0x9e3779b97f4a7c15 + b; }
 
   void comeBack() {
-    const Clock::time_point since = std::exchange(left, {});
-    if (since == Clock::time_point())
+    const Time since = std::exchange(left, {});
+    if (since == Time())
       return;
     const bool isSoon = Clock::now() - since < soon;
     const std::size_t round = combine(site, burst);
@@ -87,7 +87,7 @@ private:
   SiteCounters loopExits{0, 2};
   std::size_t previous = 0, site = 0;
   std::size_t burst = 0; ///< Calls since the thread last stayed away, used a stream or waited.
-  Clock::time_point left;
+  Time left;
 };
 
 } // namespace brook::rt

@@ -65,7 +65,7 @@ struct ThreadState {
 
   std::map<const abi::KernelInfo *, Restriction> restrictions;
   Expectation expectation;
-  Pace pace;
+  Pace<> pace;
 };
 
 using ThisThread = PerThread<ThreadState>;
@@ -103,7 +103,7 @@ bool usesProgramMemory(const Call &call) {
 
 /// Why the call does not wait for the next. Completes "it ...", or is null if it does.
 const char *reasonToRun(const Call &call, const CheckedCall &checked, const Admission &admission,
-                        const Pace &pace, Window &window) {
+                        const Pace<> &pace, Window &window) {
   if (reducesToHost(call))
     return "gives the host its result";
   if (usesProgramMemory(call))

@@ -6,6 +6,7 @@
 #include "Vector.h"
 
 #include <cstring>
+#include <random>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -107,6 +108,32 @@ static void tight() {
   printf("%d\n", c.at(0));
 }
 
+// RUN: env BRT_RUNTIME=cpu %{run} table %{check}=TABLE
+// TABLE: 12
+// TABLE: 'lookUp' and 'scale': 'lookUp' takes a large host array
+static void table() {
+  static int values[20000] = {0, 0, 6};
+  const Vector a(n, 2);
+  lookUp(values, a.s, a.s);
+  printf("%d\n", (2 * a).at(0));
+}
+
+// Planning stops once it has cost more than calls that never repeat could repay.
+// RUN: env BRT_RUNTIME=cpu BRT_THREADS=2 BRT_PROFILE=1 %t/main aperiodic %{check}=APERIODIC
+// APERIODIC: as on the host
+// APERIODIC: the program's calls kept coming in new orders
+static void aperiodic() {
+  std::minstd_rand random;
+  const Vector vectors[] = {{n, 1}, {n, 2}, {n, 3}};
+  unsigned expected[] = {1, 2, 3};
+  for (int call = 0; call < 10000; call++) {
+    const int from = random() % 3, to = (from + 1 + random() % 2) % 3;
+    add(vectors[from].s, vectors[to].s, vectors[to].s);
+    expected[to] += expected[from];
+  }
+  puts(unsigned(vectors[1].at(0)) == expected[1] ? "as on the host" : "wrong");
+}
+
 // Both processes run the calls that were waiting.
 // RUN: env BRT_RUNTIME=cpu BRT_OPTIMIZE=eager %t/main fork %{check}=FORK
 // FORK:      child 6
@@ -127,5 +154,7 @@ int main(int count, char **arguments) {
   : is("apart")       ? apart()
   : is("loop")        ? loop()
   : is("tight")       ? tight()
+  : is("table")       ? table()
+  : is("aperiodic")   ? aperiodic()
                       : forked();
 }
