@@ -11,9 +11,10 @@ namespace {
 /// These bound what a program that keeps making new sequences can cost.
 constexpr std::size_t mostPlans = 512, mostFusedKernels = 1024;
 /// Seconds that a plan takes to make, for each pair of its calls.
-constexpr double planningOfPair = 0.25e-6;
-/// Planning may take so many seconds, and after that such a share of the calls' own time.
-constexpr double planningAllowance = 50e-3, planningShare = 0.05;
+constexpr double planningOfPair = 0.1e-6;
+/// Planning may take so many seconds, and after that such a share of the calls' estimated time.
+/// The CPU's vector loops can be fifty times quicker than that estimate.
+constexpr double planningAllowance = 20e-3, planningShare = 0.05, planningShareOnCpu = 0.002;
 /// Fewer calls start sooner one by one.
 constexpr std::size_t fewestInBatch = 6;
 
@@ -130,8 +131,9 @@ void Executor::run(std::span<HeldCall> calls, std::size_t count) {
   if (device.info().batchesLaunches && calls.size() >= fewestInBatch)
     batch.emplace(device.backend());
   const std::span due = calls.first(std::min(count, calls.size()));
+  const double share = device.info().api == Api::Cpu ? planningShareOnCpu : planningShare;
   for (const HeldCall &call : due)
-    planningDebt = std::max(planningDebt - call.seconds * planningShare, 0.0);
+    planningDebt = std::max(planningDebt - call.seconds * share, 0.0);
   const Plan *plan = planFor(reader.read(calls, deferrals));
   if (!plan)
     return runOneByOne(due, "the program's calls kept coming in new orders");

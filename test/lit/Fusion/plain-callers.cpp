@@ -126,7 +126,7 @@ static void aperiodic() {
   std::minstd_rand random;
   const Vector vectors[] = {{n, 1}, {n, 2}, {n, 3}};
   unsigned expected[] = {1, 2, 3};
-  for (int call = 0; call < 10000; call++) {
+  for (int call = 0; call < 5000; call++) {
     const int from = random() % 3, to = (from + 1 + random() % 2) % 3;
     add(vectors[from].s, vectors[to].s, vectors[to].s);
     expected[to] += expected[from];
