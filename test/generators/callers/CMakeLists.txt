@@ -13,7 +13,7 @@ foreach(backend IN LISTS backends)
   # A device compiles a few dozen kernels for each caller.
   set(count 1)
   if(backend STREQUAL cpu)
-    set(count 16)
+    set(count 64)
   endif()
   add_test(NAME ${backend}.callers
            COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/../compare_callers.py
