@@ -136,7 +136,7 @@ void Window::runHeld(std::size_t first) {
       std::swap(call, calls[kept++]);
   count = kept;
   hasDiscards &= count != 0;
-  hasDeadline &= first < capacity;
+  hasDeadline &= first < capacity && count != 0;
 }
 
 void Window::markDiscarded(const Handle &handle) {
@@ -239,7 +239,8 @@ bool Window::add(const Call &call, const CheckedCall &checked, const Admission &
   else if (count == capacity)
     runHeld(brookc::fusion::mostCalls);
   const bool isGuess = admission.hint == Hint::None || admission.endsHint;
-  if (admission.waits && isGuess && tier() == Tier::Adaptive && device.info().api != Api::Cpu)
+  if (admission.waits && isGuess && count != 0 && tier() == Tier::Adaptive &&
+      device.info().api != Api::Cpu)
     watch();
   return true;
 }
