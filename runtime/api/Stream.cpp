@@ -1,6 +1,7 @@
 // brook::stream and brook::iter.
 #include "api/Guard.h"
 #include "stream/Copy.h"
+#include "stream/Recycling.h"
 
 #include <algorithm>
 #include <cstring>
@@ -17,7 +18,8 @@ namespace {
 const char *const declaration = "stream declaration";
 
 std::shared_ptr<rt::Storage> newStorage(const rt::Type &type, const abi::Shape &shape) {
-  return std::make_shared<rt::Storage>(type, rt::checkedShape(shape, type.size));
+  return std::allocate_shared<rt::Storage>(rt::Recycling<rt::Storage>(), type,
+                                           rt::checkedShape(shape, type.size));
 }
 
 stream newIterator(const abi::Iteration &iteration) {

@@ -1,5 +1,7 @@
 #include "stream/Handle.h"
 
+#include "stream/Recycling.h"
+
 namespace brook::rt {
 namespace {
 
@@ -40,6 +42,12 @@ Handle::Handle(std::shared_ptr<Storage> storage, const Extents &origin, const Ex
 }
 
 Handle::~Handle() = default;
+
+void *Handle::operator new(std::size_t) { return Recycling<Handle>().allocate(1); }
+
+void Handle::operator delete(void *block) {
+  Recycling<Handle>().deallocate(static_cast<Handle *>(block), 1);
+}
 
 stream Handle::create(std::shared_ptr<Storage> storage) {
   const Extents extent = storage->shape.extent;

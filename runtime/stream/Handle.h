@@ -19,9 +19,14 @@ public:
 
   void retain() { references.fetch_add(1, std::memory_order_relaxed); }
   void drop() {
-    if (references.fetch_sub(1, std::memory_order_acq_rel) == 1)
+    // No other thread can copy the only reference, so its end needs no atomic write.
+    if (references.load(std::memory_order_acquire) == 1 ||
+        references.fetch_sub(1, std::memory_order_acq_rel) == 1)
       delete this;
   }
+
+  static void *operator new(std::size_t);
+  static void operator delete(void *block);
 
   /// These throw if their arguments are out of range. A corner has an entry for each axis.
   stream domain(std::span<const std::int64_t> start, std::span<const std::int64_t> end) const;

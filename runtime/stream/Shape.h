@@ -4,6 +4,7 @@
 #include "brook/abi/stream.h"
 #include "launch/Launch.h"
 
+#include <algorithm>
 #include <string>
 
 namespace brook::rt {
@@ -15,7 +16,11 @@ struct Shape {
   unsigned rank = 1;
   Extents extent{1, 1, 1, 1};
 
-  bool operator==(const Shape &) const = default;
+  /// Every call compares several, and std::array would call memcmp for each.
+  bool operator==(const Shape &other) const {
+    return rank == other.rank &&
+           std::ranges::equal(extent, other.extent, [](int a, int b) { return a == b; });
+  }
 };
 
 inline bool isEmpty(const Extents &e) { return !e[0] || !e[1] || !e[2] || !e[3]; }

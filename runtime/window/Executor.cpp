@@ -52,13 +52,17 @@ void profile(std::span<const HeldCall> calls) {
 } // namespace
 
 const Executor::Plan *Executor::planFor(const Sequence &sequence) {
+  // In a loop, that spares a hash of the whole window.
+  if (latest && latest->first == sequence)
+    return &latest->second;
   if (const auto known = plans.find(sequence); known != plans.end())
-    return &known->second;
+    return &(latest = &*known)->second;
   if (planningDebt > planningAllowance && tier() != Tier::Eager)
     return nullptr;
   const auto length = static_cast<double>(sequence.calls.size());
   planningDebt += length * length * planningOfPair;
   if (plans.size() == mostPlans) {
+    latest = nullptr;
     plans.clear();
     std::erase_if(kernels, [](const auto &entry) { return !entry.second.isDefined(); });
   }

@@ -34,6 +34,7 @@ private:
   /// A site defers until that has failed it, more often than it has served.
   SiteCounters deferrals{1, 8};
   std::unordered_map<Sequence, Plan, Sequence::Hash> plans;
+  const std::pair<const Sequence, Plan> *latest = nullptr; ///< That was found again.
   std::map<std::pair<std::vector<const Signature *>, Chain>, FusedKernel> kernels;
   std::size_t definedKernels = 0;
   double planningDebt = 0; ///< Estimated seconds, less the share that the calls have earned.

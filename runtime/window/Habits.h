@@ -40,7 +40,7 @@ template <class Clock = std::chrono::steady_clock> class Pace {
 public:
   /// Gives the site of a call, which is known by its kernel, its size and the call before it.
   std::size_t arrive(const void *kernel, std::size_t elements) {
-    comeBack();
+    comeBack(arrived = Clock::now());
     ++burst;
     const std::size_t call = std::hash<const void *>()(kernel) * 31 + elements;
     return site = combine(std::exchange(previous, call), call);
@@ -49,17 +49,19 @@ public:
     return returns.at(site) > 0 && loopExits.at(combine(site, burst)) == 0;
   }
 
-  /// Ends a call. If `mayDelay`, nothing is lost however long the thread stays away.
-  void leave(bool mayDelay) {
+  /// Ends a call. If `mayDelay`, nothing is lost however long the thread stays away. One that has
+  /// launched nothing has taken too little time to read the clock for.
+  void leave(bool mayDelay, bool hasLaunched = true) {
     if (mayDelay)
       returns.add(site, 1);
     else
-      left = Clock::now();
+      left = hasLaunched ? Clock::now() : arrived;
   }
 
   /// The thread uses a stream, or waits.
   void endBurst() {
-    comeBack();
+    if (left != Time())
+      comeBack(Clock::now());
     burst = 0;
   }
 
@@ -69,11 +71,11 @@ private:
 
   static std::size_t combine(std::size_t a, std::size_t b) { return a * 0x9e3779b97f4a7c15 + b; }
 
-  void comeBack() {
+  void comeBack(Time now) {
     const Time since = std::exchange(left, {});
     if (since == Time())
       return;
-    const bool isSoon = Clock::now() - since < soon;
+    const bool isSoon = now - since < soon;
     const std::size_t round = combine(site, burst);
     returns.add(site, isSoon ? 1 : -1);
     if (!isSoon || loopExits.at(round) > 0)
@@ -87,7 +89,7 @@ private:
   SiteCounters loopExits{0, 2};
   std::size_t previous = 0, site = 0;
   std::size_t burst = 0; ///< Calls since the thread last stayed away, used a stream or waited.
-  Time left;
+  Time arrived, left;
 };
 
 } // namespace brook::rt

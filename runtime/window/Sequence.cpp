@@ -7,6 +7,8 @@
 namespace brook::rt {
 namespace {
 
+using brookc::schedule::Overlap;
+
 template <class Item> std::size_t hashOf(const std::vector<Item> &items) {
   static_assert(std::has_unique_object_representations_v<Item>);
   return std::hash<std::string_view>()(
@@ -22,16 +24,10 @@ std::size_t findOrAdd(std::vector<Item> &items, Item item, Test matches) {
   return index;
 }
 
-bool mayOverlap(const HeldCall &held) {
-  using brookc::schedule::Overlap;
-  const Shape &shape = held.checked.geometry.shape;
-  const Call call = held.call();
-  return shape.rank <= 2 && std::ranges::max(shape.extent) <= Overlap::longestSide &&
-         std::ranges::all_of(call.parameters(), [&](const abi::Parameter &parameter) {
-           const Handle *handle = call.handle(parameter);
-           return !handle || (elementCount(handle->storage().shape.extent) <= INT32_MAX &&
-                              (!isStreamedIn(parameter) || handle->shape() == shape));
-         });
+/// Whether overlapping tiles could read or write this stream, in a launch over `shape`.
+bool fitsTiles(const abi::Parameter &parameter, const Handle &handle, const Shape &shape) {
+  return elementCount(handle.storage().shape.extent) <= INT32_MAX &&
+         (!isStreamedIn(parameter) || handle.shape() == shape);
 }
 
 } // namespace
@@ -66,17 +62,17 @@ const Sequence &SequenceReader::read(std::span<const HeldCall> calls,
   sequence.endsInResult = reducesToHost(calls.back().call());
   for (const HeldCall &held : calls) {
     const Shape &shape = held.checked.geometry.shape;
-    sequence.calls.push_back(
-        {held.kernel, held.checked.signature, std::uint32_t(sequence.uses.size()),
-         std::uint32_t(findOrAdd(shapes, &shape, [&](const Shape *one) { return *one == shape; })),
-         shape.rank, mayOverlap(held), held.hint, held.isEvaluated,
-         sequence.endsInResult && deferrals.at(held.site) > 0});
+    const std::size_t firstUse = sequence.uses.size();
+    bool mayOverlap =
+        shape.rank <= 2 && std::max(shape.extent[0], shape.extent[1]) <= Overlap::longestSide;
     const abi::Parameter *parameter = held.kernel->parameters;
     for (const HeldCall::Operand &operand : held.operands) {
       Sequence::Use &use = sequence.uses.emplace_back();
-      if (parameter->role != abi::Role::Iterator && operand.handle) {
+      if (operand.handle) {
         const Handle &handle = Handle::of(operand.handle);
-        identify(handle, use);
+        mayOverlap = mayOverlap && fitsTiles(*parameter, handle, shape);
+        if (parameter->role != abi::Role::Iterator)
+          identify(handle, use);
         use.isWhole = handle.isWhole();
         use.isDiscarded = operand.isDiscarded;
         use.isZero =
@@ -84,6 +80,11 @@ const Sequence &SequenceReader::read(std::span<const HeldCall> calls,
       }
       ++parameter;
     }
+    sequence.calls.push_back(
+        {held.kernel, held.checked.signature, std::uint32_t(firstUse),
+         std::uint32_t(findOrAdd(shapes, &shape, [&](const Shape *one) { return *one == shape; })),
+         shape.rank, mayOverlap, held.hint, held.isEvaluated,
+         sequence.endsInResult && deferrals.at(held.site) > 0});
   }
   for (Sequence::Use &use : sequence.uses)
     if (use.stream != Sequence::Use::none)

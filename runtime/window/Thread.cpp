@@ -16,10 +16,9 @@ namespace {
 using abi::Parameter;
 using abi::Role;
 
-/// A kernel of more instructions than this gains little by fusion. If its launch also takes this
-/// many seconds, it starts at once.
+/// A kernel of more instructions than this gains little by fusion. Unless its launch is short, it
+/// starts at once.
 constexpr unsigned longKernel = 600;
-constexpr double longLaunch = 50e-6;
 /// Launches that are shorter than this cost the host as much as the device, and gain by a batch.
 constexpr double shortLaunch = 20e-6;
 /// Calls on the CPU that move fewer bytes work in the cache already.
@@ -144,8 +143,9 @@ void dispatch(const Call &call, const CheckedCall &checked, ThreadState &state) 
 
   const char *reason = obstacleToHolding(call, checked);
   if (!reason && admission.hint == Hint::None && call.kernel.cost > longKernel &&
-      admission.seconds > longLaunch)
+      admission.seconds > shortLaunch)
     reason = "is long, and so starts at once";
+  const unsigned waiting = window.size();
   bool isTaken = false;
   if (reason) {
     window.flush();
@@ -162,7 +162,8 @@ void dispatch(const Call &call, const CheckedCall &checked, ThreadState &state) 
   }
   if (reason)
     explain(call, reason);
-  state.pace.leave(/*mayDelay=*/device.info().api == Api::Cpu);
+  state.pace.leave(/*mayDelay=*/device.info().api == Api::Cpu,
+                   /*hasLaunched=*/window.size() <= waiting);
 }
 
 } // namespace

@@ -233,7 +233,7 @@ bool Window::add(const Call &call, const CheckedCall &checked, const Admission &
         if (std::exchange(operand.isExpectedDead, false) && admission.endsHint && operand.handle)
           markDiscarded(Handle::of(operand.handle));
 
-  ++additions;
+  additions.store(additions.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   if (!admission.waits)
     runHeld();
   else if (count == capacity)
@@ -254,8 +254,13 @@ void Window::watch() {
     std::uint64_t seen = 0;
     for (unsigned idle = 0;;) {
       std::this_thread::sleep_for(tick);
+      // While calls keep coming, their thread must not have to wait for the lock.
+      if (const std::uint64_t now = additions; std::exchange(seen, now) != now) {
+        idle = 0;
+        continue;
+      }
       const Lock lock(*this);
-      idle = std::exchange(seen, additions) == additions ? idle + 1 : 0;
+      idle = seen == additions ? idle + 1 : 0;
       if (idle != 0 && hasDeadline) {
         runHeld();
         profileBoundary("the second came too late");

@@ -39,7 +39,8 @@ public:
   /// False if the call is left to the caller. Nothing is held then.
   bool add(const Call &call, const CheckedCall &checked, const Admission &admission);
   void flush();
-  bool isEmpty() const { return published.load(std::memory_order_acquire) == 0; }
+  unsigned size() const { return published.load(std::memory_order_acquire); }
+  bool isEmpty() const { return size() == 0; }
   /// Whether threads have been taking turns at it, which leaves nothing to fuse. Asking ages that.
   bool isContended();
 
@@ -78,7 +79,7 @@ private:
   std::thread::id owner;
   Executor executor;
 
-  std::uint64_t additions = 0;
+  std::atomic<std::uint64_t> additions = 0; ///< Written under the lock.
   bool hasDeadline = false; ///< A call waits only because more were likely to follow.
   bool isWatched = false;
 };
