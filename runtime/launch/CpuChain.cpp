@@ -64,8 +64,10 @@ void CpuChain::bindStage(unsigned number, const BoundCall &fused) {
     else
       home = {nullptr, std::exchange(blockBytes, blockBytes + parameter.type->size)};
 
-    if (parameter.keepsOldValue)
+    if (parameter.keepsOldValue) {
       stage.carries.push_back({source, home, parameter.type->size});
+      isDense &= !source || !source->view || isContiguous(*source->view, fused.shape);
+    }
     if (!home.view)
       stage.redirects.push_back({parameter.slot, home.offset});
     stage.views[parameter.slot] = home.view ? *home.view : packedView(nullptr, fused.shape);

@@ -112,6 +112,18 @@ std::optional<Argument> Dependences::operandOf(unsigned reduction, unsigned firs
   return std::nullopt;
 }
 
+bool Dependences::overwritesUnread(Argument earlier, Argument later) const {
+  return isWritten(parameterOf(earlier)) && !isRead(parameterOf(later)) && !isHinted(later.call) &&
+         !isReadBy(earlier.call, later.call);
+}
+
+std::optional<unsigned> Dependences::unreadBefore(unsigned call, unsigned first) const {
+  for (const Argument later : arguments[call])
+    if (const auto earlier = producerOf(later, first); earlier && overwritesUnread(*earlier, later))
+      return earlier->call;
+  return std::nullopt;
+}
+
 std::string Dependences::obstacleBetween(Argument earlier, Argument later, bool overlaps) const {
   const Parameter &parameter = parameterOf(later);
   const char *obstacle = fusion::obstacleIn(
@@ -120,8 +132,7 @@ std::string Dependences::obstacleBetween(Argument earlier, Argument later, bool 
        areSameElements(earlier, later), typeOf(earlier) == typeOf(later),
        roundsWhenStored(*typeOf(earlier)), use(later).isWhole});
   // A program that repeats a call to time it must not find that only the last one ran.
-  if (!obstacle && isWritten(parameterOf(earlier)) && !isRead(parameter) && !isHinted(later.call) &&
-      !isReadBy(earlier.call, later.call))
+  if (!obstacle && overwritesUnread(earlier, later))
     obstacle = "holds a result that nothing has read";
   return obstacle ? concat(describe(parameter), " of ", nameOf(later.call), " ", obstacle) : "";
 }

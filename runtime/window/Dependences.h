@@ -45,6 +45,8 @@ public:
   /// The Output, of the calls from `first` on, whose value a reduction folds.
   std::optional<Argument> operandOf(unsigned reduction, unsigned first) const;
 
+  /// The call, from `first` on, whose result `call` overwrites before anything has read it.
+  std::optional<unsigned> unreadBefore(unsigned call, unsigned first) const;
   /// Why `call` cannot run in one launch with the calls from `first` up to it. Empty if it can.
   std::string obstacleToJoining(unsigned first, unsigned call, bool overlaps = false) const;
   /// The calls from `first` to `end` as one launch, which completes those before `deferred`.
@@ -75,6 +77,7 @@ private:
   }
   Readers findReaders(Argument result) const;
   std::optional<Argument> producerOf(Argument argument, unsigned first) const;
+  bool overwritesUnread(Argument earlier, Argument later) const;
   std::string obstacleBetween(Argument earlier, Argument later, bool overlaps) const;
   bool isStored(Argument output, unsigned end) const;
 

@@ -8,6 +8,7 @@
 #include "launch/Watchdog.h"
 
 #include <algorithm>
+#include <map>
 
 namespace brook::rt {
 namespace {
@@ -163,6 +164,29 @@ bool FusedKernel::updatesInPlace() const {
   });
 }
 
+/// A stream that nothing has written keeps the memory that binding gives it. Were the launch then
+/// to run out, the calls would have less room one by one than they had before.
+void FusedKernel::requireRoom() const {
+  const Call call{kernel, arguments.data()};
+  const auto contentsOf = [&](const Parameter &parameter) {
+    const Handle *handle = parameter.role == Role::Iterator ? nullptr : call.handle(parameter);
+    return handle ? handle->storage().contents() : Storage::Contents::Ready;
+  };
+  if (std::ranges::none_of(parameters, [&](const Parameter &parameter) {
+        return contentsOf(parameter) == Storage::Contents::Initial &&
+               (isRead(parameter) || !call.handle(parameter)->isWhole());
+      }))
+    return;
+  std::map<const Storage *, Buffer> room;
+  for (const Parameter &parameter : parameters) {
+    if (contentsOf(parameter) == Storage::Contents::Ready)
+      continue;
+    const Storage &storage = call.handle(parameter)->storage();
+    if (!room.contains(&storage))
+      room[&storage] = device.allocate(elementCount(storage.shape.extent) * storage.type().size);
+  }
+}
+
 void FusedKernel::launch(BoundCall call, const View &target) {
   call.hasLaunched = &hasLaunched;
   if (chain.overlap)
@@ -186,6 +210,7 @@ const char *FusedKernel::run(std::span<const HeldCall> calls,
     checkCapabilities(kernel, device.info());
     if (const char *obstacle = obstacleToLaunch(calls))
       return obstacle;
+    requireRoom();
     runOrThrow({kernel, arguments.data(), nullptr, this},
                {&signature, last.placement, last.geometry});
     return nullptr;

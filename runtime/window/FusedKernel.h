@@ -36,6 +36,7 @@ private:
   void drop(const std::exception &failure);
   const char *obstacleToLaunch(std::span<const HeldCall> calls);
   bool updatesInPlace() const;
+  void requireRoom() const;
   void launch(BoundCall call, const View &target) override;
 
   Device &device;

@@ -88,6 +88,10 @@ private:
       end = cheapestCut(first, end - isTooLong);
       obstacle = concat("one launch stands for at most ", mostCalls, " calls and ", mostStreams,
                         " streams");
+    } else if (const auto unread = end < count ? unreadBefore(end, first) : std::nullopt;
+               unread && !isHinted(first) &&
+               streamsOf(first, *unread + 1) < streamsOf(first, end)) {
+      end = *unread + 1; // In a loop, that is the end of a round.
     }
     const unsigned deferred = firstDeferred(first, end);
     return {first,

@@ -32,7 +32,7 @@ class Outcome:
 
 def run(program: Path, seeds: range, tier: str) -> Outcome:
     result = subprocess.run(
-        [program, str(seeds.start), str(len(seeds))],
+        [program.absolute(), str(seeds.start), str(len(seeds))],
         env={**os.environ, **TIERS[tier]},
         capture_output=True,
         text=True,

@@ -159,6 +159,12 @@ Caller::Action Caller::statement() {
          wave(corner(*a, from), corner(*r, to));
          accumulate(corner(*r, from), corner(*b, to));
        })},
+      {1, just([=, this] {
+         const Field dropped = blank();
+         dropped.assign(*a);
+         accumulate(corner(*b, 0), corner(dropped, 1));
+         wave(corner(dropped, 1), corner(*r, 0));
+       })},
       {1, just([=] { spare(*a, *r); })},
       {1, just([=] { shift(*a, *r); })},
       {3, just([=] { reduce(sum, value()); })},

@@ -108,6 +108,49 @@ static void tight() {
   printf("%d\n", c.at(0));
 }
 
+// Streams of zeros take no memory for a launch that does not fit.
+// RUN: %each-backend 'BRT_MEMORY_LIMIT=1700000 %{run} zeros %{check}=ZEROS'
+// ZEROS: {{^}}5{{$}}
+// ZEROS: there was not enough memory to fuse them
+static void zeros() {
+  Vector x(n, 5);
+  x.s.finish();
+  for (int round = 0; round < 8; round++)
+    x = x + Vector(n);
+  printf("%d\n", x.at(0));
+}
+
+// An output that is never stored starts from its old values, though its rows lie apart.
+// RUN: %each-backend '%{run} strided %{check}=STRIDED'
+// STRIDED: 7 7
+// STRIDED: increase, scale, fill
+static void strided() {
+  unsigned wide[] = {401, 300}, narrow[] = {300, 300};
+  const brook::Stream<int> whole(2, wide), zero(2, narrow), result(2, narrow);
+  fill(7, whole);
+  whole.finish();
+  increase(zero, whole.domain(int2(0, 0), int2(300, 300)));
+  scale(1, whole.domain(int2(0, 0), int2(300, 300)), result);
+  fill(0, zero);
+  fill(0, whole);
+  std::vector<int> values(90000);
+  result.write(values.data());
+  printf("%d %d\n", values[300], values[600]);
+}
+
+// A loop whose result nothing reads is cut at the ends of its rounds.
+// RUN: %each-backend '%{run} timed %{check}=TIMED'
+// TIMED: {{[789]}} scale, add, add{{$}}
+static void timed() {
+  const Vector a(n), t(n), u(n), r(n);
+  for (int round = 0; round < 9; round++) {
+    scale(2, a.s, t.s);
+    add(a.s, t.s, u.s);
+    add(u.s, u.s, r.s);
+  }
+  r.s.finish();
+}
+
 // RUN: env BRT_RUNTIME=cpu %{run} table %{check}=TABLE
 // TABLE: 12
 // TABLE: 'lookUp' and 'scale': 'lookUp' takes a large host array
@@ -154,6 +197,9 @@ int main(int count, char **arguments) {
   : is("apart")       ? apart()
   : is("loop")        ? loop()
   : is("tight")       ? tight()
+  : is("zeros")       ? zeros()
+  : is("strided")     ? strided()
+  : is("timed")       ? timed()
   : is("table")       ? table()
   : is("aperiodic")   ? aperiodic()
                       : forked();
