@@ -6,21 +6,28 @@ namespace brookc::codegen {
 
 using namespace ir;
 
-/// The value, through a helper that the target's compiler cannot see into.
-Code KernelPrinter::hide(const Type &type, const Code &value) {
-  const std::string name = "brk_hide_" + type.str(), spelled = types.name(type);
+/// The value, through a helper that NVVM cannot see into. That costs nothing. To hide it from ptxas
+/// too takes one instruction, a `prmt` that leaves each byte where it is.
+Code KernelPrinter::hide(const Type &type, const Code &value, bool fromAssembler) {
+  const std::string name = (fromAssembler ? "brk_opaque_" : "brk_hide_") + type.str();
   if (type.isVector())
     return callOf(operations.perComponent(name, type, {type},
                                           [&](std::span<const Code> parts) {
-                                            return hide(type.component(), parts[0]);
+                                            return hide(type.component(), parts[0], fromAssembler);
                                           }),
                   {&value, 1});
   const auto body = [&] {
-    const std::string barrier = type.isInteger()
-                                    ? dialect.hideInteger
-                                    : format(dialect.hideValue, type.size() == 4 ? 'f' : 'd');
-    return barrier + "\n  return a;";
+    const bool isDouble = type.scalar == Scalar::Double;
+    const char *instructions =
+        !fromAssembler ? ""
+        : isDouble     ? "{.reg .b32 l, h; mov.b64 {l, h}, %0; prmt.b32 h, h, 0, 0x3210; "
+                         "mov.b64 %0, {l, h};}"
+                       : "prmt.b32 %0, %0, 0, 0x3210;";
+    const char constraint = isDouble ? 'd' : type.isReal() ? 'f' : 'r';
+    return format(dialect.inlinePtx, format(R"(("{}" : "+{}"(a)))", instructions, constraint)) +
+           "\n  return a;";
   };
+  const std::string spelled = types.name(type);
   return callOf(unit.defineHelper(name, spelled, spelled + " a", body), {&value, 1});
 }
 
@@ -74,10 +81,10 @@ Code KernelPrinter::builtin(const Expr &call) {
   // A compiler that knows an argument folds the call, to other last bits than the device's library
   // gives. What it knows depends on the schedule, so it is told only what the user wrote as a
   // literal.
-  if (call.builtin->accuracy == Builtin::Approximate && *dialect.hideValue)
+  if (call.builtin->accuracy == Builtin::Approximate && dialect.hidesOperands)
     for (auto [code, operand] : zip(operands, call.operands))
-      if (operand.op != Op::Literal && (operand.op != Op::Convert || operand[0].op != Op::Literal))
-        code = hide(operand.type, code);
+      if (operand.op != Op::Opaque && !isWrittenAsLiteral(operand))
+        code = hide(operand.type, code, /*fromAssembler=*/false);
   return builtin(*call.builtin, call[0].type, operands);
 }
 

@@ -32,10 +32,8 @@ const Dialect &cudaDialect() {
       .notANumber = "(-(0.0f / 0.0f))",
       // Not for uint, where NVIDIA's compilers appear to optimise away the saturation below zero.
       .floatToInt = "__float2int_rz(a)",
-      .hideValue = "asm(\"\" : \"+{0}\"(a));",
-      .hideInteger =
-          "#ifdef __CUDA_ARCH__\n  asm(\"prmt.b32 %0, %0, 0, 0x3210;\" : \"+r\"(a));\n#endif",
-      .noUnroll = "#ifdef __CUDA_ARCH__\n  asm volatile(\".pragma \\\"nounroll\\\";\");\n#endif",
+      .inlinePtx = "#ifdef __CUDA_ARCH__\n  asm{0};\n#endif",
+      .hidesOperands = true,
   };
   return dialect;
 }
@@ -67,7 +65,7 @@ const Dialect &openCLDialect() {
       .neverInlined = "__attribute__((noinline)) ",
       .entry = "__kernel ",
       .fixedGroup = "__attribute__((reqd_work_group_size({1}, {2}, 1))) ",
-      .residentGroups = "__attribute__((reqd_work_group_size({1}, {2}, 1))) ",
+      .residentGroups = "__attribute__((reqd_work_group_size({1}, {2}, 1))) {4}{3} */ ",
       .global = "__global ",
       .local = "__local ",
       .shared = "__local ",
@@ -93,11 +91,8 @@ const Dialect &openCLDialect() {
           "#ifdef BRK_SLOW_FMA\n  return a * b + c;\n#else\n  return fma(a, b, c);\n#endif",
       // Not every driver's saturating conversion gives zero for a NaN.
       .floatToInt = "a != a ? 0 : convert_int_sat(a)",
-      .hideValue = "#ifdef __NV_CL_C_VERSION\n  __asm__(\"\" : \"+{0}\"(a));\n#endif",
-      .hideInteger = "#ifdef __NV_CL_C_VERSION\n"
-                     "  __asm__(\"prmt.b32 %0, %0, 0, 0x3210;\" : \"+r\"(a));\n#endif",
-      .noUnroll =
-          "#ifdef __NV_CL_C_VERSION\n  __asm__ volatile(\".pragma \\\"nounroll\\\";\");\n#endif",
+      .inlinePtx = "#ifdef __NV_CL_C_VERSION\n  __asm__{0};\n#endif",
+      .hidesOperands = true,
   };
   return dialect;
 }

@@ -39,9 +39,10 @@ struct Dialect {
   const char *neverInlined = "";
   const char *withSharedMemory = ""; ///< If any, it replaces those for a function that takes some.
   const char *entry = "";
-  const char *boundedGroup = "";   ///< {0} threads at most.
-  const char *fixedGroup = "";     ///< {0} threads, as {1} by {2}.
-  const char *residentGroups = ""; ///< The same, and that {3} such groups fill a compute unit.
+  const char *boundedGroup = ""; ///< {0} threads at most.
+  const char *fixedGroup = "";   ///< {0} threads, as {1} by {2}.
+  /// The same, and that {3} such groups fill a compute unit. {4} is schedule::residentGroupsMark.
+  const char *residentGroups = "";
 
   const char *global = "";
   const char *local = "";  ///< Of a pointer to shared memory.
@@ -77,11 +78,10 @@ struct Dialect {
   const char *floatToInt = "";
   /// Whether the real `a` is one that converts to the integer 0 without a cast; {0} is as above.
   const char *convertsToZero = "a != a";
-  /// Statements after which the compiler cannot know the real `a`, for {0} `f` or `d`.
-  const char *hideValue = "";
-  /// The same for the 32-bit integer `a`, which they hide from NVIDIA's assembler too.
-  const char *hideInteger = "";
-  const char *noUnroll = ""; ///< The statements for Op::NoUnroll.
+  /// GNU's `asm` with the text {0}, only where NVIDIA's compiler reads it.
+  const char *inlinePtx = "";
+  /// Whether inexact built-ins are kept from being folded, in some schedules and not in others.
+  bool hidesOperands = false;
 };
 
 const Dialect &cudaDialect();

@@ -339,9 +339,15 @@ Code KernelPrinter::print(const Expr &expr) {
   case Op::Push:
     return push(*expr.variable);
   case Op::Opaque:
-    return hide(expr.type, print(expr[0]));
+    return expr.type.isReal() && !dialect.hidesOperands
+               ? print(expr[0])
+               : hide(expr.type, print(expr[0]), /*fromAssembler=*/true);
   case Op::NoUnroll:
-    return callOf(unit.defineHelper("brk_no_unroll", "void", "", [&] { return dialect.noUnroll; }),
+    return callOf(unit.defineHelper("brk_no_unroll", "void", "",
+                                    [&] {
+                                      return format(dialect.inlinePtx,
+                                                    R"( volatile(".pragma \"nounroll\";"))");
+                                    }),
                   {});
   case Op::Barrier:
     return {dialect.barrier};

@@ -82,7 +82,7 @@ private:
   Code builtin(const ir::Builtin &builtin, const ir::Type &type, std::span<const Code> operands);
   Code libraryCall(const ir::Builtin &builtin, const ir::Type &type,
                    std::span<const Code> operands);
-  Code hide(const ir::Type &type, const Code &value);
+  Code hide(const ir::Type &type, const Code &value, bool fromAssembler);
 
   Operations operations;
   const bool contract;

@@ -3,6 +3,7 @@
 #include "CodeGen/KernelPrinter.h"
 
 #include "IR/PrivateMemory.h"
+#include "Schedule/Schedule.h"
 #include "Support/InternalError.h"
 
 namespace brookc::codegen {
@@ -250,7 +251,7 @@ std::string KernelPrinter::specifiersOf(const Function &function, std::size_t in
     return dialect.entry +
            format(function.residentGroups ? dialect.residentGroups : dialect.fixedGroup,
                   function.groupSize, function.groupSize / function.groupRows, function.groupRows,
-                  function.residentGroups);
+                  function.residentGroups, schedule::residentGroupsMark);
   if (function.isEntry)
     return dialect.entry +
            (function.groupSize ? format(dialect.boundedGroup, function.groupSize) : "");

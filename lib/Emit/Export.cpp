@@ -53,7 +53,8 @@ codegen::Dialect dialectFor(ExportFormat format) {
   dialect.keepsComments = true;
   dialect.isReservedLocally = isReservedWord;
   dialect.isReservedGlobally = isLibraryFunction;
-  dialect.preamble = dialect.hideValue = "";
+  dialect.preamble = "";
+  dialect.hidesOperands = false;
   dialect.inlined = dialect.outlined = isCuda ? "__device__ inline " : "static ";
   dialect.neverInlined = dialect.inlined;
   if (isCuda)

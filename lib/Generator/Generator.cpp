@@ -156,6 +156,9 @@ Function &generateOverlapped(Module &module, std::string_view name,
   Frame frame(b, library, block, fused, Scalar::Int);
   buildOverlapped(frame, kernels, chain, options);
   Function *entry = &b.function;
+  // One call's input may be what another has clamped, or made from literals.
+  transforms::hideClamps({&entry, 1}, {module, options});
+  transforms::hideConstants({&entry, 1}, {module, options});
   runStage(transforms::Stage::Generation, {&entry, 1}, {module, options});
   return b.function;
 }

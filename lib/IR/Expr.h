@@ -104,6 +104,11 @@ Expr makeBuiltin(std::string_view name, std::vector<Expr> operands);
 /// Whether two trees are the same but for their locations.
 bool areEqual(const Expr &left, const Expr &right);
 
+/// Whether it is a literal, or one converted, which every schedule lets a compiler see.
+inline bool isWrittenAsLiteral(const Expr &expr) {
+  return (expr.op == Op::Convert ? expr[0] : expr).op == Op::Literal;
+}
+
 /// The variable that a place is part of, or null if `expr` is not a place.
 Variable *rootOf(const Expr &expr);
 

@@ -160,6 +160,9 @@ constexpr unsigned warpSize = 32;
 /// groups that some run while others wait at a barrier.
 constexpr unsigned mostStagedBytes = 44 << 10;
 
+/// Opens the comment with which OpenCL source says how many groups need fit in a compute unit.
+constexpr std::string_view residentGroupsMark = "/* resident groups: ";
+
 /// Bytes of arguments that every device of an API takes by value.
 constexpr std::size_t leastOpenCLArguments = 1024, leastCudaArguments = 4096;
 

@@ -40,6 +40,7 @@ bool isCandidate(const Expr &value, const Tests &tests) {
 using Sources = unsigned;
 constexpr Sources ordering = 1; ///< The test of two integers that a clamp makes.
 constexpr Sources clamp = 2;
+constexpr Sources minimum = 4; ///< `m & ~(m >> 31)` makes a clamp of it.
 
 class Taint {
 public:
@@ -50,11 +51,11 @@ public:
   }
 
   Sources of(const Expr &expr) const {
-    if (expr.type.isReal() || kindOf(expr.op) == OpKind::Equality)
+    if (expr.type.isReal() || kindOf(expr.op) == OpKind::Equality || expr.op == Op::Opaque)
       return 0;
     if (kindOf(expr.op) == OpKind::Ordering)
       return expr[0].type.isInteger() ? ordering : 0;
-    if (isCallOf(expr, {"min", "max", "clamp"}))
+    if (isCallOf(expr, {"max", "clamp"}))
       return clamp;
     if (expr.op == Op::Variable)
       return heldBy(expr.variable);
@@ -66,10 +67,10 @@ public:
       const Tests tests = of(expr[0]) & ordering ? Tests{&expr[0]} : Tests{};
       return chosen(expr[1], tests) | chosen(expr[2], tests);
     }
-    Sources sources = 0;
+    Sources sources = isCallOf(expr, {"min"}) ? minimum : 0;
     for (const Expr &operand : expr.operands)
       sources |= of(operand);
-    return sources;
+    return expr.op == Op::ShiftRight && sources & minimum ? sources | clamp : sources;
   }
 
 private:
@@ -125,27 +126,39 @@ private:
   bool hasGrown = true;
 };
 
-/// Whether `root` orders the operands of `test` in another way too, as in `a < b || a > b`.
-bool isOrderedTwice(const Expr &test, const Expr &root) {
-  bool isFound = false;
-  forEachNode(root, [&](const Expr &other) {
-    if (kindOf(other.op) != OpKind::Ordering)
-      return;
-    isFound |=
-        (other.op != test.op && areEqual(other[0], test[0]) && areEqual(other[1], test[1])) ||
-        (areEqual(other[0], test[1]) && areEqual(other[1], test[0]) && &other != &test);
+/// The orderings that could add up to an equality, as in `a < b || a > b`: those between two
+/// integers that are no literals, outside the conditions of loops.
+Tests orderingsIn(const Function &function) {
+  Tests orderings;
+  forEachStmt(function.body, [&](const Stmt &stmt) {
+    if (stmt.value && !isLoop(stmt))
+      forEachNode(*stmt.value, [&](const Expr &test) {
+        if (kindOf(test.op) == OpKind::Ordering && test[0].type.isInteger() &&
+            test[0].op != Op::Literal && test[1].op != Op::Literal)
+          orderings.push_back(&test);
+      });
   });
-  return isFound;
+  return orderings;
 }
 
-/// Whether NVVM may make an equality of what `expr`, a part of `root`, does with an operand.
-bool mayTestEquality(const Expr &expr, std::size_t operand, const Expr &root) {
+/// Whether another of the orderings has an operand of `test`, in another relation.
+bool isOrderedTwice(const Expr &test, const Tests &orderings) {
+  return contains(orderings, &test) && std::ranges::any_of(orderings, [&](const Expr *other) {
+           const bool sharesSide = areEqual((*other)[0], test[0]) || areEqual((*other)[1], test[1]);
+           const bool swapsSide = areEqual((*other)[0], test[1]) || areEqual((*other)[1], test[0]);
+           return (sharesSide && other->op != test.op) || (swapsSide && other != &test);
+         });
+}
+
+/// Whether NVVM may make an equality of what `expr` does with that operand.
+bool mayTestEquality(const Expr &expr, std::size_t operand, const Tests &orderings) {
   switch (kindOf(expr.op)) {
   case OpKind::Equality:
   case OpKind::Logical:
     return true;
   case OpKind::Ordering:
-    return expr[0].type.isInteger() && (!expr[0].type.isSigned() || isOrderedTwice(expr, root));
+    return expr[0].type.isInteger() &&
+           (!expr[0].type.isSigned() || isOrderedTwice(expr, orderings));
   default:
     return (expr.op == Op::Convert && expr.type.scalar == Scalar::Bool) ||
            (expr.op == Op::Select && operand == 0) || isCallOf(expr, {"abs", "any", "all"});
@@ -159,19 +172,18 @@ std::vector<Expr *> findComparedClamps(std::span<Function *const> functions) {
   std::vector<Expr *> found;
   const auto clampedIn = [&](Expr &tested) -> Expr * {
     Expr *value = &tested;
-    // NVVM compares widened ints at their own width.
-    while (value->op == Op::Convert && isOneOf(value->type.scalar, {Scalar::Long, Scalar::ULong}))
+    // NVVM compares ints that were widened or made real as they were before.
+    while (value->op == Op::Convert && value->type.scalar >= Scalar::Long)
       value = &(*value)[0];
     const bool isWord = isOneOf(value->type.scalar, {Scalar::Int, Scalar::UInt});
     return value->type.isNumeric() && isWord && taint.of(*value) & clamp ? value : nullptr;
   };
   for (Function *function : functions) {
-    forEachRoot(function->body, [&](Expr &root) {
-      forEachNode(root, [&](Expr &expr) {
-        for (auto [index, operand] : enumerate(expr.operands))
-          if (Expr *value = mayTestEquality(expr, index, root) ? clampedIn(operand) : nullptr)
-            found.push_back(value);
-      });
+    const Tests orderings = orderingsIn(*function);
+    forEachExpr(function->body, [&](Expr &expr) {
+      for (auto [index, operand] : enumerate(expr.operands))
+        if (Expr *value = mayTestEquality(expr, index, orderings) ? clampedIn(operand) : nullptr)
+          found.push_back(value);
     });
     forEachStmt(function->body, [&](Stmt &stmt) {
       if (Expr *value = stmt.kind == StmtKind::Switch ? clampedIn(*stmt.value) : nullptr)

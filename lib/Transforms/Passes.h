@@ -133,6 +133,9 @@ void limitUnrolling(ir::Function &function, const PassContext &context);
 /// Hides from NVIDIA's assembler that an integer is clamped, where it is tested for equality.
 void hideClamps(std::span<ir::Function *> roots, const PassContext &context);
 
+/// Hides from it the operands of inexact built-ins that it might otherwise know.
+void hideConstants(std::span<ir::Function *> roots, const PassContext &context);
+
 /// Clamps the subscripts of reads, and drops the writes that are out of range.
 void boundSubscripts(ir::Function &function, const PassContext &context);
 

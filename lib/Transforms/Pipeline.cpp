@@ -67,6 +67,7 @@ std::span<const Pass> allPasses() {
       {"localize-tables", Stage::Finishing, localizeTables},
       {"limit-unrolling", Stage::Finishing, onEach<limitUnrolling>},
       {"hide-clamps", Stage::Finishing, hideClamps},
+      {"hide-constants", Stage::Finishing, hideConstants},
       {"bound-subscripts", Stage::Finishing, onEach<boundSubscripts>, {Op::InRange}},
       {"generate", Stage::Generation, [](std::span<Function *>, const PassContext &) {}},
   };

@@ -8,4 +8,4 @@ endif()
 brook_add_plugin(brookOpenCL opencl OpenCLApi.cpp OpenCLBackend.cpp OpenCLDevice.cpp
                  OpenCLPlatform.cpp PoclCache.cpp)
 target_include_directories(brookOpenCL SYSTEM PRIVATE ${BROOK_CLHPP_DIR})
-target_link_libraries(brookOpenCL PRIVATE OpenCL::OpenCL)
+target_link_libraries(brookOpenCL PRIVATE brookcSchedule OpenCL::OpenCL)

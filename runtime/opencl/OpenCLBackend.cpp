@@ -1,6 +1,7 @@
 #include "opencl/OpenCLBackend.h"
 
 #include "core/BoxCopy.h"
+#include "opencl/NvidiaPtx.h"
 
 #include <mutex>
 #include <utility>
@@ -217,7 +218,7 @@ public:
       cl::Program program(context, source);
       build(program);
       const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
-      return std::string(binary.begin(), binary.end());
+      return withResidentGroups({binary.begin(), binary.end()}, source);
     });
   }
 
