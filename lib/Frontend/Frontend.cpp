@@ -124,7 +124,7 @@ void BrookAction::check(Program &program, Sema &sema, ArrayRef<ClangError> error
     return lookUp(sema, scope, name, isTag);
   };
   HostImports imports(program, find);
-  bindKernels(program, imports, find);
+  bindKernels(program, imports, find, job.options);
   if (job.reporter.hasErrors())
     for (const std::string &header : program.text.missingHeaders)
       job.reporter.report(0, diag::note_missing_header, {header});

@@ -45,6 +45,7 @@ struct Options {
   /// The C++ compiler is likely to get -D and -I flags that brookc did not.
   bool lacksFlags = false;
   bool checkCalls = true;
+  bool recordsSyntax = false; ///< Fills in each KernelDeclaration's `syntax`.
   DiagnosticOptions diagnostics;
 };
 

@@ -10,7 +10,7 @@
 namespace brookc::frontend {
 
 /// Parses the kernels where they stand, and fills the Program's lists of kernels and functions.
-void bindKernels(Program &program, HostImports &imports, NameLookup find);
+void bindKernels(Program &program, HostImports &imports, NameLookup find, const Options &options);
 
 void checkHostCode(Program &program, HostImports &imports, llvm::ArrayRef<ClangError> errors,
                    const Options &options);

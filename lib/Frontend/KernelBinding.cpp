@@ -55,7 +55,7 @@ void forEachUserDecl(const DeclContext &scope, llvm::function_ref<void(const Dec
   }
 }
 
-void bindKernels(Program &program, HostImports &imports, NameLookup find) {
+void bindKernels(Program &program, HostImports &imports, NameLookup find, const Options &options) {
   const SourceText &text = program.text;
   const TranslationUnitDecl *unit = program.ast.getTranslationUnitDecl();
   const auto placeholders = findPlaceholders(program);
@@ -65,15 +65,16 @@ void bindKernels(Program &program, HostImports &imports, NameLookup find) {
     const DeclContext *scope =
         placeholder ? placeholder->getDeclContext()->getParent()->getRedeclContext() : unit;
     imports.moveTo(scope, text.locationOf(span.name));
-    ir::Function *function =
-        kernel::parseKernel(ArrayRef(text.tokens).slice(span.signature, span.end - span.signature),
-                            imports, program.module, program.diagnostics);
+    kernel::SyntaxNode syntax;
+    ir::Function *function = kernel::parseKernel(
+        ArrayRef(text.tokens).slice(span.signature, span.end - span.signature), imports,
+        program.module, program.diagnostics, options.recordsSyntax ? &syntax : nullptr);
     if (!function)
       continue;
     if (placeholder)
       program.kernelObjects[placeholder->getCanonicalDecl()] = function;
     program.kernels.push_back({function, scope, text.tokens[span.end - 1].text == "}", false,
-                               span.begin, span.end, imports.takeImports()});
+                               span.begin, span.end, imports.takeImports(), std::move(syntax)});
   }
   kernel::finishKernels(program.module, program.diagnostics);
   imports.moveTo(unit, {});

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "IR/Module.h"
+#include "Kernel/Syntax.h"
 #include "Support/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -75,6 +76,7 @@ struct KernelDeclaration {
   /// Its tokens in the SourceText, as a half-open range.
   unsigned begin = 0, end = 0;
   Imports imports;
+  kernel::SyntaxNode syntax;
 };
 
 /// Text to add to the host code. It holds no line break. Those at one place keep their order.

@@ -201,6 +201,11 @@ bool keepsOldValue(const Function &function, const Variable &output) {
   return (summary.readFirst | ~summary.assigned) & AssignmentWalk::allParts(output.type);
 }
 
+bool mayReadUnassigned(const Function &function, const Variable &local) {
+  AssignmentWalk::Cache cache;
+  return AssignmentWalk::summarize(function, local, cache).readFirst != 0;
+}
+
 bool hasEffects(const Function &function) {
   const auto isVisible = [&](const Variable *variable) {
     return variable && (variable->role == Role::Shared ||

@@ -17,6 +17,9 @@ bool mayWrite(const Function &function, const Variable &parameter);
 /// that part, or leaves a part unassigned.
 bool keepsOldValue(const Function &function, const Variable &output);
 
+/// Whether some path may read a part of `local` before assigning it, and so see its initial zero.
+bool mayReadUnassigned(const Function &function, const Variable &local);
+
 /// Whether a call does more than give a result: writes through a parameter or to shared memory,
 /// prints, reports, pushes, discards or waits at a barrier.
 bool hasEffects(const Function &function);

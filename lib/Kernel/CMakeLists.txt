@@ -4,5 +4,5 @@ brookc_library(Kernel
           Divergence.cpp Kernel.cpp Literals.cpp MaskAnalysis.cpp MaskFacts.cpp
           MaskedProducts.cpp Names.cpp ParseDeclarations.cpp
           ParseExpressions.cpp ParseFunction.cpp ParseNames.cpp ParseStatements.cpp ParseTypes.cpp
-          Reporter.cpp Signature.cpp TokenCursor.cpp
+          Reporter.cpp Signature.cpp Syntax.cpp TokenCursor.cpp
   LINK brookcIR brookcSupport)

@@ -33,9 +33,9 @@ ir::Scalar typeOfRealLiterals(llvm::ArrayRef<Token> tokens, HostScope &host, ir:
 } // namespace
 
 ir::Function *parseKernel(llvm::ArrayRef<Token> tokens, HostScope &host, ir::Module &module,
-                          Diagnostics &diagnostics) {
+                          Diagnostics &diagnostics, SyntaxNode *syntax) {
   const ir::Scalar realScalar = typeOfRealLiterals(tokens, host, module, diagnostics);
-  return Parser(tokens, host, module, module, diagnostics, realScalar).parseKernel();
+  return Parser(tokens, host, module, module, diagnostics, realScalar).parseKernel(syntax);
 }
 
 void finishKernels(ir::Module &module, Diagnostics &diagnostics) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "IR/Module.h"
+#include "Kernel/Syntax.h"
 #include "Support/Diagnostics.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -45,9 +46,9 @@ public:
 
 /// Parses one definition or prototype, from its `Attribute[...]` or first specifier to its closing
 /// brace or semicolon. A definition completes the Function of an earlier prototype. Returns null
-/// if even the signature is unusable.
+/// if even the signature is unusable. Fills in `syntax`, if it is given.
 ir::Function *parseKernel(llvm::ArrayRef<Token> tokens, HostScope &host, ir::Module &module,
-                          Diagnostics &diagnostics);
+                          Diagnostics &diagnostics, SyntaxNode *syntax = nullptr);
 
 /// Makes the checks that need every kernel, such as recursion, and decides `hasHostEntry`.
 void finishKernels(ir::Module &module, Diagnostics &diagnostics);

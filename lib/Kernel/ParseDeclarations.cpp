@@ -32,6 +32,7 @@ bool Parser::atDeclaration() const {
 }
 
 void Parser::parseDeclaration(Statements &into) {
+  const std::size_t start = cursor.position();
   Specifiers specifiers = parseSpecifiers(Context::Local);
   if (specifiers.isStatic && !specifiers.isConst)
     fail(specifiers.location, diag::err_not_in_kernels,
@@ -54,9 +55,11 @@ void Parser::parseDeclaration(Statements &into) {
     names.declareType(name, parseExtents(specifiers.type, name.text, false));
   } while (cursor.accept(","));
   expectSemicolon("a declaration");
+  record(SyntaxNode::Declaration, start);
 }
 
 void Parser::parseVariable(const Specifiers &specifiers, const Token &name, Statements &into) {
+  const std::size_t start = cursor.position() - 1;
   Variable &variable =
       storage.addVariable({.name = name.text.str(),
                            .type = parseExtents(specifiers.type.plain(), name.text, true),
@@ -70,12 +73,14 @@ void Parser::parseVariable(const Specifiers &specifiers, const Token &name, Stat
 
   std::optional<Expr> value;
   const Location location = cursor.location();
+  const std::size_t initializer = cursor.position();
   if (specifiers.isDeduced)
     value = parseDeduced(variable);
   else if (cursor.accept("=") || cursor.at("{"))
     value = checker.initialize(variable.type, parseInitializer());
   else if (cursor.at("(") && variable.type.isNumeric())
-    value = checker.construct(variable.type, parseArguments(), location);
+    value = recorded(SyntaxNode::Construct, initializer,
+                     checker.construct(variable.type, parseArguments(), location));
   if (value && specifiers.isShared)
     fail(location, diag::err_shared_initializer, name.text);
 
@@ -92,6 +97,7 @@ void Parser::parseVariable(const Specifiers &specifiers, const Token &name, Stat
   if (value && variable.isConst)
     if (const std::optional<Constant> constant = evaluate(*value, checker.constants))
       checker.constants[&variable] = *constant;
+  record(SyntaxNode::Variable, start, makeReference(variable));
   into.push_back(makeDeclare(variable, std::move(value)));
 }
 
@@ -119,6 +125,7 @@ void Parser::accountFor(const Variable &variable) {
 }
 
 Initializer Parser::parseInitializer() {
+  const std::size_t start = cursor.position();
   Initializer initializer{cursor.location()};
   if (!cursor.accept("{")) {
     initializer.value = parseAssignment();
@@ -133,6 +140,7 @@ Initializer Parser::parseInitializer() {
       break;
   }
   cursor.expect("}");
+  record(SyntaxNode::List, start);
   level.grow();
   return initializer;
 }

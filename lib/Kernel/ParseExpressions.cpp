@@ -40,17 +40,25 @@ const Operator *findOperator(llvm::ArrayRef<Operator> table, StringRef spelling)
 
 Expr Parser::parseExpression() {
   Level level(*this, false);
+  const std::size_t start = cursor.position();
   Expr value = parseAssignment();
   while (cursor.accept(",")) {
     Expr right = parseAssignment();
     value = checker.comma(std::move(value), std::move(right));
+    record(SyntaxNode::Comma, start, value);
     level.grow();
   }
   return value;
 }
 
+Expr Parser::parseDropped() {
+  const std::size_t start = cursor.position();
+  return recorded(SyntaxNode::Evaluate, start, checker.drop(parseExpression()));
+}
+
 Expr Parser::parseAssignment() {
   Level level(*this, false);
+  const std::size_t start = cursor.position();
   Expr target = parseConditional();
   // Comparisons that end in '=' have been consumed by now.
   const Token &token = cursor.peek();
@@ -65,12 +73,14 @@ Expr Parser::parseAssignment() {
                : parseAssignment();
   }();
   level.grow();
-  return compound ? checker.update(compound->op, token, std::move(target), std::move(value))
-                  : checker.assign(std::move(target), std::move(value));
+  value = compound ? checker.update(compound->op, token, std::move(target), std::move(value))
+                   : checker.assign(std::move(target), std::move(value));
+  return recorded(SyntaxNode::Assignment, start, std::move(value), &token);
 }
 
 Expr Parser::parseConditional() {
   Level level(*this, false);
+  const std::size_t start = cursor.position();
   Expr test = parseBinary(1);
   const Location location = cursor.location();
   if (!cursor.accept("?"))
@@ -80,11 +90,13 @@ Expr Parser::parseConditional() {
   Expr then = parseExpression();
   cursor.expect(":");
   Expr otherwise = parseAssignment();
-  return checker.select(std::move(test), std::move(then), std::move(otherwise), location);
+  return recorded(SyntaxNode::Conditional, start,
+                  checker.select(std::move(test), std::move(then), std::move(otherwise), location));
 }
 
 Expr Parser::parseBinary(int lowest) {
   Level level(*this, false);
+  const std::size_t start = cursor.position();
   Expr left = parseUnary();
   while (true) {
     const Operator *found = findOperator(binaryOperators, cursor.peek().text);
@@ -93,6 +105,7 @@ Expr Parser::parseBinary(int lowest) {
     const Token &token = cursor.next();
     Expr right = parseBinary(found->precedence + 1);
     left = checker.binary(found->op, token, std::move(left), std::move(right));
+    record(SyntaxNode::Binary, start, left, &token);
     level.grow();
   }
 }
@@ -105,23 +118,24 @@ bool Parser::isOwnName(const Token &token) const {
 
 Expr Parser::parseUnary() {
   Level level(*this, true);
+  const std::size_t start = cursor.position();
   const Token &token = cursor.peek();
   if (cursor.at("*") || cursor.at("&"))
     fail(token.location, diag::err_not_in_kernels, "pointers");
   if (cursor.accept("__extension__"))
     return parseUnary();
   if (cursor.at("sizeof"))
-    return parseSizeof();
+    return recorded(SyntaxNode::Sizeof, start, parseSizeof());
   if (cursor.accept("++") || cursor.accept("--"))
-    return increment(token, parseUnary());
+    return recorded(SyntaxNode::Increment, start, increment(token, parseUnary()));
   if (const Operator *found = findOperator(prefixOperators, token.text);
       found && !isOwnName(token)) {
     cursor.next();
-    return checker.unary(found->op, token, parseUnary());
+    return recorded(SyntaxNode::Unary, start, checker.unary(found->op, token, parseUnary()));
   }
   if (atParenthesizedType())
     return parseCast(level);
-  return parsePostfix(parsePrimary(), level);
+  return parsePostfix(start, parsePrimary(), level);
 }
 
 bool Parser::atParenthesizedType() const {
@@ -144,26 +158,33 @@ Expr Parser::parseSizeof() {
 }
 
 Expr Parser::parseCast(Level &level) {
+  const std::size_t start = cursor.position();
   const Location location = cursor.next().location;
   const Type type = parseTypeName();
   cursor.expect(")");
   if (cursor.at("{") && !type.isVoid())
-    return parsePostfix(checker.initialize(type, parseInitializer()), level);
-  return checker.cast(parseUnary(), type, location);
+    return parsePostfix(
+        start,
+        recorded(SyntaxNode::CompoundLiteral, start, checker.initialize(type, parseInitializer())),
+        level);
+  return recorded(SyntaxNode::Cast, start, checker.cast(parseUnary(), type, location));
 }
 
-Expr Parser::parsePostfix(Expr base, Level &level) {
+Expr Parser::parsePostfix(std::size_t start, Expr base, Level &level) {
   for (;; level.grow()) {
     const Token &token = cursor.peek();
     if (cursor.accept(".")) {
       base = checker.member(std::move(base), cursor.expectName());
+      record(SyntaxNode::Member, start, base, &token);
     } else if (cursor.accept("[")) {
       Expr index = parseExpression();
       cursor.expect("]");
       base = checker.subscript(std::move(base), std::move(index), token.location);
+      record(SyntaxNode::Subscript, start, base, &token);
     } else if (cursor.accept("++") || cursor.accept("--")) {
       base = increment(token, std::move(base));
       base.yieldsOld = true;
+      record(SyntaxNode::Increment, start, base, &token);
     } else if (cursor.at("->")) {
       fail(token.location, diag::err_not_in_kernels, "pointers");
     } else if (cursor.at("(")) {
@@ -174,7 +195,7 @@ Expr Parser::parsePostfix(Expr base, Level &level) {
   }
 }
 
-Expr Parser::parsePrimary() {
+Expr Parser::parseLiteral() {
   const Token &token = cursor.peek();
   if (token.kind == Token::Number) {
     Expr literal = parseNumber(cursor.next(), checker.realScalar, *this);
@@ -183,18 +204,22 @@ Expr Parser::parsePrimary() {
   }
   if (token.kind == Token::Character)
     return parseCharacter(cursor.next(), *this);
-  if (token.kind == Token::String) {
-    // C programmers explain an assertion by writing assert(test && "reason").
-    if (cursor.since(0).back().text != "&&")
-      fail(token.location, diag::err_stray_string);
-    parseStrings();
-    return Constant{Scalar::Bool, 1}.toLiteral(token.location);
-  }
+  // C programmers explain an assertion by writing assert(test && "reason").
+  if (cursor.since(0).back().text != "&&")
+    fail(token.location, diag::err_stray_string);
+  parseStrings();
+  return Constant{Scalar::Bool, 1}.toLiteral(token.location);
+}
+
+Expr Parser::parsePrimary() {
+  const std::size_t start = cursor.position();
+  if (isOneOf(cursor.peek().kind, {Token::Number, Token::Character, Token::String}))
+    return recorded(SyntaxNode::Literal, start, parseLiteral());
   if (!cursor.accept("("))
     return parseNamed();
   Expr value = parseExpression();
   cursor.expect(")");
-  return value;
+  return recorded(SyntaxNode::Parentheses, start, std::move(value));
 }
 
 Expr Parser::increment(const Token &token, Expr target) {
@@ -203,7 +228,10 @@ Expr Parser::increment(const Token &token, Expr target) {
 }
 
 std::int64_t Parser::parseConstant(StringRef what, std::int64_t low, std::int64_t high) {
-  return checker.requireConstant(parseConditional(), what, low, high);
+  const std::size_t start = cursor.position();
+  const std::int64_t value = checker.requireConstant(parseConditional(), what, low, high);
+  record(SyntaxNode::Constant, start, makeInteger(value, Scalar::Long));
+  return value;
 }
 
 } // namespace brookc::kernel

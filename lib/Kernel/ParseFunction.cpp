@@ -77,7 +77,22 @@ void Parser::Level::grow() {
   }
 }
 
-Function *Parser::parseKernel() {
+void Parser::record(SyntaxNode::Kind kind, std::size_t start, const Expr &meaning,
+                    const Token *key) {
+  if (!syntax)
+    return;
+  const llvm::ArrayRef<Token> tokens = cursor.since(start);
+  syntax->add(kind, tokens.begin(), tokens.end(), key ? key : tokens.begin(), meaning);
+}
+
+Expr Parser::recorded(SyntaxNode::Kind kind, std::size_t start, Expr value, const Token *key) {
+  record(kind, start, value, key);
+  return value;
+}
+
+Function *Parser::parseKernel(SyntaxNode *tree) {
+  if (tree)
+    syntax.emplace();
   const Names::Scope parameters(names);
   try {
     Function signature;
@@ -88,6 +103,9 @@ Function *Parser::parseKernel() {
     function = &declareKernel(std::move(signature));
     if (cursor.at("{"))
       parseBody();
+    record(SyntaxNode::Kernel, 0);
+    if (tree)
+      *tree = syntax->take();
   } catch (const Refused &) {
     return function;
   } catch (const LimitExceeded &) {
@@ -118,6 +136,7 @@ void Parser::parseSignature(Function &signature) {
     while (cursor.accept(","));
   }
   cursor.expect(")");
+  record(SyntaxNode::Signature, 0, {}, &name);
   signature.comment = cursor.takeComments();
   checkSignature(signature, *this);
 }
@@ -139,12 +158,14 @@ void Parser::parseAttribute(Function &signature) {
 }
 
 Variable &Parser::parseParameter(Function &signature) {
+  const std::size_t start = cursor.position();
   const Specifiers specifiers = parseSpecifiers(Context::Parameter);
   refusePointer();
   Variable &parameter = storage.addVariable({.type = specifiers.type,
                                              .location = cursor.location(),
                                              .isConst = specifiers.isConst,
                                              .pushLimit = specifiers.pushLimit});
+  const Token &name = cursor.peek();
   parameter.name = cursor.atName() ? cursor.next().text.str()
                                    : "unnamed" + std::to_string(signature.parameters.size() + 1);
   const auto refuse = [&](llvm::StringRef why) {
@@ -179,6 +200,7 @@ Variable &Parser::parseParameter(Function &signature) {
 
   checker.noteType(parameter.type);
   names.declareVariable(parameter);
+  record(SyntaxNode::Parameter, start, makeReference(parameter), &name);
   return parameter;
 }
 

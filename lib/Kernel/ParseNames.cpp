@@ -71,27 +71,45 @@ void Parser::refuseName(const Token &name, const HostName &meaning, diag::ID unk
 }
 
 Expr Parser::parseNamed() {
+  const std::size_t start = cursor.position();
   const Location location = cursor.location();
   const QualifiedName qualified = peekName();
   if (!qualified.tokens) {
     if (!atConstructor())
       cursor.failExpecting("an expression");
     const Type type = parseTypeWords();
-    return checker.construct(type, parseArguments(), location);
+    record(SyntaxNode::Type, start, {Op::Zero, type});
+    return recorded(SyntaxNode::Construct, start,
+                    checker.construct(type, parseArguments(), location));
   }
 
   const Token name = takeName(qualified);
   if (name.text == "indexof" && !names.isLocal(name.text))
-    return parseIndexOf(location);
+    return recorded(SyntaxNode::IndexOf, start, parseIndexOf(location));
   if (name.text == "static_cast" && cursor.accept("<")) {
     const Type type = parseTypeName();
     cursor.expect(">");
     cursor.expect("(");
     Expr value = parseExpression();
     cursor.expect(")");
-    return checker.cast(std::move(value), type, location);
+    return recorded(SyntaxNode::Cast, start, checker.cast(std::move(value), type, location));
   }
-  return cursor.at("(") ? parseCall(name) : parseValue(name);
+  const Token *last = &cursor.since(start).back();
+  if (!syntax)
+    return cursor.at("(") ? parseCall(name) : parseValue(name);
+
+  const bool isFunction = names.findKernel(name.text) ||
+                          Checker::isBuiltin(unqualified(name.text)) ||
+                          name.text.starts_with("__builtin_");
+  const HostName meaning =
+      isFunction && !names.isLocal(name.text) ? HostName() : names.lookup(name.text);
+  const bool isType = meaning.kind == HostName::Type;
+  if (isType)
+    record(SyntaxNode::Type, start, {Op::Zero, meaning.type});
+  if (!cursor.at("("))
+    return recorded(isType ? SyntaxNode::CompoundLiteral : SyntaxNode::Name, start,
+                    parseValue(name), last);
+  return recorded(isType ? SyntaxNode::Construct : SyntaxNode::Call, start, parseCall(name), last);
 }
 
 Expr Parser::parseValue(const Token &name) {

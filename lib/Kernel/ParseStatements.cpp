@@ -70,7 +70,7 @@ void Parser::parseSimple(Statements &into) {
   if (atDeclaration())
     return parseDeclaration(into);
   const Location location = cursor.location();
-  Expr value = checker.drop(parseExpression());
+  Expr value = parseDropped();
   expectSemicolon("an expression");
   if (value.op != Op::Literal)
     into.push_back({StmtKind::Evaluate, location, std::move(value)});
@@ -107,6 +107,11 @@ Stmt Parser::parseLoopBody() {
   return parseSubstatement();
 }
 
+Expr Parser::parseTest() {
+  const std::size_t start = cursor.position();
+  return recorded(SyntaxNode::Condition, start, checker.condition(parseExpression()));
+}
+
 Expr Parser::parseCondition() {
   if (!cursor.at("("))
     cursor.failExpecting("'('");
@@ -114,7 +119,7 @@ Expr Parser::parseCondition() {
   recovering(
       [&] {
         cursor.next();
-        test = checker.condition(parseExpression());
+        test = parseTest();
         cursor.expect(")");
       },
       &TokenCursor::skipBrackets);
@@ -157,10 +162,10 @@ Stmt Parser::parseFor() {
         cursor.next();
         parseSimple(around.body);
         if (!cursor.at(";"))
-          loop.value = checker.condition(parseExpression());
+          loop.value = parseTest();
         cursor.expect(";");
         if (!cursor.at(")"))
-          loop.step = checker.drop(parseExpression());
+          loop.step = parseDropped();
         cursor.expect(")");
       },
       &TokenCursor::skipBrackets);
@@ -202,10 +207,12 @@ Stmt Parser::parseLabel(const Type &type, std::map<std::optional<std::int64_t>, 
   Stmt label = begin(StmtKind::Case);
   std::optional<std::int64_t> key;
   if (!isDefault) {
+    const std::size_t start = cursor.position();
     const Expr written =
         checker.convert(checker.requireInteger(parseConditional(), "a case"), type);
     key = checker.requireConstant(written, "a case", INT64_MIN, INT64_MAX);
     label.value = Constant{type.scalar, *key}.toLiteral(written.location);
+    record(SyntaxNode::Constant, start, *label.value);
   }
   cursor.expect(":");
   if (const auto [earlier, isNew] = seen.emplace(key, label.location); !isNew) {
@@ -217,6 +224,7 @@ Stmt Parser::parseLabel(const Type &type, std::map<std::optional<std::int64_t>, 
 }
 
 Stmt Parser::parseJump() {
+  const std::size_t start = cursor.position();
   const Token &word = cursor.peek();
   Stmt stmt = begin(cursor.at("break")      ? StmtKind::Break
                     : cursor.at("continue") ? StmtKind::Continue
@@ -243,6 +251,8 @@ Stmt Parser::parseJump() {
     stmt = makeBlock(std::move(steps));
   }
   expectSemicolon(quoted(word.text));
+  if (word.text == "return" || word.text == "discard")
+    record(word.text == "return" ? SyntaxNode::Return : SyntaxNode::Discard, start);
   return stmt;
 }
 

@@ -75,8 +75,10 @@ Parser::Specifiers Parser::parseSpecifiers(Context context) {
   Specifiers specifiers{.location = cursor.location()};
   while (parseQualifier(specifiers, context)) {
   }
+  const std::size_t start = cursor.position();
   specifiers.isDeduced = context == Context::Local && cursor.accept("auto");
   specifiers.type = specifiers.isDeduced ? Scalar::Int : parseBaseType(specifiers);
+  record(SyntaxNode::Type, start, {Op::Zero, specifiers.type});
   while (parseQualifier(specifiers, context)) {
   }
   return specifiers;
@@ -194,6 +196,7 @@ void Parser::parseFields(Record &record) {
     const Type base = parseSpecifiers(Context::TypeName).type;
     do {
       refusePointer();
+      const std::size_t start = cursor.position();
       const Token &name = cursor.expectName();
       if (base.isVoid())
         fail(name.location, diag::err_void_object, name.text);
@@ -204,6 +207,7 @@ void Parser::parseFields(Record &record) {
         fail(name.location, diag::err_redefinition, name.text);
       const unsigned offset = llvm::alignTo(record.size, type.alignment());
       record.fields.push_back({name.text.str(), type, offset});
+      this->record(SyntaxNode::Field, start, {Op::Zero, type});
       record.size = offset + type.size();
       record.alignment = std::max(record.alignment, type.alignment());
       requireFits(Type(&record), "this struct", limits::objectBytes, name.location);

@@ -1,5 +1,5 @@
-// A recursive-descent parser for one kernel. It builds no syntax tree: the Checker turns each
-// construct into typed IR as soon as it has been read.
+// A recursive-descent parser for one kernel. The Checker turns each construct into typed IR as
+// soon as it has been read. A syntax tree is built only on request.
 #pragma once
 
 #include "Kernel/Checker.h"
@@ -20,7 +20,7 @@ public:
   Parser(llvm::ArrayRef<Token> tokens, HostScope &host, ir::Module &module, ir::Module &storage,
          Diagnostics &diagnostics, ir::Scalar realScalar);
 
-  ir::Function *parseKernel();
+  ir::Function *parseKernel(SyntaxNode *tree = nullptr);
   bool usesDouble() const { return checker.usesDouble(); }
 
 private:
@@ -72,6 +72,10 @@ private:
   };
 
   // ParseFunction.cpp
+  /// Adds the tokens from the position `start` up to the cursor to the syntax tree.
+  void record(SyntaxNode::Kind kind, std::size_t start, const Expr &meaning = {},
+              const Token *key = nullptr);
+  Expr recorded(SyntaxNode::Kind kind, std::size_t start, Expr value, const Token *key = nullptr);
   void parseSignature(ir::Function &signature);
   void parseAttribute(ir::Function &signature);
   ir::Variable &parseParameter(ir::Function &signature);
@@ -113,6 +117,7 @@ private:
   Stmt parseSubstatement();
   Stmt parseLoopBody();
   Expr parseCondition();
+  Expr parseTest();
   Stmt parseIf();
   Stmt parseWhile();
   Stmt parseDo();
@@ -134,8 +139,10 @@ private:
   Expr parseSizeof();
   bool atParenthesizedType() const;
   Expr parseCast(Level &level);
-  Expr parsePostfix(Expr base, Level &level);
+  Expr parsePostfix(std::size_t start, Expr base, Level &level);
   Expr parsePrimary();
+  Expr parseLiteral();
+  Expr parseDropped();
   Expr increment(const Token &token, Expr target);
   std::int64_t parseConstant(llvm::StringRef what, std::int64_t low, std::int64_t high);
 
@@ -161,6 +168,7 @@ private:
   Names names;
   Checker checker;
   const bool isDryRun;
+  std::optional<SyntaxBuilder> syntax;
 
   ir::Function *function = nullptr;
   Enclosing enclosing;
