@@ -1,5 +1,6 @@
-brookc_library(Driver USES_CLANG SOURCES Installation.cpp Layout.cpp OutputFiles.cpp Pipeline.cpp Run.cpp
-               LINK brookcAnalysis brookcEmit brookcRewrite)
+brookc_library(Driver USES_CLANG
+               SOURCES Installation.cpp Layout.cpp Migration.cpp OutputFiles.cpp Pipeline.cpp Run.cpp
+               LINK brookcAnalysis brookcEmit brookcMigrate brookcRewrite)
 
 set_source_files_properties(Installation.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS BROOK_LLVM_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")

@@ -59,6 +59,9 @@ po::options_description describeOptions() {
     ("fno-color-diagnostics", "use no colour");
   commands.add_options()
     ("run", "translate, compile and run, with the arguments after --")
+    ("migrate", value("cuda|opencl"), "turn the files and folders into a project without Brook, in the folder that -o names")
+    ("migrate-exact", "with --migrate, keep Brook's rules for overflow, division by zero, shifts and conversions")
+    ("force", "with --migrate, overwrite files in that folder")
     ("list-devices", "show each back end's devices, or why it has none")
     ("help,h", "show this text")
     ("version", "show the version");
@@ -188,6 +191,15 @@ void apply(const std::string &key, const std::string &value, Command &command) {
       {"fcolor-diagnostics", [&] { input.diagnostics.color = true; }},
       {"fno-color-diagnostics", [&] { input.diagnostics.color = false; }},
       {"run", [&] { command.action = Command::Run; }},
+      {"migrate",
+       [&] {
+         command.action = Command::Migrate;
+         command.migration.target = choose<const migrate::Target *>(
+             "--migrate", value,
+             {{"cuda", &migrate::cudaTarget()}, {"opencl", &migrate::openCLTarget()}});
+       }},
+      {"migrate-exact", [&] { command.migration.isExact = true; }},
+      {"force", [&] { command.overwrites = true; }},
       {"list-devices", [&] { command.action = Command::ListDevices; }},
       {"help", [&] { command.action = Command::Help; }},
       {"version", [&] { command.action = Command::Version; }},
@@ -214,6 +226,23 @@ void chooseFileNames(Command &command) {
       throw UsageError("-MD needs -MF or -o");
     options.dependencyFile = std::filesystem::path(options.output).replace_extension(".d");
   }
+}
+
+void prepareMigration(Command &command, std::vector<std::string> inputs) {
+  const driver::Options &options = command.options;
+  if (inputs.empty())
+    throw UsageError("no input file or folder");
+  if (options.output.empty() || options.output == "-")
+    throw UsageError("--migrate needs -o and a folder for the new project");
+  if (options.emit != driver::Emit::Source || !options.header.empty() || command.writesDependencies)
+    throw UsageError(
+        "--migrate writes a whole project, so it takes none of --emit, --header and -MD");
+  if (options.transforms.checked || options.transforms.legacyMultiply ||
+      options.transforms.maskedMultiply || !options.transforms.contract)
+    throw UsageError("--migrate leaves arithmetic as it is written, so it takes none of --checked, "
+                     "-flegacy-multiply, -fmasked-multiply and -ffp-contract=off");
+  command.migration.inputs = std::move(inputs);
+  command.migration.output = options.output;
 }
 
 } // namespace
@@ -258,8 +287,12 @@ Command parseCommandLine(std::vector<std::string> arguments) {
       apply(option.string_key, value, command);
   }
 
+  if (command.action == Command::Migrate)
+    prepareMigration(command, inputs);
   if (command.action != Command::Translate && command.action != Command::Run)
     return command;
+  if (command.migration.isExact || command.overwrites)
+    throw UsageError("--migrate-exact and --force go with --migrate=cuda or --migrate=opencl");
   if (inputs.empty())
     throw UsageError("no input file");
   if (inputs.size() > 1)
@@ -276,6 +309,7 @@ std::string usage() {
   // Boost knows no long names with one dash.
   std::string text = "Usage: brookc [options] FILE.br\n"
                      "       brookc --run [options] FILE.br [-- arguments]\n"
+                     "       brookc --migrate=cuda|opencl [options] FILE-OR-FOLDER... -o FOLDER\n"
                      "Translates a Brook program into C++, to be linked with -lbrook.\n";
   std::istringstream lines(table.str());
   for (std::string line; std::getline(lines, line); text += line + '\n') {

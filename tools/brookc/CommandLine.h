@@ -1,6 +1,7 @@
 // brookc's options.
 #pragma once
 
+#include "Driver/Migration.h"
 #include "Driver/Pipeline.h"
 
 #include <stdexcept>
@@ -13,12 +14,14 @@ struct UsageError : std::logic_error {
 };
 
 struct Command {
-  enum Action { Translate, Run, ListDevices, Help, Version };
+  enum Action { Translate, Run, Migrate, ListDevices, Help, Version };
 
   Action action = Translate;
   driver::Options options;
   bool writesDependencies = false;
   std::vector<std::string> programArguments; ///< Those after `--`, for Run.
+  migrate::Options migration;                ///< For Migrate, but for its `frontend`.
+  bool overwrites = false;
 };
 
 /// `arguments` are without the program's name.

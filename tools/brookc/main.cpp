@@ -8,6 +8,8 @@
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
 
+#include <future>
+
 using namespace brookc;
 
 namespace {
@@ -24,6 +26,7 @@ int perform(tool::Command command, bool isBrcc, const driver::Installation &inst
     return driver::listDevices(installation);
   case tool::Command::Translate:
   case tool::Command::Run:
+  case tool::Command::Migrate:
     break;
   }
 
@@ -34,13 +37,16 @@ int perform(tool::Command command, bool isBrcc, const driver::Installation &inst
   if (!llvm::sys::fs::exists(input.resourceDir + "/include/stddef.h"))
     throw tool::UsageError("Clang's headers are not in '" + input.resourceDir +
                            "'; install libclang-common-19-dev, or pass -resource-dir");
-  int status = 1;
-  llvm::thread(std::optional(frontend::stackBytes), [&] {
-    status = command.action == tool::Command::Run
-                 ? driver::translateAndRun(command.options, command.programArguments, installation)
-                 : !driver::translate(command.options);
-  }).join();
-  return status;
+  command.migration.frontend = input;
+  std::packaged_task<int()> task([&]() -> int {
+    if (command.action == tool::Command::Migrate)
+      return !driver::migrateProject(command.migration, command.overwrites);
+    return command.action == tool::Command::Run
+               ? driver::translateAndRun(command.options, command.programArguments, installation)
+               : !driver::translate(command.options);
+  });
+  llvm::thread(std::optional(frontend::stackBytes), [&] { task(); }).join();
+  return task.get_future().get();
 }
 
 } // namespace

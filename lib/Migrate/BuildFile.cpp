@@ -1,0 +1,233 @@
+// The new project's CMakeLists.txt. The old build is not read: each file that defines `main`
+// becomes a program, with the files that define what it mentions.
+
+#include "Frontend/HostCode.h"
+#include "Frontend/SourceText.h"
+#include "Migrate/Migration.h"
+#include "Migrate/SupportCode.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace brookc::migrate {
+namespace {
+
+using Objects = std::vector<const Object *>;
+
+const char *const embedFunction = R"cmake(
+# Turns a file of kernels into FILE.inc, a string for the host code to include.
+function(embed_kernels file)
+  file(READ {0} support)
+  file(READ "${{file}}" kernels)
+  string(REPLACE "#include \"{0}\"" "${{support}}" text "${{kernels}}")
+  string(HEX "${{text}}" text)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" text "${{text}}")
+  file(CONFIGURE OUTPUT "${{file}}.inc" CONTENT "\"${{text}}\"\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${{file}}" {0})
+endfunction()
+
+)cmake";
+
+/// As one argument of a CMake command.
+std::string argument(const std::string &text) {
+  if (llvm::all_of(text, [](char letter) {
+        return isNamePart(letter) || StringRef("./+-=").contains(letter);
+      }))
+    return text;
+  std::string quoted = "\"";
+  for (const char letter : text)
+    quoted +=
+        StringRef("\\\"$;").contains(letter) ? std::string{'\\', letter} : std::string{letter};
+  return quoted + '"';
+}
+
+std::string targetName(std::string name) {
+  std::ranges::replace_if(
+      name, [](char letter) { return !isNamePart(letter) && letter != '-'; }, '_');
+  return name.empty() ? "project" : name;
+}
+
+std::string command(const std::string &head, const std::vector<std::string> &arguments) {
+  const std::string oneLine = format("{} {})\n", head, join(arguments, " "));
+  return oneLine.size() <= 100 ? oneLine : format("{}\n  {})\n", head, join(arguments, "\n  "));
+}
+
+bool collides(const Object &object, const Objects &linked) {
+  return llvm::any_of(linked, [&](const Object *other) {
+    return llvm::any_of(object.signatures,
+                        [&](auto &signature) { return other->signatures.contains(signature); });
+  });
+}
+
+/// As a linker searches a library. Files whose header is included, and then files nearby, go first.
+Objects link(const Object &main, Objects candidates) {
+  const Path &home = main.source->path;
+  std::ranges::stable_sort(candidates, std::greater(), [&](const Object *object) {
+    return std::pair(
+        std::distance(home.begin(),
+                      std::ranges::mismatch(home, object->source->path.parent_path()).in1),
+        object->source->isWanted);
+  });
+  Objects linked{&main};
+  for (std::size_t known = 0; std::exchange(known, linked.size()) != linked.size();) {
+    for (const Object *object : candidates) {
+      const bool isNeeded = llvm::any_of(object->defined.keys(), [&](StringRef name) {
+        return llvm::any_of(linked,
+                            [&](const Object *user) { return user->mentioned.contains(name); });
+      });
+      if (isNeeded && !collides(*object, linked))
+        linked.push_back(object);
+    }
+  }
+  return linked;
+}
+
+std::string addTargets(const Migration &migration, const std::string &project) {
+  Objects mains, others;
+  for (const Object &object : migration.objects)
+    (object.defined.contains("main") ? mains : others).push_back(&object);
+  const auto filesOf = [](const Objects &objects) {
+    std::vector<std::string> files;
+    for (const Object *object : objects)
+      files.push_back(argument(object->source->output));
+    return files;
+  };
+  if (mains.empty())
+    return command("add_library(" + project, filesOf(others));
+
+  std::vector<Objects> programs;
+  for (const Object *main : mains)
+    programs.push_back(link(*main, others));
+  // A file that nothing mentions may still have constructors that must run.
+  for (const Object *object : others)
+    if (llvm::none_of(programs,
+                      [&](const Objects &program) { return contains(program, object); }) &&
+        object->hasInitializers)
+      for (Objects &program : programs)
+        if (!collides(*object, program))
+          program.push_back(object);
+
+  std::string text;
+  llvm::StringSet<> taken{"all", "clean", "help", "install", "package", "test", "depend"};
+  for (const Objects &program : programs) {
+    const Path &file = program.front()->source->path;
+    const bool isUnique = llvm::count_if(mains, [&](const Object *main) {
+                            return main->source->path.stem() == file.stem();
+                          }) == 1;
+    const std::string wanted =
+        (isUnique ? "" : file.parent_path().filename().string() + "_") + file.stem().string();
+    std::string name = targetName(wanted);
+    while (!taken.insert(name).second)
+      name += "_program";
+    text += command("add_executable(" + name, filesOf(program));
+    if (name != wanted && isUnique)
+      text +=
+          format("set_target_properties({} PROPERTIES OUTPUT_NAME {})\n", name, argument(wanted));
+  }
+  std::erase_if(others, [&](const Object *object) {
+    return llvm::any_of(programs,
+                        [&](const Objects &program) { return contains(program, object); });
+  });
+  if (!others.empty())
+    text += "\n# No program uses these files.\n" +
+            command("add_library(unused_sources OBJECT EXCLUDE_FROM_ALL", filesOf(others));
+  return text;
+}
+
+} // namespace
+
+Object describeObject(const frontend::Program &program, const Source &source) {
+  Object object{&source};
+  for (const frontend::Token &token : program.text.tokens)
+    if (token.kind == frontend::Token::Identifier)
+      object.mentioned.insert(token.text);
+  for (const frontend::KernelDeclaration &kernel : program.kernels) {
+    if (!kernel.isDefinition || !kernel.function->hasHostEntry || kernel.function->isStatic)
+      continue;
+    object.defined.insert(kernel.function->name);
+    const auto *space = dyn_cast<NamespaceDecl>(kernel.scope);
+    object.signatures.insert((space ? space->getQualifiedNameAsString() : "") + " kernel " +
+                             kernel.function->name);
+  }
+  frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
+    const auto *function = dyn_cast<FunctionDecl>(&decl);
+    const auto *variable = dyn_cast<VarDecl>(&decl);
+    const bool isDefinition = function ? function->isThisDeclarationADefinition() &&
+                                             !function->isInlined() && !function->isTemplated()
+                                       : variable && variable->isThisDeclarationADefinition() &&
+                                             !variable->isInline() && !variable->isTemplated();
+    if (!isDefinition || program.kernelOf(&decl))
+      return;
+    object.hasInitializers |=
+        variable && variable->getInit() && !variable->hasConstantInitialization();
+    const auto *value = cast<ValueDecl>(&decl);
+    if (!value->hasExternalFormalLinkage())
+      return;
+    // A member is used through its class, and an operator with no mention at all.
+    const auto *owner = dyn_cast<RecordDecl>(decl.getDeclContext());
+    object.defined.insert(owner                    ? owner->getName()
+                          : value->getIdentifier() ? value->getName()
+                                                   : "operator");
+    object.signatures.insert(value->getQualifiedNameAsString() +
+                             (function ? function->getType().getAsString() : ""));
+  });
+  return object;
+}
+
+std::string writeBuildFile(const Migration &migration) {
+  const Sources &sources = migration.sources;
+  const Options &options = migration.options;
+  const bool isCuda = options.target->isCxx;
+  const bool hasC = llvm::any_of(migration.objects, [](const Object &object) {
+    return object.source->output.extension() == ".c";
+  });
+  const Path first = std::filesystem::canonical(options.inputs.front());
+  const std::string project = targetName(first.stem());
+  const StringRef year = StringRef(options.frontend.standard).take_back(2);
+  const std::string standard = year == "20" || year == "23" ? "20" : "17";
+
+  std::string text =
+      format("cmake_minimum_required(VERSION 3.18)\nproject({} LANGUAGES {}CXX{})\n\n"
+             "if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)\n"
+             "  set(CMAKE_BUILD_TYPE Release)\nendif()\nset(CMAKE_CXX_STANDARD {})\n",
+             project, hasC ? "C " : "", isCuda ? " CUDA" : "", standard);
+  if (isCuda)
+    text += format("set(CMAKE_CUDA_STANDARD {})\n# Configure with "
+                   "-DCMAKE_CUDA_ARCHITECTURES=native, or a list, to compile for your GPUs.\n",
+                   standard);
+  text +=
+      format("\nfind_package({} REQUIRED)\nfind_package(Threads REQUIRED)\nlink_libraries({} "
+             "Threads::Threads)\n",
+             isCuda ? "CUDAToolkit" : "OpenCL", isCuda ? "CUDA::cudart_static" : "OpenCL::OpenCL");
+
+  std::vector<std::string> folders;
+  for (const Path &folder : sources.includeDirs)
+    if (folder != sources.root)
+      folders.push_back(argument(folder.lexically_relative(sources.root)));
+  for (const std::string &folder : options.frontend.systemIncludeDirs)
+    folders.push_back(argument(std::filesystem::absolute(folder)));
+  if (!isCuda)
+    folders.emplace_back("${PROJECT_BINARY_DIR}");
+  text += folders.empty() ? "include_directories(.)\n" : command("include_directories(.", folders);
+  if (llvm::any_of(migration.objects,
+                   [](const Object &object) { return object.mentioned.contains("assert"); }))
+    text += "add_compile_options(-UNDEBUG) # Asserts stay on in a release build.\n";
+  for (const frontend::MacroOption &macro : options.frontend.macros)
+    text += macro.value && !contains(macro.name, '(')
+                ? format("add_compile_definitions({})\n", argument(macro.name + "=" + *macro.value))
+                : format("add_compile_options({})\n",
+                         argument(macro.value ? "-D" + macro.name + "=" + *macro.value
+                                              : "-U" + macro.name));
+
+  std::string embeds;
+  for (const Object &object : migration.objects)
+    if (!object.source->deviceOutput.empty())
+      embeds += format("embed_kernels({})\n", argument(object.source->deviceOutput));
+  if (!embeds.empty())
+    text += format(embedFunction, deviceSupportName) + embeds;
+  return text + "\n" + addTargets(migration, project);
+}
+
+} // namespace brookc::migrate

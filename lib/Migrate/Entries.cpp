@@ -1,0 +1,271 @@
+// Device entries. Each takes packed arrays of the launch's shape, so a map is one load, one call
+// and one store. Views, resizing and aliasing are the launcher's business.
+
+#include "Migrate/Entries.h"
+
+#include "IR/Effects.h"
+#include "Support/Text.h"
+
+namespace brookc::migrate {
+
+using namespace ir;
+
+namespace {
+
+const char *const cudaReduction =
+    R"(  brk::reduce({input}, {output}, {pass}, [&]({type} &{total}, {type} {next}) {{ {combine}; }});
+)";
+
+const char *const openCLReduction = R"(  __local {type} {partial}[{size}];
+  const int {lane} = get_local_id(0);
+  const brk_share {share} = share_of({pass});
+  {type} {total} = {first};
+  for (long {index} = {share}.first + {share}.step; {index} < {share}.end; {index} += {share}.step)
+    {combineOperand};
+  for (int {stride} = 1; {stride} < get_local_size(0); {stride} *= 2) {{
+    {partial}[{lane}] = {total};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if ({lane} % (2 * {stride}) == 0)
+      {combinePartial};
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }}
+  if ({lane} == 0)
+    {output}[get_group_id(0)] = {result};
+)";
+
+/// How many partial results a group of an OpenCL reduction holds. The support header agrees.
+unsigned reductionGroupSize(const Type &type) {
+  return std::bit_floor(std::clamp<std::uint64_t>(8192 / type.size(), 1, 256));
+}
+
+} // namespace
+
+std::string layOutCall(const std::string &head, const std::vector<std::string> &arguments,
+                       const std::string &tail) {
+  std::string text = head + "(";
+  const bool hangs = text.size() > lineLength / 2 &&
+                     text.size() + join(arguments).size() + tail.size() >= lineLength;
+  const std::string indent(hangs ? head.find_first_not_of(' ') + 4 : text.size(), ' ');
+  for (auto [index, argument] : enumerate(arguments)) {
+    const std::string piece = argument + (index + 1 < arguments.size() ? "," : "");
+    const std::size_t column = text.size() - (text.rfind('\n') + 1);
+    if (index == 0)
+      text += hangs ? "\n" + indent : "";
+    else
+      text += column + piece.size() + 4 > lineLength ? "\n" + indent : " ";
+    text += piece;
+  }
+  return text + ")" + tail;
+}
+
+Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDomain)
+    : unit(unit), kernel(kernel), function(*kernel.function), target(unit.library.target),
+      library(unit.library), names(unit.interfaces.of(function)), hasDomain(hasDomain) {
+  // The body's locals are out of scope here.
+  for (const auto &[variable, name] : names.variables)
+    if (variable->role == Role::Local && !unit.declarations.names.contains(name))
+      names.takenNames.erase(name);
+  for (const Variable *variable : function.parameters)
+    names.takenNames.insert(names.variables.at(variable));
+  for (const Variable *variable : function.parameters) {
+    Parameter parameter{*variable, names.variables.at(variable)};
+    const bool isResized = isOneOf(variable->role, {Role::Input, Role::Iterator}) &&
+                           contains(names.positions | std::views::keys, variable);
+    if (variable->isStreamArray() || isResized)
+      parameter.extra = names.reserveName(parameter.name + "_shape");
+    else if (variable->role == Role::Vout)
+      parameter.extra = names.reserveName(parameter.name + "_offsets");
+    parameters.push_back(std::move(parameter));
+  }
+  llvm::StringRef base = names.name;
+  base.consume_back(elementSuffix);
+  entryName = names.reserveName(base.str() + "_kernel");
+  shape = names.reserveName("shape");
+  index = names.reserveName(
+      llvm::any_of(parameters, [](auto &one) { return one.name == "i"; }) ? "element" : "i");
+  if (function.groupSize)
+    groupSize = std::to_string(function.groupSize);
+  // A macro that gives the size stays in use.
+  if (const auto &first = kernel.syntax[0][0];
+      first.kind == kernel::SyntaxNode::Constant && first[0].kind == kernel::SyntaxNode::Literal) {
+    const unsigned token = first.begin - unit.program.text.tokens.data();
+    groupSize = TokenEditor(unit.program.text).copy({token, token + 1});
+  }
+}
+
+const Entry::Parameter &Entry::parameterWith(Role role) const {
+  return *llvm::find_if(parameters,
+                        [&](const Parameter &one) { return one.variable.role == role; });
+}
+
+std::string Entry::obstacle() const {
+  const auto isFixed = [](const Variable *one) { return one->type.encoding != Encoding::Plain; };
+  if (function.has(Role::Reduce) && isFixed(&parameterWith(Role::Reduce).variable))
+    return "a reduction has a fixed-point type";
+  if (function.has(Role::Vout) && containsOp(function, Op::Printf))
+    return "a vout kernel prints, and now runs twice";
+  if (function.has(Role::Vout) && function.has(Role::Scatter))
+    return "a vout kernel writes a scatter, and now runs twice";
+  if (hasDomain && function.groupSize)
+    return "a kernel with groups is given an execution domain";
+  if (function.groupSize > 1024)
+    return "a group has more than 1024 instances";
+  return "";
+}
+
+std::vector<std::string> Entry::declareParameters() {
+  const std::string shapeType = target.isCxx ? "brk::Shape" : "brk_shape";
+  std::vector<std::string> declarations;
+  for (const auto &[variable, name, extra] : parameters) {
+    const std::string type = library.stored(variable.type);
+    const bool isRead = isOneOf(variable.role, {Role::Input, Role::Iterator, Role::Gather});
+    declarations.push_back(variable.role == Role::Constant
+                               ? type + " " + name
+                               : format("{}{}{} *{}{}", target.global, isRead ? "const " : "", type,
+                                        variable.role == Role::Gather ? target.restricted : "",
+                                        name));
+    if (variable.role == Role::Vout)
+      declarations.push_back(format("{}{} *{}", target.global, target.longType, extra));
+    else if (!extra.empty())
+      declarations.push_back(shapeType + " " + extra);
+  }
+  if (function.isReduction)
+    declarations.push_back((target.isCxx ? "brk::Pass " : "brk_pass ") + shape);
+  else
+    declarations.push_back(shapeType + " " + shape);
+  if (hasDomain)
+    declarations.push_back(target.isCxx ? "brk::Box brk_box" : "brk_box brk_box");
+  return declarations;
+}
+
+/// For a constant, a gather or a scatter.
+std::string Entry::argumentFor(const Parameter &parameter) {
+  if (!parameter.variable.isStreamArray())
+    return library.unpack(parameter.variable.type)(parameter.name);
+  return format("{}{{{}, {}}}", target.isCxx ? "" : "(" + library.view(parameter.variable) + ")",
+                parameter.name, parameter.extra);
+}
+
+std::string Entry::zeroShared(const Variable &variable) {
+  const std::string &name = names.variables.at(&variable);
+  return format("  {}{};\n  {}({}{}, sizeof {});\n", target.shared,
+                library.declare(variable.type, name), support("zero_shared"),
+                variable.type.isArray() ? "" : "&", name, name);
+}
+
+std::string Entry::map() {
+  const char *address = target.isCxx ? "" : "&";
+  std::string text, stores, counts;
+  for (const Variable *variable : names.shared)
+    text += zeroShared(*variable);
+  if (!names.shared.empty())
+    text += format("  {};\n", target.barrier);
+  text += format("  const size_t {0} = {1};\n  if ({0} >= {2}({3}))\n    return;\n", index,
+                 target.threadInGrid, support("shape_count"), shape);
+  const std::string instance =
+      names.instance.empty() ? names.reserveName("instance") : names.instance;
+  if (!names.instance.empty() || !names.positions.empty() || hasDomain)
+    text +=
+        format("  const int4 {} = {}({}, {});\n", instance, support("position_of"), index, shape);
+  if (hasDomain)
+    text += format("  if (!{}(brk_box, {}))\n    return;\n", support("box_contains"), instance);
+
+  std::vector<std::string> arguments, positions, pushes;
+  for (const Parameter &parameter : parameters) {
+    const auto &[variable, name, extra] = parameter;
+    const Type type = variable.type.plain();
+    const std::string element = format("{}[{}]", name, index);
+    if (contains(names.positions | std::views::keys, &variable))
+      positions.push_back(library.convert({Scalar::Int, 4}, {Scalar::Float, 4})(
+          extra.empty() || variable.isByReference()
+              ? instance
+              : format("{}({}, {}, {})", support("resized_position"), instance, shape, extra)));
+    if (variable.role == Role::Input || variable.role == Role::Iterator) {
+      arguments.push_back(library.unpack(variable.type)(element));
+    } else if (variable.role == Role::Output) {
+      const std::string value = names.reserveName(name + "_value");
+      text += format("  {}{};\n", library.declare(type, value),
+                     keepsOldValue(function, variable) || unit.hasInactiveText(kernel)
+                         ? " = " + library.unpack(variable.type)(element)
+                         : "");
+      arguments.push_back(address + value);
+      stores += format("  {} = {};\n", element, library.pack(variable.type)(value));
+    } else if (variable.role == Role::Vout) {
+      const std::string &own = llvm::find_if(names.pushes, [&](auto &one) {
+                                 return one.first == &parameter.variable;
+                               })->second;
+      text += format("  {0} {1} = {{{2} ? {2} + {3}[{4}] : {2}, {5}, 0}};\n",
+                     library.pushes(variable.type), own, name, extra, index, variable.pushLimit);
+      arguments.push_back(library.zeroValue(type));
+      pushes.push_back(address + own);
+      counts += format("  if (!{})\n    {}[{}] = {}.count;\n", name, extra, index, own);
+    } else {
+      arguments.push_back(argumentFor(parameter));
+    }
+  }
+
+  if (!names.instance.empty())
+    arguments.push_back(instance);
+  llvm::append_range(arguments, positions);
+  llvm::append_range(arguments, pushes);
+  for (const Variable *variable : names.shared)
+    arguments.push_back((variable->type.isArray() ? "" : address) + names.variables.at(variable));
+  if (!names.discarded.empty()) {
+    text += format("  bool {} = false;\n", names.discarded);
+    arguments.push_back(address + names.discarded);
+    stores = format("  if ({})\n    return;\n", names.discarded) + stores;
+  }
+  return text + layOutCall("  " + names.name, arguments, ";\n") + counts + stores;
+}
+
+std::string Entry::combine(const std::string &total, const std::string &next) {
+  std::vector<std::string> arguments;
+  for (const Parameter &parameter : parameters)
+    arguments.push_back(parameter.variable.role == Role::Input ? next
+                        : parameter.variable.role == Role::Reduce
+                            ? (target.isCxx ? "" : "&") + total
+                            : argumentFor(parameter));
+  return names.name + "(" + join(arguments) + ")";
+}
+
+std::string Entry::reduction() {
+  using fmt::arg;
+  const Parameter &input = parameterWith(Role::Input), &output = parameterWith(Role::Reduce);
+  const Type &type = output.variable.type;
+  const std::string total = names.reserveName("total"), next = names.reserveName("next");
+  if (target.isCxx)
+    return format(cudaReduction, arg("input", input.name), arg("output", output.name),
+                  arg("pass", shape), arg("type", library.type(type)), arg("total", total),
+                  arg("next", next), arg("combine", combine(total, next)));
+  const std::string partial = names.reserveName("partial"), share = names.reserveName("share"),
+                    lane = names.reserveName("lane"), stride = names.reserveName("stride");
+  const auto operand = [&](const std::string &k) {
+    return library.unpack(type)(
+        format("{}[operand_index({}, {}.block, {})]", input.name, shape, share, k));
+  };
+  return format(openCLReduction, arg("type", library.type(type)), arg("partial", partial),
+                arg("size", reductionGroupSize(type)), arg("lane", lane), arg("share", share),
+                arg("pass", shape), arg("total", total), arg("first", operand(share + ".first")),
+                arg("index", index), arg("combineOperand", combine(total, operand(index))),
+                arg("stride", stride),
+                arg("combinePartial", combine(total, format("{}[{} + {}]", partial, lane, stride))),
+                arg("output", output.name), arg("result", library.pack(type)(total)));
+}
+
+std::string Entry::deviceCode() {
+  std::string comment;
+  if (function.has(Role::Vout))
+    comment = "// Given null for each vout, this counts each element's pushes into its offsets. "
+              "Once those are\n"
+              "// summed, it stores the pushes.\n";
+  else if (function.groupSize)
+    comment = format("// Runs in groups of {}.\n", groupSize);
+  if (function.isReduction)
+    shape = names.reserveName("pass");
+  const std::string head =
+      layOutCall(format("{}{} void {}", target.isCxx ? "static " : "", target.entry, entryName),
+                 declareParameters(), " {\n");
+  return comment + head + (function.isReduction ? reduction() : map()) + "}\n";
+}
+
+} // namespace brookc::migrate

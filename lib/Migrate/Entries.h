@@ -1,0 +1,61 @@
+// The code that a kernel gains around its device function: the entry, which runs it for one
+// element, and the host function that launches the entry.
+#pragma once
+
+#include "Migrate/Unit.h"
+
+namespace brookc::migrate {
+
+/// What the entry and the launcher of one kernel agree on.
+class Entry {
+public:
+  /// With `hasDomain`, host code sets an execution domain for the kernel.
+  Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDomain);
+
+  // Entries.cpp
+  std::string deviceCode();
+
+  // Launchers.cpp
+  /// Of the function that callers know by the kernel's name, which takes streams.
+  std::string prototype();
+  std::string launcher();
+
+  /// Why the kernel cannot have an entry, or else empty.
+  std::string obstacle() const;
+
+private:
+  struct Parameter {
+    const ir::Variable &variable;
+    std::string name;
+    std::string extra; ///< The name of its shape, or of a vout's offsets, if the entry takes that.
+  };
+
+  std::vector<std::string> declareParameters();
+  std::string argumentFor(const Parameter &parameter);
+  std::string map();
+  std::string zeroShared(const ir::Variable &variable);
+  std::string reduction();
+  std::string combine(const std::string &total, const std::string &next);
+  std::string hostType(const ir::Variable &parameter) const;
+  std::string hostSignature();
+  std::string launchStatement(const std::string &grid, std::vector<std::string> arguments,
+                              unsigned indent) const;
+  const Parameter &parameterWith(ir::Role role) const;
+  std::string support(const char *name) const { return target.supportScope + std::string(name); }
+
+  Unit &unit;
+  const frontend::KernelDeclaration &kernel;
+  const ir::Function &function;
+  const Target &target;
+  Library &library;
+  Interface names; ///< A copy, in which the entry's own names are reserved.
+  const bool hasDomain;
+  std::vector<Parameter> parameters;
+  std::string entryName, shape, index, groupSize;
+};
+
+/// `head(a, b)` and then `tail`, with the arguments aligned on as many lines as they need.
+std::string layOutCall(const std::string &head, const std::vector<std::string> &arguments,
+                       const std::string &tail);
+
+} // namespace brookc::migrate

@@ -1,0 +1,22 @@
+// Edits host code: stream declarations, and what the target's vector types do not allow.
+#pragma once
+
+#include "Frontend/Program.h"
+#include "Migrate/TokenEditor.h"
+
+namespace brookc::migrate {
+
+/// Makes the edits that turn Brook's declarations, and old C, into C++.
+void editHostSyntax(const frontend::Program &program, TokenEditor &editor);
+
+/// CUDA's vectors have no constructors, do not start as zero and do not convert to pointers.
+void useCudaVectors(const frontend::Program &program, TokenEditor &editor, Notes &notes);
+
+/// They are also aligned more strictly. Where that would move a struct's members, this relaxes it.
+void keepStructLayouts(const frontend::Program &program, TokenEditor &editor);
+
+/// Notes each use of libbrook that is not among `offered`.
+void noteMissingApi(const frontend::Program &program, llvm::StringRef runtimeIncludeDir,
+                    const llvm::StringSet<> &offered, Notes &notes);
+
+} // namespace brookc::migrate

@@ -1,0 +1,122 @@
+#include "Migrate/InactiveBranches.h"
+
+#include "Migrate/Words.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Regex.h"
+
+using llvm::StringRef;
+
+namespace brookc::migrate {
+namespace {
+
+using frontend::Directive;
+
+bool isNeverTaken(StringRef source, const Directive &directive) {
+  const std::vector<StringRef> tokens = rawTokensOf(source.slice(directive.begin, directive.end));
+  return tokens.size() == 3 && tokens[2] == "0";
+}
+
+class BranchEditor {
+public:
+  BranchEditor(Unit &unit, const ir::Function &function, StringRef source)
+      : unit(unit), interface(unit.interfaces.of(function)), source(source) {}
+
+  /// None, unless every token means to the target what it does in Brook.
+  std::optional<TextEdits> edit(StringRef code) {
+    static const llvm::Regex harmless(
+        "^(if|else|while|do|break|continue|return|[1-9][0-9]{0,8}|0|[0-9]*[.][0-9]*(e-?[0-9]+)?f|"
+        "[-+*/]=?|[=(){};,])$");
+    TextEdits edits;
+    unsigned assignments = 0;
+    for (const StringRef token : rawTokensOf(code)) {
+      assignments = token == ";" ? 0 : assignments + token.ends_with("=");
+      const std::optional<std::string> spelling =
+          harmless.match(token) ? token.str() : spell(token);
+      if (!spelling || assignments > 1 || unit.library.isExact)
+        return std::nullopt;
+      const unsigned offset = token.data() - source.data();
+      if (*spelling != token)
+        edits.push_back({offset, unsigned(offset + token.size()), *spelling});
+    }
+    return edits;
+  }
+
+private:
+  std::optional<std::string> spell(StringRef name) const {
+    std::optional<std::string> spelling;
+    for (const auto &[variable, renamed] : interface.variables) {
+      if (variable->name != name)
+        continue;
+      if (!variable->type.isScalar() || variable->role == ir::Role::Shared || spelling)
+        return std::nullopt;
+      const bool isPointer = !unit.library.target.isCxx &&
+                             isOneOf(variable->role, {ir::Role::Output, ir::Role::Reduce});
+      spelling = isPointer ? "(*" + renamed + ")" : renamed;
+    }
+    for (const ir::Function &callee : unit.program.module.functions) {
+      const Interface &other = unit.interfaces.of(callee);
+      const auto isScalar = [](const ir::Variable *one) {
+        return one->type.isScalar() && !one->isByReference();
+      };
+      if (callee.name == name && callee.result.isScalar() &&
+          llvm::all_of(callee.parameters, isScalar) && other.instance.empty() &&
+          other.positions.empty() && other.shared.empty() && other.discarded.empty())
+        spelling = other.name;
+    }
+    return spelling;
+  }
+
+  Unit &unit;
+  const Interface &interface;
+  StringRef source;
+};
+
+} // namespace
+
+void editInactiveBranches(Unit &unit, const frontend::KernelDeclaration &kernel, FileEdits &edits) {
+  const frontend::SourceText &text = unit.program.text;
+  const clang::FileID file = text.extentOf(kernel.begin).file;
+  const StringRef source = text.sources.getBufferData(file);
+  const std::span<const Directive> directives =
+      directivesIn(unit.program, {kernel.begin, kernel.end});
+  bool isDead = false;
+  for (std::size_t index = 0; index + 1 < directives.size(); ++index) {
+    const Directive &directive = directives[index];
+    const StringRef code = source.slice(directive.end, directives[index + 1].begin);
+    const std::vector<StringRef> tokens = rawTokensOf(code);
+    const auto locationOf = [&](StringRef token) {
+      return text.sources.getComposedLoc(file, token.data() - source.data());
+    };
+    if (directive.name.starts_with("if") || directive.name.starts_with("el"))
+      isDead = isNeverTaken(source, directive);
+    const bool isActive = llvm::any_of(llvm::seq(kernel.begin, kernel.end), [&](unsigned token) {
+      const unsigned offset = text.extentOf(token).begin;
+      return offset > directive.end && offset < directives[index + 1].begin;
+    });
+    if (tokens.empty() || isActive || isDead || !unit.hasInactiveText(kernel))
+      continue;
+    if (const auto own = BranchEditor(unit, *kernel.function, source).edit(code))
+      llvm::append_range(edits[realPathOf(text.sources, file)], *own);
+    else
+      unit.deviceNotes.push_back({Note::InactiveBranch,
+                                  "this branch was not compiled, so it is still Brook",
+                                  locationOf(tokens.front()).getRawEncoding()});
+  }
+}
+
+void noteInactiveBrook(const frontend::Program &program, Notes &notes) {
+  for (const auto &[id, file] : program.text.files) {
+    const StringRef source = program.text.sources.getBufferData(id);
+    const Directive *noted = nullptr;
+    for (const unsigned offset : file.untranslated) {
+      const Directive *opening =
+          &*std::prev(std::ranges::lower_bound(file.directives, offset, {}, &Directive::begin));
+      if (std::exchange(noted, opening) != opening && !isNeverTaken(source, *opening))
+        notes.push_back({Note::InactiveBranch, "this branch was not compiled, so it is still Brook",
+                         program.text.sources.getComposedLoc(id, offset).getRawEncoding()});
+    }
+  }
+}
+
+} // namespace brookc::migrate

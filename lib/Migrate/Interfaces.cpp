@@ -1,0 +1,178 @@
+#include "Migrate/Interfaces.h"
+
+#include "Emit/ReservedWords.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace brookc::migrate {
+
+using namespace ir;
+
+std::string Interface::reserveName(std::string wanted) {
+  while (!takenNames.insert(wanted).second)
+    wanted += '_';
+  return wanted;
+}
+
+const std::string &Interface::positionOf(const Variable &stream) const {
+  return llvm::find_if(positions, [&](auto &entry) { return entry.first == &stream; })->second;
+}
+
+const Variable *positionedInput(const Expr &argument) {
+  if (argument.op == Op::Convert && !argument.operands.empty())
+    return positionedInput(argument[0]);
+  const bool isInput = argument.op == Op::Variable &&
+                       isOneOf(argument.variable->role, {Role::Input, Role::Iterator});
+  return isInput ? argument.variable : nullptr;
+}
+
+Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringSet<> &hostNames)
+    : target(target) {
+  std::vector<Function *> all;
+  llvm::StringSet<> functionNames;
+  for (Function &function : module.functions) {
+    all.push_back(&function);
+    std::string name = function.name + (function.hasHostEntry ? elementSuffix : "");
+    // C has no namespaces to keep two kernels of one name apart.
+    while (target.isReserved(name) || emit::isLibraryFunction(name) || hostNames.contains(name) ||
+           (!target.isCxx && !functionNames.insert(name).second))
+      name = name.starts_with("__") ? name.substr(1) : "my_" + name;
+    interfaces[&function].name = name;
+  }
+  const std::vector<Function *> calleesFirst = reachableFrom(all);
+  for (const Function *function : calleesFirst) {
+    name(*function, hostNames);
+    addParameters(*function);
+  }
+  for (const Function *function : llvm::reverse(calleesFirst))
+    bindArguments(*function);
+}
+
+void Interfaces::name(const Function &function, const llvm::StringSet<> &hostNames) {
+  Interface &interface = of(function);
+  std::vector<const Variable *> variables(function.parameters.begin(), function.parameters.end());
+  forEachStmt(function.body, [&](const Stmt &stmt) {
+    if (stmt.kind == StmtKind::Declare)
+      variables.push_back(stmt.variable);
+  });
+  // In Brook a variable does not hide a function.
+  llvm::StringSet<> called{"fabs", "fmax", "fmin", "fmod", "printf"};
+  forEachExpr(function.body, [&](const Expr &expr) {
+    if (expr.callee)
+      called.insert(of(*expr.callee).name);
+    if (expr.builtin)
+      for (const std::string_view name : {expr.builtin->name, expr.builtin->libraryName})
+        for (const char *suffix : {"", "f"})
+          if (!name.empty())
+            called.insert(std::string(name) + suffix);
+  });
+
+  interface.takenNames = hostNames;
+  for (const auto &name : called)
+    interface.takenNames.insert(name.getKey());
+  for (const Variable *variable : variables)
+    interface.takenNames.insert(variable->name);
+  for (const Variable *variable : variables) {
+    const llvm::StringRef name = variable->name;
+    // A shared variable becomes a parameter, and so leaves its block.
+    const bool clashes =
+        variable->role == Role::Shared &&
+        llvm::count_if(variables, [&](auto *other) { return other->name == name; }) > 1;
+    std::string &spelling = interface.variables[variable] = name;
+    if (target.isReserved(name) || called.contains(name) || clashes)
+      spelling = interface.reserveName(target.isReserved(spelling + "_") ? "my_" + spelling
+                                                                         : spelling + "_");
+  }
+}
+
+void Interfaces::addParameters(const Function &function) {
+  Interface &interface = of(function);
+  bool usesInstance = false, discards = false;
+  std::set<const Variable *> positioned;
+  const auto share = [&](const Variable *variable) {
+    if (contains(interface.shared, variable))
+      return;
+    interface.shared.push_back(variable);
+    if (!interface.variables.contains(variable))
+      interface.variables[variable] = interface.reserveName(variable->name);
+  };
+  forEachStmt(function.body, [&](const Stmt &stmt) {
+    discards |= stmt.kind == StmtKind::Discard;
+    if (stmt.kind == StmtKind::Declare && stmt.variable->role == Role::Shared)
+      share(stmt.variable);
+  });
+  forEachExpr(function.body, [&](const Expr &expr) {
+    usesInstance |= expr.op == Op::Instance;
+    if (expr.op == Op::IndexOf)
+      positioned.insert(expr.variable);
+    if (!expr.callee)
+      return;
+    Interface &callee = of(*expr.callee);
+    callee.isCalled = true;
+    usesInstance |= !callee.instance.empty();
+    discards |= !callee.discarded.empty();
+    llvm::for_each(callee.shared, share);
+    for (auto [parameter, argument] : zip(expr.callee->parameters, expr.operands)) {
+      if (!contains(callee.positions | std::views::keys, parameter))
+        continue;
+      if (const Variable *input = positionedInput(argument))
+        positioned.insert(input);
+      else
+        usesInstance = true;
+    }
+  });
+
+  if (usesInstance)
+    interface.instance = interface.reserveName("instance");
+  for (const Variable *parameter : function.parameters) {
+    if (positioned.contains(parameter))
+      interface.positions.emplace_back(parameter,
+                                       interface.reserveName(parameter->name + "_index"));
+    if (parameter->role == Role::Vout)
+      interface.pushes.emplace_back(parameter, interface.reserveName(parameter->name + "_pushes"));
+  }
+  if (discards)
+    interface.discarded = interface.reserveName("discarded");
+}
+
+static bool hasThreeVectors(const Type &type) {
+  return type.record ? llvm::any_of(type.record->fields,
+                                    [](auto &field) { return hasThreeVectors(field.type); })
+                     : type.width == 3;
+}
+
+bool Interfaces::isCopiedLocally(const Variable &global) const {
+  return !target.isCxx && global.role == Role::Global && hasThreeVectors(global.type);
+}
+
+std::set<Home> Interfaces::homesOf(const Variable &variable) const {
+  if (const auto found = homes.find(&variable); found != homes.end())
+    return found->second;
+  return {variable.role == Role::Shared                                 ? Home::Shared
+          : variable.role == Role::Global && !isCopiedLocally(variable) ? Home::Constant
+                                                                        : Home::Private};
+}
+
+void Interfaces::bindArguments(const Function &caller) {
+  for (const Variable *parameter : caller.parameters) {
+    const bool isSized = !contains(parameter->type.extents, 0U);
+    if (parameter->isByReference() && (caller.hasHostEntry || !of(caller).isCalled))
+      homes[parameter].insert(parameter->type.isArray() && (caller.hasHostEntry || !isSized)
+                                  ? Home::Stream
+                                  : Home::Private);
+  }
+  forEachExpr(caller.body, [&](const Expr &call) {
+    if (!call.callee)
+      return;
+    for (auto [parameter, argument] : zip(call.callee->parameters, call.operands)) {
+      if (!parameter->isByReference())
+        continue;
+      const Expr &rows = argument.op == Op::Index ? argument[0] : argument;
+      const bool isView = argument.type.isArray() && rows.op == Op::Variable;
+      for (const Home home : homesOf(*rootOf(argument)))
+        homes[parameter].insert(home == Home::Stream && !isView ? Home::Element : home);
+    }
+  });
+}
+
+} // namespace brookc::migrate

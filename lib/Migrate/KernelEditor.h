@@ -1,0 +1,145 @@
+// Edits one kernel's text into a device function, changing only what the target would refuse or
+// read differently. It walks the syntax tree, in which each node has the meaning that the checker
+// gave it, and follows the type that the *target* gives each expression, to see where they part.
+#pragma once
+
+#include "Kernel/Syntax.h"
+#include "Migrate/Unit.h"
+
+namespace brookc::migrate {
+
+class KernelEditor {
+public:
+  KernelEditor(Unit &unit, const frontend::KernelDeclaration &kernel);
+
+  void run();
+
+private:
+  using Node = kernel::SyntaxNode;
+  using Type = ir::Type;
+
+  /// What is done with an expression.
+  enum class Use { Read, Write, Drop, PassArray };
+  /// Whether the context would convert a scalar by itself, as an assignment does.
+  enum class Conversion { Implicit, Explicit };
+
+  /// How the target is to do a binary operation.
+  struct Operation {
+    Type left, right, result;
+    std::string function; ///< Empty if the operator stays.
+  };
+
+  /// What evaluating an expression may touch.
+  struct Effects {
+    std::set<const ir::Variable *> reads, writes;
+    bool isVisible = false; ///< It prints, waits, pushes or writes shared memory.
+
+    bool any() const { return isVisible || !writes.empty(); }
+  };
+
+  // EditDeclarations.cpp
+  void editStatement(const Node &node);
+  void editSignature(const Node &node);
+  void editParameter(const Node &node, const ir::Variable &parameter);
+  void editType(const Node &node);
+  void editConstant(const Node &node);
+  void editDeclaration(const Node &node);
+  void editVariable(const Node &node);
+  void editInitializer(const Node &node, const Type &type, Conversion conversion);
+  void editItems(llvm::ArrayRef<Node> &items, const Type &type);
+  void editComponents(llvm::ArrayRef<Node> &items, const Type &type, const Node *list);
+  void editListValue(const Node &list, const Type &type);
+  std::vector<std::string> addedParameters();
+  std::string addressSpace(const ir::Variable &variable, const Node &at);
+
+  // EditExpressions.cpp. Each gives the type that the target gives the edited text.
+  Type edit(const Node &node, Use use = Use::Read);
+  Type dispatch(const Node &node, Use use);
+  void operand(const Node &node, const Type &type, Conversion conversion);
+  void convert(const Node &node, const Type &from, const Type &to, Conversion conversion);
+  void condition(const Node &node);
+  Type editLiteral(const Node &node);
+  Type editUnary(const Node &node);
+  Type editBinary(const Node &node);
+  Type editConditional(const Node &node, Use use);
+  Type editCast(const Node &node);
+  Type editConstruct(const Node &node);
+  Operation plan(ir::Op op, const Type &type, const Type &left, const Type &right, const Node &at);
+  void noteUndefined(ir::Op op, const Type &type, const Node &at);
+  /// Leaves of `node` only `operands`, with commas between them.
+  void separateArguments(const Node &node, llvm::ArrayRef<const Node *> operands);
+  /// Turns `node` into a call whose arguments are `operands`.
+  void makeCall(const Node &node, const std::string &function,
+                llvm::ArrayRef<const Node *> operands);
+
+  // EditPlaces.cpp
+  Type editName(const Node &node);
+  const std::string &copyLocally(const ir::Variable &global);
+  Type editMember(const Node &node, Use use);
+  Type editSubscript(const Node &node, Use use);
+  Type editComponent(const Node &node, Use use);
+  /// Gives the function to call, if it is to store a whole element.
+  std::string editElement(const Node &node, Use use, bool stores = false);
+  void editLocalElement(const Node &node, Use use);
+  void guardWrite(const Node &node, llvm::ArrayRef<std::pair<const Node *, unsigned>> subscripts);
+  Type editAssignment(const Node &node, Use use);
+  void editStore(const Node &node, const Node *value, const Wrapper &around, Use use);
+  ir::Variable viewOf(const ir::Variable &array) const;
+  bool isInStream(const Node &place) const;
+
+  // EditCalls.cpp
+  Type editCall(const Node &node);
+  Type editKernelCall(const Node &node);
+  Type editBuiltin(const Node &node, const ir::Expr &call);
+  Type editExpandedBuiltin(const Node &node, llvm::StringRef name);
+  void editPrintf(const Node &node);
+  void passByReference(const Node &call, const Node &argument);
+  void passArray(const Node &argument, const ir::Variable &parameter);
+  void nameCallee(const Node &call, const std::string &function);
+
+  // Sequencing.cpp
+  const Effects &effectsOf(const Node &node);
+  /// The operands whose order the target leaves open.
+  std::vector<const Node *> unsequencedOperands(const Node &node) const;
+  void sequence(const Node &node);
+  /// Evaluates `node` into a temporary ahead of the expression that is being edited.
+  const std::string &hoist(const Node &node);
+  std::string addTemporary(const Type &type);
+
+  Tokens tokensOf(const Node &node) const { return {indexOf(node.begin), indexOf(node.end)}; }
+  unsigned indexOf(const kernel::Token *token) const {
+    return token - unit.program.text.tokens.data();
+  }
+  /// Respells a range, unless it is spelled so already.
+  void respell(Tokens range, const std::string &spelling);
+  void note(Note::Kind kind, const Node &at, std::string text);
+  bool isPointer(const ir::Variable &variable) const;
+
+  Unit &unit;
+  const frontend::KernelDeclaration &kernel;
+  const ir::Function &function;
+  const Target &target;
+  Library &library;
+  TokenEditor &editor;
+  Interface &interface;
+
+  std::map<const Node *, Effects> effects;
+  std::map<const Node *, std::string> hoisted;
+  /// What comes before and after the expression that is being edited, joined by commas.
+  std::vector<std::string> prologue, epilogue;
+  std::vector<std::string> templateParameters;
+  std::vector<std::string> temporaries;      ///< Their declarations.
+  const ir::Variable *initialized = nullptr; ///< Whose initializer is being edited.
+};
+
+/// The type of a node's value. A lone subscript serves every axis of a gather.
+ir::Type valueTypeOf(const kernel::SyntaxNode &node);
+const kernel::SyntaxNode &withoutParentheses(const kernel::SyntaxNode &node);
+/// The variable that a place is part of, or null.
+const ir::Variable *rootOf(const kernel::SyntaxNode &node);
+/// The subscripts in a place, in the order of the text.
+std::vector<const kernel::SyntaxNode *> subscriptsIn(const kernel::SyntaxNode &place);
+/// Looks through the conversion of its result.
+const ir::Expr &unconverted(const ir::Expr &expr);
+
+} // namespace brookc::migrate

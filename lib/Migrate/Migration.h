@@ -1,0 +1,42 @@
+// What the translation units of one project add up to.
+#pragma once
+
+#include "Frontend/Program.h"
+#include "Migrate/Library.h"
+#include "Migrate/Sources.h"
+
+namespace brookc::migrate {
+
+/// A translation unit as the linker sees it, by unqualified names.
+struct Object {
+  const Source *source = nullptr;
+  llvm::StringSet<> defined, mentioned;
+  std::set<std::string> signatures; ///< Of its definitions, which no other object may repeat.
+  bool hasInitializers = false;     ///< It runs code before `main`.
+};
+
+struct Migration {
+  explicit Migration(const Options &options)
+      : options(options), sources(options), library(*options.target, options.isExact) {}
+
+  const Options &options;
+  Sources sources;
+  Library library;
+  FileEdits edits;                  ///< Of the sources.
+  std::map<Path, Document> written; ///< By their path in the new project.
+  std::vector<Object> objects;
+};
+
+/// MigrateUnit.cpp
+void migrateUnit(const frontend::Program &program, Source &source, Migration &migration);
+
+/// BuildFile.cpp
+Object describeObject(const frontend::Program &program, const Source &source);
+std::string writeBuildFile(const Migration &migration);
+
+/// Report.cpp
+void noteMaskedProducts(const frontend::Program &program, Notes &notes);
+void noteFasterSchedules(const frontend::Program &program, Notes &notes);
+std::string writeReport(const Migration &migration);
+
+} // namespace brookc::migrate

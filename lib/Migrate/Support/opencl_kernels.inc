@@ -1,0 +1,84 @@
+//@ double double2 double3 double4
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+//@ brk_shape
+// The extents of a stream, x first. Elements are in row-major order.
+typedef struct { int x, y, z, w; } brk_shape;
+
+//@ shape_count
+static inline long shape_count(brk_shape shape) {
+  return (long)shape.x * shape.y * shape.z * shape.w;
+}
+
+//@ position_of
+// The position of element number i. Dividing 32 bits is several times as fast as dividing 64.
+static inline int4 position_of(ulong i, brk_shape shape) {
+  if (i >> 32) {
+    const ulong row = i / shape.x, slice = row / shape.y;
+    return (int4)(i % shape.x, row % shape.y, slice % shape.z, slice / shape.z);
+  }
+  const uint row = (uint)i / shape.x, slice = row / shape.y;
+  return (int4)((uint)i % shape.x, row % shape.y, slice % shape.z, slice / shape.z);
+}
+
+//@ resized_position
+// The element of an input that is read at a position of a launch of another shape.
+static inline int4 resized_position(int4 at, brk_shape launch, brk_shape input) {
+  return convert_int4(convert_long4(at) * (long4)(input.x, input.y, input.z, input.w) /
+                      (long4)(launch.x, launch.y, launch.z, launch.w));
+}
+
+//@ brk_box
+// A half-open box of positions.
+typedef struct { int begin[4], end[4]; } brk_box;
+
+static inline bool box_contains(brk_box box, int4 at) {
+  return all(at >= vload4(0, box.begin) && at < vload4(0, box.end));
+}
+
+//@ zero_shared
+// Every work-item of the group calls this, and then barrier(). Leave functions that take __local
+// memory non-static: PoCL may otherwise give all groups one copy of it.
+void zero_shared(__local void *memory, size_t size) {
+  for (size_t i = get_local_id(0); i < size; i += get_local_size(0))
+    ((__local char *)memory)[i] = 0;
+}
+
+//@ index_in_block
+// The index of element k of block number n, where blocks tile `shape`.
+static inline long index_in_block(brk_shape shape, brk_shape block, long n, long k) {
+  const brk_shape blocks = {shape.x / block.x, shape.y / block.y,
+                            shape.z / block.z, shape.w / block.w};
+  const int4 at = position_of(n, blocks) * (int4)(block.x, block.y, block.z, block.w) +
+                  position_of(k, block);
+  return (((long)at.w * shape.z + at.z) * shape.y + at.y) * shape.x + at.x;
+}
+
+//@ brk_pass
+// One launch of a reduction. Each `block` of the input is folded by `groups` work-groups.
+typedef struct {
+  brk_shape shape, block;
+  int groups;
+  int is_contiguous; // Each block is one run of memory.
+  int is_ordered;    // Operands may be regrouped, but not swapped.
+} brk_pass;
+
+// The operands that one work-item folds. Neighbours read neighbours, unless the order matters.
+typedef struct { long block, first, end, step; } brk_share;
+
+static inline brk_share share_of(brk_pass pass) {
+  const long size = shape_count(pass.block), workers = pass.groups * get_local_size(0);
+  const long block = (uint)get_group_id(0) / pass.groups;
+  const long worker = get_global_id(0) - block * workers;
+  if (pass.is_ordered)
+    return (brk_share){block, size * worker / workers, size * (worker + 1) / workers, 1};
+  return (brk_share){block, worker, size, workers};
+}
+
+static inline long operand_index(brk_pass pass, long block, long k) {
+  return pass.is_contiguous ? block * shape_count(pass.block) + k
+                            : index_in_block(pass.shape, pass.block, block, k);
+}
+
+//@
+//! helpers

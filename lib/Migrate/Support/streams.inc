@@ -1,0 +1,404 @@
+//@
+// Streams.
+
+namespace brk {
+
+//@ ScalarOf
+// The scalar that an element is made of. A struct is taken for floats.
+template <class T, class = void> struct ScalarOf {
+  using Type = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
+};
+template <class T> struct ScalarOf<T, std::enable_if_t<std::is_arithmetic_v<decltype(T::x)>>> {
+  using Type = decltype(T::x);
+};
+
+//@
+// A shape, and how many of its axes the program declared.
+struct Extents {
+  int rank = 1;
+  int sizes[4] = {1, 1, 1, 1}; // x first
+
+  Shape shape() const { return {sizes[0], sizes[1], sizes[2], sizes[3]}; }
+  bool operator==(const Extents &other) const { return std::equal(sizes, sizes + 4, other.sizes); }
+};
+
+template <class Size> Extents extents_of(size_t rank, const Size *x_first) {
+  if (rank < 1 || rank > 4)
+    fail("stream", "a stream has 1 to 4 axes");
+  Extents extents{int(rank)};
+  for (size_t axis = 0; axis < rank; ++axis) {
+    const long long size = x_first[axis];
+    if (size < 0 || size > INT_MAX)
+      fail("stream", "an extent is negative or too large");
+    extents.sizes[axis] = int(size);
+  }
+  return extents;
+}
+
+} // namespace brk
+
+namespace brook {
+
+//@ brook::shape
+// The extents of a new stream, slowest first as in C: shape(height, width).
+template <class... Sizes> brk::Extents shape(Sizes... sizes) {
+  long long list[] = {static_cast<long long>(sizes)...};
+  std::reverse(list, list + sizeof...(sizes));
+  return brk::extents_of(sizeof...(sizes), list);
+}
+
+//@ BRerror BR_NO_ERROR
+enum BRerror { BR_NO_ERROR };
+
+//@ StreamType getStreamType __BRTFLOAT __BRTFLOAT2 __BRTFLOAT3 __BRTFLOAT4
+// An element as a list of fields, each of so many floats.
+enum StreamType : int { __BRTNONE = -1, __BRTFLOAT = 1, __BRTFLOAT2, __BRTFLOAT3, __BRTFLOAT4 };
+
+template <class T> const StreamType *getStreamType(T * = nullptr) {
+  static_assert(std::is_same_v<typename brk::ScalarOf<T>::Type, float>, "only floats have a list");
+  static const StreamType fields[] = {StreamType(sizeof(T) / sizeof(float)), __BRTNONE};
+  return fields;
+}
+
+//@
+template <class T> class Stream;
+
+// A counted handle to an array in device memory, or to a box within one. Copies share the elements.
+class stream {
+public:
+  stream() = default;
+  // The elements start as zero, unless the caller is about to write them all.
+  stream(const brk::Extents &extents, size_t element_size, bool zeroes = true)
+      : extents(extents), whole(extents), element_size(element_size) {
+    // One spare element takes a scatter's stray writes.
+    buffer = std::make_shared<brk::Buffer>((brk::shape_count(shape()) + 1) * element_size);
+    if (zeroes && count())
+      buffer->zero(count() * element_size);
+  }
+//@ StreamType
+  // The extents are slowest first. A -1 may end them.
+  template <class Size> stream(const Size *sizes, size_t rank, const StreamType *fields, bool = false) {
+    std::vector<Size> x_first(sizes, sizes + rank - (sizes[rank - 1] == Size(-1)));
+    std::reverse(x_first.begin(), x_first.end());
+    size_t size = 0;
+    for (; *fields != __BRTNONE; ++fields)
+      size += *fields * sizeof(float);
+    *this = stream(brk::extents_of(x_first.size(), x_first.data()), size);
+  }
+  template <class... Sizes> stream(const StreamType *fields, Sizes... sizes)
+      : stream(std::vector<long long>{sizes...}.data(), sizeof...(sizes), fields) {}
+//@ stream::create
+  template <class T, class... Sizes> static stream create(Sizes... sizes) {
+    return Stream<T>(brook::shape(sizes...));
+  }
+//@
+
+  brk::Shape shape() const { return extents.shape(); }
+  size_t count() const { return buffer ? brk::shape_count(shape()) : 0; }
+
+  // Host to device, and device to host. Both have finished with the array when they return.
+  void read(const void *from, const char * /*flags*/ = nullptr) const {
+    if (!is_contiguous()) {
+      const stream packed(extents, element_size, false);
+      packed.read(from);
+      copy_from(packed);
+    } else if (count()) {
+      buffer->upload(offset * element_size, from, count() * element_size);
+    }
+  }
+  void write(void *to, const char * /*flags*/ = nullptr) const {
+    if (!is_contiguous())
+      packed_copy().write(to);
+    else if (count())
+      buffer->download(to, offset * element_size, count() * element_size);
+  }
+//@ assign
+  void assign(const stream &from) const {
+    if (!(extents == from.extents) || element_size != from.element_size)
+      brk::fail("assign", "the streams differ in shape or type");
+    copy_from(from.buffer == buffer ? from.packed_copy() : from);
+  }
+//@ isSync
+  bool isSync() const { return brk::is_device_idle(); }
+//@ finish
+  bool finish() const {
+    brk::wait_for_device();
+    return true;
+  }
+//@ error errorLog
+
+  // A failure ends the program in brk::fail, so none is ever left for a caller to find.
+  BRerror error() const { return BR_NO_ERROR; }
+  const char *errorLog() const { return ""; }
+//@ domain
+
+  // A view of the half-open box from `start` to `end`, x first. Each is an int, a vector of ints,
+  // or an array with an entry for each axis.
+  stream domain(const unsigned *start, const unsigned *end) const {
+    return view(extents.rank, start, end);
+  }
+  stream domain(int start, int end) const { return view(1, &start, &end); }
+  template <class V, class = decltype(V::y)> stream domain(const V &start, const V &end) const {
+    return view(sizeof start / sizeof start.x, &start.x, &end.x);
+  }
+  template <class Int> stream view(int rank, const Int *start, const Int *end) const {
+    stream part = *this;
+    for (int axis = 0; axis < rank; ++axis) {
+      const long long first = start[axis], last = end[axis];
+      if (axis >= extents.rank && first == 0 && last == 0)
+        continue;
+      if (first < 0 || last < first || last > extents.sizes[axis])
+        brk::fail("domain", "the box is outside the stream");
+      part.offset += first * stride(axis);
+      part.extents.sizes[axis] = int(last - first);
+    }
+    return part;
+  }
+//@ execDomain
+
+  // The same elements. A kernel that writes them runs only `count` threads.
+  stream execDomain(int count) const {
+    stream limited = *this;
+    limited.thread_limit = count;
+    return limited;
+  }
+  int thread_limit = 0;
+//@ swap streamSwap
+
+  void swap(stream &other) { std::swap(*this, other); }
+//@
+
+  // The rest is for launching kernels.
+
+  size_t stride(int axis) const { return axis ? stride(axis - 1) * whole.sizes[axis - 1] : 1; }
+  bool is_contiguous() const {
+    size_t span = 1;
+    for (int axis = 0; axis < 4; ++axis)
+      span += (extents.sizes[axis] - 1) * stride(axis);
+    return span == count() || count() == 0;
+  }
+  stream packed_copy() const {
+    const stream copy(extents, element_size, false);
+    copy.copy_from(*this);
+    return copy;
+  }
+  // Copies the positions that both have.
+  void copy_from(const stream &from) const {
+    if (count() == 0 || from.count() == 0)
+      return;
+    const size_t size = element_size;
+    if (extents == from.extents && is_contiguous() && from.is_contiguous())
+      return buffer->copy(offset * size, 1, *from.buffer, from.offset * size, 1, count() * size, 1);
+    const auto common = [&](int axis) {
+      return std::min(extents.sizes[axis], from.extents.sizes[axis]);
+    };
+    for (int w = 0; w < common(3); ++w)
+      for (int z = 0; z < common(2); ++z)
+        buffer->copy((offset + z * stride(2) + w * stride(3)) * size, stride(1) * size,
+                     *from.buffer, (from.offset + z * from.stride(2) + w * from.stride(3)) * size,
+                     from.stride(1) * size, common(0) * size, common(1));
+  }
+
+  std::shared_ptr<brk::Buffer> buffer;
+  brk::Extents extents, whole; // Of this view, and of the array that it is in.
+  size_t offset = 0;           // Of its first element there.
+  size_t element_size = 0;
+//@ scalars_of
+
+  // For the operators that read any stream's scalars on the host.
+  size_t scalar_size = sizeof(float);
+  double (*load_scalar)(const void *) = [](const void *from) -> double {
+    return *static_cast<const float *>(from);
+  };
+//@
+};
+
+// A stream whose element type the compiler checks.
+template <class T> class Stream : public stream {
+public:
+  Stream() = default;
+  explicit Stream(const brk::Extents &extents, bool zeroes = true)
+      : stream(extents, sizeof(T), zeroes) {
+//@ scalars_of
+    using Scalar = typename brk::ScalarOf<T>::Type;
+    scalar_size = sizeof(Scalar);
+    load_scalar = [](const void *from) -> double { return *static_cast<const Scalar *>(from); };
+//@
+  }
+  Stream(unsigned rank, const unsigned *x_first) : Stream(brk::extents_of(rank, x_first)) {}
+  // From an untyped stream, or from a class that converts to one.
+  template <class From, class = std::enable_if_t<std::is_convertible_v<From, const stream &>>>
+  Stream(From &&from) : stream(untyped(from)) {}
+//@ domain
+
+  template <class Start, class End> Stream domain(const Start &start, const End &end) const {
+    return stream::domain(start, end);
+  }
+//@
+
+private:
+  static const stream &untyped(const stream &from) { return from; }
+  static const stream &untyped(const Stream &from) { return from; }
+  template <class Other> static void untyped(const Stream<Other> &) = delete;
+};
+
+//@ brook::iter
+// An iterator's first or last value. A scalar fills every component.
+struct Bound {
+  float at[4] = {};
+
+  Bound(float all = 0) : at{all, all, all, all} {}
+  template <class V, class = decltype(V::y)> Bound(const V &v) {
+    std::copy_n(&v.x, sizeof v / sizeof v.x, at);
+  }
+};
+
+// A stream of evenly spaced values, from `first` up to but without `end`.
+class iter : public stream {
+public:
+  iter(const brk::Extents &extents, int width, Bound first, Bound end)
+      : stream(extents, width * sizeof(float), false) {
+    std::vector<float> values(count() * width);
+    for (size_t i = 0; i < values.size(); ++i) {
+      const int component = i % width, axis = extents.rank == 1 ? 0 : component;
+      const size_t n = extents.sizes[axis], position = i / width / stride(axis) % n;
+      const double span = end.at[component] - first.at[component];
+      values[i] = first.at[component] + span * position / n;
+    }
+    read(values.data());
+  }
+  // The extents slowest first, -1, the components of `first`, and those of `end`.
+  template <class Type, class... Numbers, class = std::enable_if_t<std::is_enum_v<Type>>>
+  iter(Type width, Numbers... numbers) : iter(from_list(width, {double(numbers)...})) {}
+
+private:
+  static iter from_list(int width, std::vector<double> list) {
+    const size_t rank = std::find(list.begin(), list.end(), -1) - list.begin();
+    std::reverse(list.begin(), list.begin() + rank);
+    Bound first, end;
+    for (int component = 0; component < width; ++component) {
+      first.at[component] = list.at(rank + 1 + component);
+      end.at[component] = list.at(rank + 1 + width + component);
+    }
+    return iter(brk::extents_of(rank, list.data()), width, first, end);
+  }
+};
+
+template <class T> iter iterate(const brk::Extents &extents, Bound first, Bound end) {
+  return iter(extents, sizeof(T) / sizeof(float), first, end);
+}
+
+//@ getDevices useDevices brook::Device
+// Each thread chooses a device, on which it then creates streams and launches kernels.
+struct Device {
+  int index;
+  const char *getType() const { return "cal"; }
+};
+
+inline Device *getDevices(const char * /*type*/, unsigned *count) {
+  static std::vector<Device> devices = [] {
+    std::vector<Device> all;
+    for (int index = 0; index < brk::count_devices(); ++index)
+      all.push_back({index});
+    return all;
+  }();
+  if (count)
+    *count = devices.size();
+  return devices.data();
+}
+
+// Gives the previous device.
+inline Device *useDevices(const Device *devices, unsigned /*count*/, unsigned *old_count) {
+  if (old_count)
+    *old_count = 1;
+  return getDevices("", nullptr) + brk::use_device(devices->index);
+}
+
+//@ brook::initialize
+// There is no back end to choose any more.
+inline void initialize(const char * /*name*/ = nullptr, void * /*context*/ = nullptr) {}
+
+//@ brook::finalize
+inline void finalize() { brk::wait_for_device(); }
+
+//@ sentinelStream
+// One infinity, which marks an empty slot.
+inline stream *sentinelStream(int rank) {
+  static const unsigned ones[] = {1, 1, 1, 1};
+  static stream streams[5];
+  const float infinity = INFINITY;
+  if (!streams[rank].buffer)
+    (streams[rank] = Stream<float>(rank, ones)).read(&infinity);
+  return &streams[rank];
+}
+
+//@
+} // namespace brook
+
+//@ unqualified_Stream
+using brook::Stream;
+//@ BRerror BR_NO_ERROR
+using brook::BR_NO_ERROR;
+using brook::BRerror;
+//@ getDevices useDevices
+using brook::Device;
+using brook::getDevices;
+using brook::useDevices;
+//@ sentinelStream
+using brook::sentinelStream;
+//@
+
+//@ streamRead
+template <class = void> void streamRead(const brook::stream &to, const void *from) {
+  to.read(from);
+}
+//@ streamWrite
+template <class = void> void streamWrite(const brook::stream &from, void *to) { from.write(to); }
+//@ streamSwap
+inline void streamSwap(brook::stream &a, brook::stream &b) { a.swap(b); }
+//@ finite_float isinf_float isnan_float
+inline bool finite_float(float value) { return isfinite(value); }
+inline bool isinf_float(float value) { return isinf(value); }
+inline bool isnan_float(float value) { return isnan(value); }
+//@ streamSize
+
+// The extents of the whole stream, x first. Spare components are 0.
+inline float4 streamSize(const brook::stream &of) {
+  const auto size = [&](int axis) {
+    return axis < of.whole.rank ? float(of.whole.sizes[axis]) : 0;
+  };
+  return {size(0), size(1), size(2), size(3)};
+}
+//@ scalars_of
+
+inline std::vector<double> scalars_of(const brook::stream &values) {
+  std::vector<char> bytes(values.count() * values.element_size);
+  values.write(bytes.data());
+  std::vector<double> scalars;
+  for (size_t at = 0; at < bytes.size(); at += values.scalar_size)
+    scalars.push_back(values.load_scalar(&bytes[at]));
+  return scalars;
+}
+//@ streamPrint
+
+// Prints the whole stream, one row to a line.
+inline void streamPrint(brook::stream values, bool /*flatten*/ = false) {
+  values.extents = values.whole;
+  values.offset = 0;
+  const size_t width = values.element_size / values.scalar_size;
+  size_t n = 0;
+  for (const double scalar : scalars_of(values)) {
+    printf("%s", width == 1 ? "" : n++ % width ? ", " : "{");
+    isnan(scalar)   ? printf("NaN")
+    : isinf(scalar) ? printf("inf")
+                    : printf("%3.2f", fabs(scalar) < 1e-6 ? 0 : scalar);
+    n += width == 1;
+    printf("%s%s",
+           width == 1  ? " "
+           : n % width ? ""
+                       : "}",
+           n % (width * values.shape().x) ? "" : "\n");
+  }
+}
+//@
+

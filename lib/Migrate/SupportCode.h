@@ -1,0 +1,24 @@
+// The support code that a migrated project needs. Its sources are in Support/, cut into
+// sections by lines that start with `//@`. A section is kept if the project, or another section
+// that is kept, mentions one of the words on that line. One without words is always kept.
+#pragma once
+
+#include "Migrate/Library.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace brookc::migrate {
+
+constexpr const char *supportHeaderName = "brook_support.h";
+constexpr const char *deviceSupportName = "brook_support.cl";
+
+/// `words` are the identifiers that the project's files mention.
+std::string supportHeader(const Library &library, llvm::StringSet<> words);
+
+/// For a target whose kernels are apart from the host code.
+std::string deviceSupport(const Library &library, llvm::StringSet<> words);
+
+/// Every identifier of the support header.
+llvm::StringSet<> offeredNames(const Target &target);
+
+} // namespace brookc::migrate

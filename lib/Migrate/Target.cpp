@@ -1,0 +1,69 @@
+#include "Migrate/Target.h"
+
+namespace brookc::migrate {
+
+const Target &cudaTarget() {
+  static const Target target{
+      .name = "CUDA",
+      .isCxx = true,
+      .hasVectorArithmetic = false,
+      .hostExtension = ".cu",
+      .headerExtension = ".cuh",
+      .function = "static __device__",
+      .helper = "__device__ inline",
+      .entry = "__global__",
+      .global = "",
+      .shared = "__shared__ ",
+      .constant = "__device__ const ",
+      .restricted = "__restrict__ ",
+      .supportScope = "brk::",
+      .globalScope = "::",
+      .makeVector = "make_{}",
+      .barrier = "__syncthreads()",
+      .threadInGroup = "threadIdx.x",
+      .threadInGrid = "blockIdx.x * size_t(blockDim.x) + threadIdx.x",
+      .longType = "long long",
+      .reservedWords = llvm::Regex(
+          "^(alignas|alignof|and|and_eq|asm|bitand|bitor|catch|char(8|16|32)_t|class|compl|"
+          "const_cast|decltype|delete|dynamic_cast|explicit|export|false|friend|mutable|namespace|"
+          "new|noexcept|not|not_eq|nullptr|operator|or|or_eq|private|protected|public|"
+          "reinterpret_cast|static_assert|template|this|thread_local|throw|true|try|typeid|"
+          "typename|using|virtual|wchar_t|xor|xor_eq|size_t|__.*|make_[a-z]+[1-4]|blockDim|"
+          "blockIdx|gridDim|threadIdx|warpSize|dim3|brk)$")};
+  return target;
+}
+
+const Target &openCLTarget() {
+  static const Target target{
+      .name = "OpenCL",
+      .isCxx = false,
+      .hasVectorArithmetic = true,
+      .hostExtension = ".cpp",
+      .headerExtension = ".h",
+      // Not static: LLVM would then propagate the address of a shared array into the function, and
+      // PoCL gives each group its own copy only where the entry itself names the array.
+      .function = "",
+      .helper = "static inline",
+      .entry = "__kernel",
+      .global = "__global ",
+      .shared = "__local ",
+      .constant = "__constant ",
+      .restricted = "restrict ",
+      .supportScope = "",
+      .globalScope = "",
+      .makeVector = "({})",
+      .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
+      .threadInGroup = "get_local_id(0)",
+      .threadInGrid = "get_global_id(0)",
+      .longType = "long",
+      .reservedWords = llvm::Regex(
+          "^((u?char|u?short|u?int|u?long|float|double)(8|16)|(half|quad)[0-9]*|asm|complex|"
+          "constant|"
+          "false|generic|global|imaginary|kernel|local|pipe|private|read_only|read_write|restrict|"
+          "true|typeof|uniform|vec_step|write_only|barrier|main|__.*|(image[a-z0-9_]*|sampler|"
+          "event|queue|size|ptrdiff)_t|(as|convert)_(u?char|u?short|u?int|u?long|float|double).*|"
+          "get_(global|local|group|num|work)_[a-z]+|(CL|CLK|M|FLT|DBL|FP)_[A-Z0-9_]+|MAXFLOAT)$")};
+  return target;
+}
+
+} // namespace brookc::migrate

@@ -1,0 +1,39 @@
+// What a migration's target language offers, and how it spells things.
+#pragma once
+
+#include "IR/Type.h"
+
+#include "llvm/Support/Regex.h"
+
+namespace brookc::migrate {
+
+struct Target {
+  const char *name;
+  /// It has references, overloads and templates, and compiles kernels with the host's code and
+  /// types. Otherwise it is C with address spaces, and the kernels go in a file of their own.
+  bool isCxx;
+  /// Its vectors have operators, swizzles and maths functions.
+  bool hasVectorArithmetic;
+
+  const char *hostExtension;   ///< Of a file that launches kernels.
+  const char *headerExtension; ///< Of a Brook file that others include.
+  const char *function;        ///< Precedes a device function.
+  const char *helper;          ///< Precedes one that several files may define.
+  const char *entry;
+  const char *global, *shared, *constant; ///< Address spaces, each with a space after it.
+  const char *restricted;
+  const char *supportScope; ///< Qualifies a name of the support code, on the device.
+  const char *globalScope;  ///< Qualifies a name of the language, inside the support code.
+  const char *makeVector;   ///< Given the type, what precedes its components in parentheses.
+  const char *barrier;
+  const char *threadInGroup, *threadInGrid;
+  const char *longType; ///< Of 64 bits.
+  llvm::Regex reservedWords;
+
+  bool isReserved(std::string_view word) const { return reservedWords.match(word); }
+};
+
+const Target &cudaTarget();
+const Target &openCLTarget();
+
+} // namespace brookc::migrate

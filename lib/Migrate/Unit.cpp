@@ -1,0 +1,147 @@
+#include "Migrate/Unit.h"
+
+#include "IR/Effects.h"
+#include "Support/Text.h"
+
+using namespace clang;
+
+namespace brookc::migrate {
+
+using frontend::ImportedName;
+using frontend::KernelDeclaration;
+
+std::span<const frontend::Directive> directivesIn(const frontend::Program &program, Tokens tokens) {
+  const auto first = program.text.extentOf(tokens.begin),
+             last = program.text.extentOf(tokens.end - 1);
+  const std::vector<frontend::Directive> &all =
+      program.text.files.find(first.file)->second.directives;
+  const auto after = [&](unsigned offset) {
+    return std::ranges::lower_bound(all, offset, {}, &frontend::Directive::begin);
+  };
+  return {after(first.begin), after(std::max(first.begin, last.end))};
+}
+
+Unit::Unit(const frontend::Program &program, Library &library)
+    : program(program), library(library), declarations(program),
+      interfaces(program.module, library.target, declarations.names), device(program.text) {
+  if (leavesHostCode())
+    copyDeclarations();
+  else
+    placeConstantsOnDevice();
+
+  std::set<const ir::Record *> defined;
+  for (const ir::Record &record : program.module.records)
+    if (!leavesHostCode() || record.hostName.empty() ||
+        llvm::any_of(copied, [&](const HostDeclaration *one) {
+          return llvm::any_of(one->decls, [&](const NamedDecl *decl) {
+            return isa<TypeDecl>(decl) && hostNameOf(record) == decl->getName();
+          });
+        }))
+      defined.insert(&record);
+  library.beginUnit(std::move(defined));
+}
+
+void Unit::copyDeclarations() {
+  for (const KernelDeclaration &kernel : program.kernels)
+    for (const ImportedName &name : kernel.imports.names)
+      if (const HostDeclaration *found = declarations.find(*name.decl);
+          found && declarations.isPortable(*found, library.target))
+        copied.push_back(found);
+  copied = declarations.closure(copied);
+
+  for (const HostDeclaration *declaration : copied) {
+    const Tokens tokens = declaration->tokens;
+    const auto *variable = dyn_cast<VarDecl>(declaration->decls.back());
+    if (variable)
+      for (unsigned token = tokens.begin; token < tokens.end; ++token)
+        if (program.text.tokens[token].text == "const")
+          device.replace(token, library.target.constant);
+    // C++ needs no typedef to name a struct or an enum by its tag.
+    const auto *tag = dyn_cast<TagDecl>(declaration->decls.front());
+    if (!tag || !tag->getIdentifier() || !tag->isThisDeclarationADefinition())
+      continue;
+    const bool hasTypedef = llvm::any_of(copied, [&](const HostDeclaration *other) {
+      return llvm::any_of(other->decls, [&](const NamedDecl *decl) {
+        return isa<TypedefDecl>(decl) && decl->getName() == tag->getName();
+      });
+    });
+    if (!hasTypedef)
+      device.wrap(tokens, "",
+                  format("\ntypedef {0} {1} {1};", tag->getKindName().str(), tag->getName().str()));
+  }
+}
+
+/// A table that only kernels read moves to device memory. Any other gets a copy there.
+void Unit::placeConstantsOnDevice() {
+  const frontend::SourceText &text = program.text;
+  for (const KernelDeclaration &kernel : program.kernels) {
+    for (const ImportedName &name : kernel.imports.names) {
+      const HostDeclaration *found = declarations.find(*name.decl);
+      if (!found || !name.value || !name.value->variable || found->decls.size() > 1 ||
+          text.extentOf(found->tokens.begin).file != text.sources.getMainFileID())
+        continue;
+      bool isUsedByHost = false;
+      for (auto [index, token] : enumerate(text.tokens))
+        isUsedByHost |= token.text == name.decl->getName() && !found->tokens.contains(index) &&
+                        llvm::none_of(program.kernels, [&, at = index](auto &other) {
+                          return Tokens{other.begin, other.end}.contains(at);
+                        });
+      if (!isUsedByHost && declarations.isPortable(*found, library.target) &&
+          deviceConstants.insert(name.decl).second)
+        device.wrap(found->tokens, "__device__ ", "");
+    }
+  }
+}
+
+bool Unit::import(const std::string &name) {
+  if (declarations.names.contains(name) ||
+      llvm::any_of(program.module.functions, [&](auto &function) { return function.name == name; }))
+    return false;
+  imports.insert(name);
+  return true;
+}
+
+const ImportedName *Unit::importOf(const KernelDeclaration &kernel,
+                                   const kernel::SyntaxNode &name) const {
+  const auto found = llvm::find_if(kernel.imports.names, [&](const ImportedName &one) {
+    return one.decl->getName() == name.end[-1].text && one.value.has_value() == name.isExpression();
+  });
+  return found == kernel.imports.names.end() ? nullptr : &*found;
+}
+
+bool Unit::isVisible(const KernelDeclaration &kernel, const kernel::SyntaxNode &name) const {
+  const ImportedName *imported = importOf(kernel, name);
+  if (!imported)
+    return !leavesHostCode() || !name.meaning.type.record ||
+           name.meaning.type.record->hostName.empty() || name.begin->text != "::";
+  if (leavesHostCode())
+    return llvm::is_contained(copied, declarations.find(*imported->decl)) &&
+           name.begin->text != "::";
+  return !name.meaning.variable || deviceConstants.contains(imported->decl);
+}
+
+bool Unit::isConstVariable(const KernelDeclaration &kernel, const kernel::SyntaxNode &name) const {
+  const ImportedName *imported = importOf(kernel, name);
+  return imported && isa<VarDecl>(imported->decl);
+}
+
+bool Unit::hasInactiveText(const KernelDeclaration &kernel) const {
+  return llvm::any_of(directivesIn(program, {kernel.begin, kernel.end}),
+                      std::mem_fn(&frontend::Directive::skipsBranch));
+}
+
+bool Unit::mayActAfterDiscard(const ir::Function &function) const {
+  return llvm::any_of(program.module.functions, [&](ir::Function &root) {
+    return llvm::is_contained(ir::reachableFrom(root), &function) &&
+           (root.has(ir::Role::Scatter) ||
+            ir::containsExpr(root,
+                             [](const ir::Expr &expr) {
+                               return isOneOf(expr.op, {ir::Op::Printf, ir::Op::Assert,
+                                                        ir::Op::Push, ir::Op::Barrier});
+                             }) ||
+            ir::containsStmt(root, ir::StmtKind::Loop) ||
+            ir::containsStmt(root, ir::StmtKind::DoWhile));
+  });
+}
+
+} // namespace brookc::migrate

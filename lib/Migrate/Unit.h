@@ -1,0 +1,54 @@
+// One translation unit while its kernels are edited: what they share, and what they may assume of
+// the text that will stand around them.
+#pragma once
+
+#include "Migrate/HostDeclarations.h"
+#include "Migrate/Interfaces.h"
+#include "Migrate/Library.h"
+
+namespace brookc::migrate {
+
+class Unit {
+public:
+  Unit(const frontend::Program &program, Library &library);
+
+  const frontend::Program &program;
+  Library &library;
+  const HostDeclarations declarations;
+  Interfaces interfaces;
+
+  /// Of the text that the device compiler reads.
+  TokenEditor device;
+  Notes deviceNotes;
+  /// The host's declarations that are copied there, if the kernels leave the host code.
+  std::vector<const HostDeclaration *> copied;
+  /// The functions of the support code that kernels name without their namespace.
+  std::set<std::string> imports;
+  /// The structs that a kernel declares with a tag.
+  std::set<const ir::Record *> localTags;
+
+  bool leavesHostCode() const { return !library.target.isCxx; }
+  /// Adds to `imports`, unless the program has its own use for the name.
+  bool import(const std::string &name);
+  /// Whether the device compiler knows a type or a constant as the kernel spells it.
+  bool isVisible(const frontend::KernelDeclaration &kernel, const kernel::SyntaxNode &name) const;
+  /// As opposed to an enumerator.
+  bool isConstVariable(const frontend::KernelDeclaration &kernel,
+                       const kernel::SyntaxNode &name) const;
+  bool hasInactiveText(const frontend::KernelDeclaration &kernel) const;
+  /// Whether it would show if an instance of `function`, or of a caller, ran on after a `discard`.
+  bool mayActAfterDiscard(const ir::Function &function) const;
+
+private:
+  const frontend::ImportedName *importOf(const frontend::KernelDeclaration &kernel,
+                                         const kernel::SyntaxNode &name) const;
+  void copyDeclarations();
+  void placeConstantsOnDevice();
+
+  std::set<const clang::Decl *> deviceConstants;
+};
+
+/// The directives inside a kernel's text.
+std::span<const frontend::Directive> directivesIn(const frontend::Program &program, Tokens tokens);
+
+} // namespace brookc::migrate
