@@ -1,0 +1,199 @@
+// A stand-in for the part of CUDA that migrated projects use, which runs their kernels on the CPU.
+// migrated.py turns each `kernel<<<...>>>(...)` into a call of `cuda_stand_in::launch`.
+#pragma once
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucontext.h>
+
+#include <climits>
+#include <utility>
+
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
+#define __host__
+#define __device__
+#define __global__
+#define __shared__ static
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+#define STAND_IN_VECTORS(Name, T)                                                                  \
+  struct __align__(2 * sizeof(T)) Name##2 { T x, y; };                                             \
+  struct Name##3 { T x, y, z; };                                                                   \
+  struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) Name##4 { T x, y, z, w; };                  \
+  inline Name##2 make_##Name##2(T x, T y) { return {x, y}; }                                       \
+  inline Name##3 make_##Name##3(T x, T y, T z) { return {x, y, z}; }                               \
+  inline Name##4 make_##Name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+STAND_IN_VECTORS(char, signed char)
+STAND_IN_VECTORS(uchar, unsigned char)
+STAND_IN_VECTORS(short, short)
+STAND_IN_VECTORS(ushort, unsigned short)
+STAND_IN_VECTORS(int, int)
+STAND_IN_VECTORS(uint, unsigned)
+STAND_IN_VECTORS(long, long)
+STAND_IN_VECTORS(ulong, unsigned long)
+STAND_IN_VECTORS(float, float)
+STAND_IN_VECTORS(double, double)
+
+#ifdef __CUDACC__
+#define STAND_IN_EXTREMES(T)                                                                       \
+  inline T min(T a, T b) { return b < a || a != a ? b : a; }                                       \
+  inline T max(T a, T b) { return b > a || a != a ? b : a; }
+STAND_IN_EXTREMES(int)
+STAND_IN_EXTREMES(unsigned)
+STAND_IN_EXTREMES(long)
+STAND_IN_EXTREMES(unsigned long)
+STAND_IN_EXTREMES(float)
+STAND_IN_EXTREMES(double)
+
+inline float rsqrt(float a) { return 1 / sqrt(a); }
+inline float rsqrtf(float a) { return 1 / sqrt(a); }
+inline double rsqrt(double a) { return 1 / sqrt(a); }
+inline float exp10(float a) { return exp10f(a); }
+inline int __double2int_rd(double a) {
+  return a != a ? 0 : int(max(-0x1p31, min(floor(a), 0x1p31 - 1)));
+}
+inline int __float2int_rd(float a) { return __double2int_rd(a); }
+#endif
+
+enum cudaError_t { cudaSuccess, cudaErrorNotReady, cudaErrorInvalidConfiguration };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
+enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold };
+using cudaMemPool_t = int;
+using cudaStream_t = int;
+
+inline uint3 threadIdx, blockIdx, blockDim;
+
+namespace cuda_stand_in {
+
+inline cudaError_t lastError = cudaSuccess;
+
+/// A block's threads are fibers if the first one meets a barrier, and otherwise plain calls.
+class Block {
+public:
+  static inline void (*body)(const void *);
+  static inline const void *arguments;
+
+  static void run() {
+    waited = false;
+    start(0);
+    for (threadIdx.x = 1; threadIdx.x < blockDim.x && !waited; ++threadIdx.x)
+      body(arguments);
+    for (unsigned thread = 1; thread < blockDim.x && waited; ++thread)
+      start(thread);
+    while (std::exchange(waited, false))
+      for (unsigned thread = 0; thread < blockDim.x; ++thread)
+        resume(thread);
+  }
+
+  static void wait() {
+    if (!running) {
+      fputs("a thread meets a barrier that the first one of its block did not\n", stderr);
+      abort();
+    }
+    waited = running->isWaiting = true;
+    swapcontext(&running->context, &scheduler);
+  }
+
+private:
+  struct Fiber {
+    ucontext_t context;
+    bool isWaiting;
+    char stack[1 << 20];
+  };
+
+  static void start(unsigned thread) {
+    if (!fibers[thread])
+      fibers[thread] = static_cast<Fiber *>(malloc(sizeof(Fiber)));
+    Fiber &fiber = *fibers[thread];
+    getcontext(&fiber.context);
+    fiber.context.uc_stack = {fiber.stack, 0, sizeof fiber.stack};
+    fiber.context.uc_link = &scheduler;
+    makecontext(&fiber.context, [] { body(arguments); }, 0);
+    fiber.isWaiting = true;
+    resume(thread);
+  }
+
+  static void resume(unsigned thread) {
+    if (!std::exchange(fibers[thread]->isWaiting, false))
+      return;
+    threadIdx.x = thread;
+    running = fibers[thread];
+    swapcontext(&scheduler, &running->context);
+    running = nullptr;
+  }
+
+  static inline Fiber *fibers[1024], *running;
+  static inline ucontext_t scheduler;
+  static inline bool waited;
+};
+
+template <class Kernel>
+auto launch(Kernel kernel, size_t blocks, size_t threads, size_t sharedBytes = 0,
+            cudaStream_t = 0) {
+  return [=](auto... arguments) {
+    if (blocks == 0 || threads == 0 || threads > 1024 || sharedBytes > 48 << 10) {
+      lastError = cudaErrorInvalidConfiguration;
+      return;
+    }
+    const auto call = [&] { kernel(arguments...); };
+    Block::arguments = &call;
+    Block::body = [](const void *bound) { (*static_cast<decltype(&call)>(bound))(); };
+    blockDim.x = threads;
+    for (blockIdx.x = 0; blockIdx.x < blocks; ++blockIdx.x)
+      Block::run();
+  };
+}
+
+} // namespace cuda_stand_in
+
+inline void __syncthreads() { cuda_stand_in::Block::wait(); }
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
+
+/// New memory holds a pattern, so that a read of what was never written shows.
+template <class T> cudaError_t cudaMallocAsync(T **memory, size_t size, cudaStream_t) {
+  *memory = static_cast<T *>(memset(malloc(size), 0xcd, size));
+  return cudaSuccess;
+}
+inline cudaError_t cudaFreeAsync(void *memory, cudaStream_t) {
+  free(memory);
+  return cudaSuccess;
+}
+inline cudaError_t cudaMemsetAsync(void *to, int value, size_t size) {
+  memset(to, value, size);
+  return cudaSuccess;
+}
+inline cudaError_t cudaMemcpy2DAsync(void *to, size_t pitch, const void *from, size_t fromPitch,
+                                     size_t size, size_t rows, cudaMemcpyKind) {
+  for (size_t row = 0; row < rows; ++row)
+    memcpy(static_cast<char *>(to) + row * pitch, static_cast<const char *>(from) + row * fromPitch,
+           size);
+  return cudaSuccess;
+}
+inline cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind) {
+  return cudaMemcpy2DAsync(to, 0, from, 0, size, 1, kind);
+}
+constexpr auto cudaMemcpyAsync = cudaMemcpy;
+
+inline cudaError_t cudaGetLastError() {
+  return std::exchange(cuda_stand_in::lastError, cudaSuccess);
+}
+inline const char *cudaGetErrorString(cudaError_t) { return "invalid configuration"; }
+inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
+inline cudaError_t cudaStreamQuery(cudaStream_t) { return cudaSuccess; }
+inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
+inline cudaError_t cudaGetDevice(int *device) {
+  *device = 0;
+  return cudaSuccess;
+}
+inline cudaError_t cudaGetDeviceCount(int *count) {
+  *count = 1;
+  return cudaSuccess;
+}
+inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int) {
+  return cudaGetDevice(pool);
+}
+inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *) {
+  return cudaSuccess;
+}

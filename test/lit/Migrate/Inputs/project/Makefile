@@ -1,0 +1,2 @@
+all:
+	brcc -DSHIFT=1 -o brookgenfiles/physics src/physics.br

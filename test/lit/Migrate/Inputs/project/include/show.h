@@ -1,0 +1,4 @@
+#ifdef __cplusplus
+extern "C"
+#endif
+void show(const char *label, const float *values, int count);

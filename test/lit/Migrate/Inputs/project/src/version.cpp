@@ -1,0 +1,6 @@
+#include "show.h"
+
+int main() {
+    const float version = 2;
+    show("version", &version, 1);
+}
