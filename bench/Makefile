@@ -38,7 +38,7 @@ endif
 
 all: $(PROGRAMS)
 translate: $(TRANSLATED)
-.PHONY: all translate
+.PHONY: all translate migrated
 
 $(OUT)/bench: $(PEER_OBJECTS) $(OBJECTS)
 	$(CXX) -fopenmp $^ $(LINK_BROOK) $(LINK_PEERS) -o $@
@@ -85,5 +85,25 @@ endif
 $(PEERS)/%.o: peers/%.cu
 	mkdir -p $(@D)
 	$(NVCC) -O3 -std=c++17 -arch=$(CUDA_ARCH) -MMD -MP -c $< -o $@
+
+# The programs after --migrate=cuda, beside their ports. It links no libbrook.
+MIGRATED = $(OUT)/migrated
+MIGRATED_KERNELS = $(filter-out kernels/sweep-%,$(wildcard kernels/*.br))
+MIGRATED_CALLERS = callers/Edges.cpp callers/Programs.cpp migration/Single.cpp
+MIGRATED_OBJECTS = $(addprefix $(MIGRATED)/,$(MIGRATED_KERNELS:.br=.o) $(MIGRATED_CALLERS:.cpp=.o))
+PORTS = $(filter-out %/Sweep.o %/CudaKernels.o,$(patsubst peers/%.cu,$(PEERS)/%.o,$(wildcard peers/*.cu)))
+COMPILE_CUDA = $(NVCC) -O3 -std=c++17 -arch=$(CUDA_ARCH)
+
+migrated: $(MIGRATED)/compare
+$(MIGRATED)/compare: migration/Compare.cu migration/SinglePorts.cu Versions.cpp $(MIGRATED_OBJECTS) $(PORTS)
+	$(COMPILE_CUDA) $^ -lcublas -Xlinker -rpath,$(CUDA_LIBRARIES) -o $@
+
+ifneq ($(BROOKC),)
+$(MIGRATED)/MIGRATION.md: $(MIGRATED_KERNELS) $(MIGRATED_CALLERS) $(BROOKC)
+	$(BROOKC) --migrate=cuda -Werror --force $(MIGRATED_KERNELS) $(MIGRATED_CALLERS) -o $(MIGRATED)
+endif
+
+$(MIGRATED_OBJECTS): %.o: $(MIGRATED)/MIGRATION.md
+	$(COMPILE_CUDA) -I$(MIGRATED) -c $*$(if $(findstring /migrated/kernels/,$*),.cu,.cpp) -o $@
 
 -include $(wildcard $(OUT)/*.d $(OUT)/*/*.d $(PEERS)/*.d)

@@ -2,6 +2,8 @@
 
 #include "Random.h"
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <stdexcept>
 #include <tuple>
@@ -17,6 +19,19 @@ auto &sides() {
 std::map<std::tuple<std::size_t, unsigned, float, float>, std::vector<float>> noises;
 
 } // namespace
+
+bool agree(const Result &result, const Result &expected, double tolerance) {
+  const auto compare = [&](const auto &values) {
+    const auto &wanted = std::get<std::decay_t<decltype(values)>>(expected);
+    double largest = 0;
+    for (const double value : wanted)
+      largest = std::max(largest, std::fabs(value));
+    return largest > 0 &&
+           std::equal(values.begin(), values.end(), wanted.begin(), wanted.end(),
+                      [&](double a, double b) { return std::fabs(a - b) <= tolerance * largest; });
+  };
+  return std::visit(compare, result);
+}
 
 Side::Side(const char *computation, Role role, void (*measureAll)(Size)) {
   sides()[{computation, role}] = measureAll;

@@ -1,5 +1,5 @@
 // A computation that is written several times over: in Brook, as a line-by-line port, and tuned.
-// Cases.cpp lists the sizes. No Brook header is needed here, so peers serve any build of Brook.
+// Cases.h lists the sizes. No Brook header is needed here, so peers serve any build of Brook.
 #pragma once
 
 #include <cstddef>
@@ -16,6 +16,9 @@ struct Size {
 
 using Action = std::function<void()>;
 using Result = std::variant<std::vector<float>, std::vector<double>, std::vector<unsigned>>;
+
+/// Whether no value differs from the expected one by more than `tolerance` times the largest.
+bool agree(const Result &result, const Result &expected, double tolerance);
 
 struct Version {
   std::string name; ///< "port", a tuned peer's technique, or a Brook kernel's spelling.

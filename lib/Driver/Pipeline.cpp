@@ -2,13 +2,14 @@
 
 #include "Analysis/Analysis.h"
 #include "Analysis/FusionTables.h"
-#include "Driver/Layout.h"
+#include "Driver/Export.h"
 #include "Driver/OutputFiles.h"
 #include "Emit/Emit.h"
 #include "Frontend/SourceFileSystem.h"
 #include "Frontend/SourceText.h"
 #include "Kernel/MaskedProducts.h"
 #include "Rewrite/Rewrite.h"
+#include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -68,11 +69,6 @@ rewrite::Additions compileKernels(Program &program, const Options &options) {
 }
 
 std::string render(Program &program, const Options &options, rewrite::Options rewriting) {
-  auto exportAs = [&](emit::ExportFormat format) {
-    const std::string text =
-        emit::exportKernels(program.module, format, options.transforms, program.diagnostics);
-    return format == emit::ExportFormat::IR ? text : layOutForReading(text);
-  };
   switch (options.emit) {
   case Emit::Source:
     return rewrite::writeSource(program, compileKernels(program, options), rewriting);
@@ -85,16 +81,10 @@ std::string render(Program &program, const Options &options, rewrite::Options re
                                        : rewrite::HeaderStyle::Functions,
                                    rewriting);
   case Emit::IR:
-    return exportAs(emit::ExportFormat::IR);
-  case Emit::OpenCL:
-    return exportAs(emit::ExportFormat::OpenCL);
-  case Emit::CUDA:
-    return exportAs(emit::ExportFormat::CUDA);
-  case Emit::Lifetimes:
-  case Emit::Nothing:
+    return emit::exportIR(program.module);
+  default:
     return analyse(program, options).charts;
   }
-  llvm_unreachable("unknown output");
 }
 
 /// The user's files that were read, the input first.
@@ -116,10 +106,18 @@ void writeOutputs(Program &program, const Options &options) {
                                    options.output == "-" ? "" : options.output, options.header,
                                    options.lineDirectives, options.exportsHostFunctions};
   std::vector<OutputFile> files;
-  std::string text = render(program, options, rewriting);
+  std::string text, header;
+  if (options.exports()) {
+    emit::Export exported = exportKernels(program, options);
+    text = std::move(exported.text);
+    header = format("{}.\n{}", rewrite::banner.data(), exported.header);
+  } else {
+    text = render(program, options, rewriting);
+    if (!options.header.empty())
+      header = rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, rewriting);
+  }
   if (!options.header.empty())
-    files.push_back(
-        {options.header, rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, rewriting)});
+    files.push_back({options.header, std::move(header)});
   if (!options.emptyHeader.empty())
     files.push_back(
         {options.emptyHeader, (rewrite::banner + ". The kernels are in the .cpp file.\n").str()});
@@ -145,6 +143,7 @@ bool translate(const Options &given) {
   // A header of the user's must be read as it is, so that overwriting it is refused.
   if (!isHandWritten(options.header, rewrite::banner))
     options.frontend.ownHeader = options.header;
+  options.frontend.recordsSyntax = options.exports();
 
   return frontend::parse(options.frontend, [&](Program &program) {
     for (const std::string &path : spared)

@@ -36,6 +36,9 @@ struct Options {
   bool earlyRelease = true;
   bool lineDirectives = true;
   bool exportsHostFunctions = false;
+  bool plainOperators = false; ///< --plain-operators
+
+  bool exports() const { return emit == Emit::OpenCL || emit == Emit::CUDA; }
 };
 
 /// Returns false after reporting an error. Every file is then as it was.

@@ -1,6 +1,7 @@
 // Turns checked kernels into text: the kernel part of a translated file, or kernels to export.
 #pragma once
 
+#include "Emit/ExportedFile.h"
 #include "IR/Module.h"
 #include "Support/Diagnostics.h"
 #include "Transforms/Options.h"
@@ -20,10 +21,12 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
                            std::string_view unit, const transforms::Options &options,
                            Diagnostics &diagnostics);
 
-enum class ExportFormat { IR, OpenCL, CUDA };
+std::string exportIR(ir::Module &module);
 
-/// The module's kernels as a file that stands alone.
-std::string exportKernels(ir::Module &module, ExportFormat format,
-                          const transforms::Options &options, const Diagnostics &diagnostics);
+enum class ExportFormat { OpenCL, CUDA };
+
+/// The module's kernels, printed from the IR after the passes that `options` ask for.
+ExportParts reprintKernels(ir::Module &module, ExportFormat format, const std::string &fileName,
+                           const transforms::Options &options, const Diagnostics &diagnostics);
 
 } // namespace brookc::emit

@@ -1,8 +1,12 @@
+#include "CodeGen/KernelPrinter.h"
 #include "Emit/Emit.h"
-#include "Emit/Launchers.h"
 #include "Emit/ReservedWords.h"
+#include "Generator/Generator.h"
+#include "IR/Arguments.h"
 #include "IR/Printer.h"
 #include "Transforms/Pipeline.h"
+
+#include "llvm/Support/Regex.h"
 
 namespace brookc::emit {
 
@@ -10,41 +14,6 @@ using namespace ir;
 using transforms::LoweredKernel;
 
 namespace {
-
-const char *const openCLPreface =
-    R"(// Brook kernels as OpenCL C 1.2. Build with -cl-fp32-correctly-rounded-divide-sqrt.
-//
-// Each kernel NAME has an entry NAME_kernel, to be run over one dimension with a work-item for each
-// element of `shape`. Streams are packed, row-major arrays, and a brk_shape is four ints, x first.
-// Inputs have the launch's shape, and a gather must not overlap an output.
-
-)";
-
-const char *const cudaPreface = R"(// Brook kernels as CUDA.
-//
-// Each kernel NAME has a host function launch_NAME. Streams are packed, row-major arrays in device
-// memory, and a brk_shape lists extents x first: brk_shape{width, height}. Inputs have the launch's
-// shape, and a gather must not overlap an output.
-
-#include <cstdio>
-#include <cuda_runtime.h>
-)";
-
-const char *const openCLShape = "typedef struct { int x, y, z, w; } brk_shape;\n";
-const char *const cudaShape = R"(struct brk_shape { int x = 1, y = 1, z = 1, w = 1; };
-
-__host__ __device__ inline long long brk_count(brk_shape shape) {
-  return (long long)shape.x * shape.y * shape.z * shape.w;
-}
-)";
-
-std::string exportIR(Module &module) {
-  std::vector<Function *> functions;
-  for (Function &function : module.functions)
-    if (function.isDefined)
-      functions.push_back(&function);
-  return print(reachableFrom(functions));
-}
 
 /// Exported text is for people to keep, and leaves the target's compiler free.
 codegen::Dialect dialectFor(ExportFormat format) {
@@ -89,21 +58,41 @@ void printFault(Expr &fault, const Diagnostics &diagnostics) {
   fault.text += fault.operands.empty() ? "\n" : ": %d of %d\n";
 }
 
-const Record &defineShape(Module &module, codegen::Unit &unit, const char *definition) {
+/// The exported file has the definition.
+const Record &declareShape(Module &module, codegen::Unit &unit) {
   Record &shape = module.records.emplace_back(Record{generated("shape"), "brk_shape", {}, 16, 4});
   for (unsigned axis = 0; axis < 4; ++axis)
     shape.fields.push_back({generated(std::string{"xyzw"[axis]}), Scalar::Int, 4 * axis});
-  unit.define(shape.hostName, [&] { return definition; });
+  unit.define(shape.hostName, [] { return ""; });
   return shape;
+}
+
+EntrySignature signatureOf(codegen::KernelPrinter &printer, const LoweredKernel &kernel,
+                           const Function &entry, const std::string &space) {
+  const codegen::KernelPrinter::Definition &definition = printer.define(entry);
+  EntrySignature signature{kernel.root().name, definition.name, kernel.parameters,
+                           kernel.root().groupSize};
+  // Another export may have a type of the same name.
+  static const llvm::Regex ownType("(^| )(brk_(stored_|u?long|double))");
+  for (auto [declaration, parameter] : zip(definition.parameters, entry.parameters)) {
+    signature.declarations.push_back(ownType.sub("\\1" + space + "::\\2", declaration));
+    signature.names.push_back(printer.nameOf(*parameter));
+  }
+  return signature;
 }
 
 } // namespace
 
-std::string exportKernels(Module &module, ExportFormat format, const transforms::Options &options,
-                          const Diagnostics &diagnostics) {
-  if (format == ExportFormat::IR)
-    return exportIR(module);
+std::string exportIR(Module &module) {
+  std::vector<Function *> functions;
+  for (Function &function : module.functions)
+    if (function.isDefined)
+      functions.push_back(&function);
+  return print(reachableFrom(functions));
+}
 
+ExportParts reprintKernels(Module &module, ExportFormat format, const std::string &fileName,
+                           const transforms::Options &options, const Diagnostics &diagnostics) {
   std::vector<Function *> kernels;
   for (Function &function : module.functions)
     if (function.isDefined && function.hasHostEntry && !function.reducer)
@@ -125,25 +114,25 @@ std::string exportKernels(Module &module, ExportFormat format, const transforms:
   const bool isCuda = format == ExportFormat::CUDA;
   codegen::KernelPrinter printer(dialect, Scalar::Long, plain.contract);
   generator::Library library(module);
-  const Record &shape = defineShape(module, printer.unit, isCuda ? cudaShape : openCLShape);
-  bool hasVout = false;
+  const Record &shape = declareShape(module, printer.unit);
+  ExportParts parts{.space = namespaceFor(fileName)};
+  for (const LoweredKernel &kernel : lowered)
+    for (const Variable *parameter : kernel.parameters)
+      printer.types.stored(parameter->role == Role::Iterator ? iteratorBoundsType()
+                                                             : parameter->type.element());
+  const std::string types = isCuda ? printer.unit.text() : "";
+
   for (const LoweredKernel &kernel : lowered) {
-    const generator::ExportedEntry entry =
-        generator::generateExport(module, library, shape, kernel);
-    roots = {entry.function};
-    runStage(transforms::Stage::Generation, roots, {module, plain});
+    Function *entry = generator::generateExport(module, library, shape, kernel);
+    runStage(transforms::Stage::Generation, {&entry, 1}, {module, plain});
     printer.define(kernel.root());
-    printer.define(*entry.function);
-    if (isCuda)
-      printLauncher(printer, kernel, entry);
-    hasVout |= !entry.offsets.empty();
+    parts.entries.emplace_back(signatureOf(printer, kernel, *entry, parts.space), "");
   }
-  if (!isCuda)
-    return openCLPreface + printer.text();
-  return cudaPreface +
-         std::string(hasVout ? "#include <thrust/execution_policy.h>\n#include <thrust/scan.h>\n"
-                             : "") +
-         "\nnamespace brook_kernels {\n\n" + printer.text() + "} // namespace brook_kernels\n";
+  parts.bodies = printer.text();
+  parts.bodies.erase(parts.bodies.find(types), types.size());
+  if (contains(types, ';'))
+    parts.types = guarded(parts.space, "inline namespace " + parts.space + " {\n" + types + "}\n");
+  return parts;
 }
 
 } // namespace brookc::emit

@@ -92,6 +92,8 @@ Reporter::Level Reporter::levelOf(const diag::Description &description) {
     return Level::Error;
   if (description.severity == diag::Severity::Note)
     return mutesNotes ? Level::Ignored : Level::Note;
+  if (description.group.empty())
+    return Level::Remark;
   const auto [level, isNew] = groupLevels.try_emplace(description.group);
   if (isNew)
     level->second = levelUnderFlags(description, options);
@@ -110,7 +112,7 @@ void Reporter::report(Location location, diag::ID id, llvm::ArrayRef<std::string
 
   if (level == Level::Error && ++errorCount > options.errorLimit && options.errorLimit > 0)
     giveUp(0, diag::err_too_many_errors, {llvm::utostr(options.errorLimit)});
-  if (description.severity == diag::Severity::Remark)
+  if (description.severity == diag::Severity::Remark && !description.group.empty())
     message += (" [-R" + description.group + "]").str();
   else if (description.severity == diag::Severity::Warning)
     message += ((level == Level::Error ? " [-Werror,-W" : " [-W") + description.group + "]").str();

@@ -23,8 +23,7 @@ Expr countOf(const Expr &extents) {
 
 class PackedArguments final : public Arguments {
 public:
-  PackedArguments(Builder &b, const Record &shapeType, const transforms::LoweredKernel &kernel)
-      : entry{&b.function} {
+  PackedArguments(Builder &b, const Record &shapeType, const transforms::LoweredKernel &kernel) {
     for (auto [argument, parameter] : enumerate(kernel.parameters)) {
       const Role role = parameter->role;
       const Variable value{.name = parameter->name,
@@ -35,21 +34,15 @@ public:
                                        ? value
                                        : bufferOf(parameter->name, parameter->type.element(),
                                                   role == Role::Input || role == Role::Gather)));
-      entry.arguments.push_back(values.back().variable);
       if (parameter->isStreamArray())
         shapes[argument] =
             asVector(b.parameter({parameter->name + "_shape", Type(&shapeType), Role::Constant}));
-      if (role == Role::Vout) {
+      if (role == Role::Vout)
         offsets.push_back(b.parameter(bufferOf(parameter->name + "_offsets", Scalar::Long)));
-        entry.offsets.push_back(offsets.back().variable);
-      }
     }
-    const Expr given = b.parameter({"shape", Type(&shapeType), Role::Constant});
-    entry.shape = given.variable;
-    launchShape = asVector(given);
+    launchShape = asVector(b.parameter({"shape", Type(&shapeType), Role::Constant}));
   }
 
-  ExportedEntry entry;
   std::vector<Expr> offsets;
 
   Expr shape() override { return launchShape; }
@@ -134,7 +127,7 @@ void buildFoldedRuns(Elements &elements, const Expr &blockShape) {
 
 } // namespace
 
-ExportedEntry generateExport(Module &module, Library &library, const Record &shape,
+Function *generateExport(Module &module, Library &library, const Record &shape,
                              const transforms::LoweredKernel &kernel) {
   Builder b(module, kernel.root().name + "_kernel");
   b.function.isEntry = true;
@@ -151,7 +144,7 @@ ExportedEntry generateExport(Module &module, Library &library, const Record &sha
     buildCountedVout(elements, arguments.offsets);
   else
     buildLinear(elements);
-  return arguments.entry;
+  return &b.function;
 }
 
 } // namespace brookc::generator

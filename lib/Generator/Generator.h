@@ -22,19 +22,12 @@ ir::Function &generate(ir::Module &module, const transforms::LoweredKernel &kern
                        const schedule::Schedule &schedule, const transforms::Options &options);
 
 /// An entry that needs no runtime: docs/exporting.md describes its parameters.
-struct ExportedEntry {
-  ir::Function *function;
-  const ir::Variable *shape;
-  std::vector<const ir::Variable *> arguments; ///< The parameter for each of the kernel's.
-  std::vector<const ir::Variable *> offsets;   ///< One for each vout.
-};
-
 /// Operands that one thread of an exported reduction folds in one pass.
 constexpr unsigned exportedRunLength = 64;
 
 /// `shape` is the struct of four ints that the exported file defines. The kernel's functions must
 /// have been through the Finishing stage.
-ExportedEntry generateExport(ir::Module &module, Library &library, const ir::Record &shape,
+ir::Function *generateExport(ir::Module &module, Library &library, const ir::Record &shape,
                              const transforms::LoweredKernel &kernel);
 
 } // namespace brookc::generator

@@ -79,7 +79,7 @@ Type KernelEditor::editCall(const Node &node) {
     break;
   case Op::Assert:
     condition(node[0]);
-    if (!target.isCxx)
+    if (unit.leavesHostCode())
       nameCallee(node, library.printingAssert());
     note(Note::Difference, node,
          target.isCxx ? "A failed assert now ends the program."
@@ -91,7 +91,7 @@ Type KernelEditor::editCall(const Node &node) {
     break;
   default: { // An operator by another name, such as `mul` or `isless`.
     const Type left = edit(node[0]), right = edit(node[1]);
-    const Operation operation = plan(call.op, call[0].type, left, right, node);
+    const Operation operation = plan(call, left, right, node);
     convert(node[0], left, operation.left, Conversion::Explicit);
     convert(node[1], right, operation.right, Conversion::Explicit);
     editor.replace({indexOf(node.begin), indexOf(node.key) + 1}, operation.function);
@@ -218,7 +218,7 @@ Type KernelEditor::editKernelCall(const Node &node) {
     else
       operand(argument, parameter->type.plain(), Conversion::Implicit);
   }
-  respell({target.isCxx ? indexOf(node.key) : indexOf(node.begin), indexOf(node.key) + 1},
+  respell({indexOf(unit.leavesHostCode() ? node.begin : node.key), indexOf(node.key) + 1},
           other.name);
 
   std::vector<std::string> added;

@@ -105,6 +105,14 @@ void KernelEditor::editSignature(const Node &node) {
     --first;
   editor.remove({kernel.begin, first});
   std::string specifier = target.function;
+  // Exports may be linked together. See Target.cpp for what PoCL does with a static function.
+  if (unit.isExport && !target.isCxx) {
+    const bool takesShared =
+        !interface.shared.empty() || llvm::any_of(function.parameters, [&](const Variable *one) {
+          return unit.interfaces.homesOf(*one).contains(Home::Shared);
+        });
+    specifier = takesShared ? "static __attribute__((always_inline))" : "static";
+  }
   for (unsigned token = first; token < name; ++token)
     if (!tokensOf(result).contains(token) && tokens[token].text != "const")
       editor.replace(token, std::exchange(specifier, ""));

@@ -122,11 +122,16 @@ void KernelEditor::operand(const Node &node, const Type &type, Conversion conver
     convert(node, edit(node), type, conversion);
 }
 
+bool KernelEditor::mayOverflow(const Node &node, const Type &from, const Type &to) const {
+  return from.isReal() && to.isInteger() && to.scalar != Scalar::Bool &&
+         !(to.scalar >= Scalar::Int && ranges.isWithin(node.meaning, 0, INT32_MAX));
+}
+
 void KernelEditor::convert(const Node &node, const Type &from, const Type &to,
                            Conversion conversion) {
   if (from == to || !to.isNumeric())
     return;
-  const bool truncates = from.isReal() && to.isInteger() && to.scalar != Scalar::Bool;
+  const bool truncates = mayOverflow(node, from, to);
   if (truncates && !library.isExact && node.kind != Node::Literal)
     note(Note::PlainOperator, node, "a conversion to an integer, if it is out of range");
   const bool isAutomatic =
@@ -141,7 +146,7 @@ void KernelEditor::convert(const Node &node, const Type &from, const Type &to,
     editor.replace(tokens, library.constant(makeReal(double(node.meaning.integer), to.scalar)));
     return convert(node, to.component(), to, conversion);
   }
-  const Wrapper wrapper = library.convert(from, to);
+  const Wrapper wrapper = library.convert(from, to, to.isScalar() && !truncates);
   if (wrapper.before.ends_with(")") && bindsLoosely(node))
     editor.wrap(tokens, "(", ")");
   editor.wrap(tokens, wrapper.before, wrapper.after);
@@ -207,22 +212,14 @@ void KernelEditor::makeCall(const Node &node, const std::string &callee,
   editor.bracket(tokensOf(node), callee + "(", ")");
 }
 
-void KernelEditor::noteUndefined(Op op, const Type &type, const Node &at) {
-  if (library.isExact || !type.isInteger())
+void KernelEditor::noteUndefined(const Expr &core, const Node &at) {
+  if (library.isExact || !core.type.isInteger() || !isNumericOperator(core.op) ||
+      core.op == Op::Complement || ranges.isDefined(core))
     return;
-  const Expr *right = at.children.size() == 2 ? &at[1].meaning : nullptr;
-  const bool isLiteral = right && right->op == Op::Literal;
-  if (at.meaning.op == Op::Literal)
-    return;
-  if (op == Op::Divide || op == Op::Remainder) {
-    if (!isLiteral || right->integer <= 0)
-      note(Note::PlainOperator, at, "an integer division, if it is by zero");
-  } else if (isShift(op)) {
-    if (!isLiteral || std::uint64_t(right->integer) >= 8 * type.component().size())
-      note(Note::PlainOperator, at, "a shift, if its count is too large");
-  } else if (kindOf(op) == OpKind::Arithmetic && type.isSigned()) {
-    note(Note::PlainOperator, at, "signed arithmetic, if it overflows");
-  }
+  note(Note::PlainOperator, at,
+       core.op == Op::Divide || core.op == Op::Remainder ? "an integer division, if it is by zero"
+       : isShift(core.op)                                ? "a shift, if its count is too large"
+                                                         : "signed arithmetic, if it overflows");
 }
 
 Type KernelEditor::editUnary(const Node &node) {
@@ -244,9 +241,11 @@ Type KernelEditor::editUnary(const Node &node) {
       editor.replace(indexOf(node.key), "");
     return type;
   }
-  noteUndefined(op, type, node);
+  if (node.meaning.op != Op::Literal)
+    noteUndefined(node.meaning, node);
   const bool isOverloaded = type.isVector() && !target.hasVectorArithmetic;
-  if ((!library.hasOperator(op, type) && node.meaning.op != Op::Literal) ||
+  if ((!library.hasOperator(op, type) && node.meaning.op != Op::Literal &&
+ !(type.isScalar() && ranges.isDefined(node.meaning))) ||
       (isOverloaded && !unit.import("operator" + spelling.str())))
     makeCall(node, library.operation(op, {&type, 1}), {&node[0]});
   else if (isOverloaded)
@@ -254,12 +253,15 @@ Type KernelEditor::editUnary(const Node &node) {
   return type;
 }
 
-auto KernelEditor::plan(Op op, const Type &type, const Type &left, const Type &right,
+auto KernelEditor::plan(const Expr &core, const Type &left, const Type &right,
                         const Node &at) -> Operation {
-  noteUndefined(op, type, at);
+  const Op op = core.op;
+  const Type &type = core[0].type;
+  noteUndefined(core, at);
   const std::string name = format("operator{}", spellingOf(op));
   const bool isOverloaded = type.isVector() && !target.hasVectorArithmetic;
-  if (!library.hasOperator(op, type) || (isOverloaded && !unit.import(name)))
+  const bool isPlain = library.hasOperator(op, type) || (type.isScalar() && ranges.isDefined(core));
+  if (!isPlain || (isOverloaded && !unit.import(name)))
     return {type, type, type, library.operation(op, std::array{type, type})};
 
   if (type.isScalar()) {
@@ -290,7 +292,7 @@ Type KernelEditor::editBinary(const Node &node) {
   const Expr &core = unconverted(node.meaning);
   const Type left = edit(node[0]), right = edit(node[1]), &type = core[0].type;
   const Operation operation =
-      type == Scalar::Bool ? Operation{left, right, type} : plan(core.op, type, left, right, node);
+      type == Scalar::Bool ? Operation{left, right, type} : plan(core, left, right, node);
   convert(node[0], left, operation.left, Conversion::Explicit);
   convert(node[1], right, operation.right, Conversion::Explicit);
   if (operation.function.empty())
@@ -332,7 +334,7 @@ Type KernelEditor::editCast(const Node &node) {
   const Node &value = node.children.back();
   const Type type = node.meaning.type, given = edit(value, type.isVoid() ? Use::Drop : Use::Read);
   const bool isCStyle = node.key->text == "(";
-  const bool truncates = given.isReal() && type.isInteger() && type.scalar != Scalar::Bool;
+  const bool truncates = mayOverflow(value, given, type);
   const bool isNative =
       type.isVoid() || given == type ||
       (given.isScalar() &&

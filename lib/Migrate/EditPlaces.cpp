@@ -11,6 +11,9 @@ using kernel::SyntaxNode;
 
 namespace {
 
+const char *const uncheckedSubscript =
+    "a subscript of a local array or a vector, if it is out of range";
+
 bool isSwizzle(const SyntaxNode &node) {
   return isOneOf(node.kind, {SyntaxNode::Member, SyntaxNode::Subscript}) &&
          node.meaning.op == Op::Swizzle && valueTypeOf(node[0]).isVector() &&
@@ -204,6 +207,9 @@ std::string KernelEditor::editElement(const Node &node, Use use, bool stores) {
                                (subscripts.size() > 1 && subscripts.size() < rank))) {
     note(Note::LeftToAPerson, node, "a row of a gather or scatter is passed to a helper");
   } else if (!target.isCxx) {
+    if (unit.isExport && writes && !stores)
+      note(Note::LeftToAPerson, node,
+           "a part of a scatter's element is written, or the element is passed by reference");
     std::vector<const Node *> operands{array};
     llvm::append_range(operands, subscripts);
     std::string name = library.element(view, types,
@@ -226,10 +232,14 @@ std::string KernelEditor::editElement(const Node &node, Use use, bool stores) {
 void KernelEditor::editLocalElement(const Node &node, Use use) {
   const auto [array, subscripts] = splitElement(node);
   std::vector<unsigned> extents = array->meaning.type.extents;
-  if (array->kind == Node::Name && unit.interfaces.isGeneric(*array->meaning.variable))
+  const bool isGeneric =
+      array->kind == Node::Name && unit.interfaces.isGeneric(*array->meaning.variable);
+  // A parameter's first extent need not be its argument's.
+  if (array->kind == Node::Name)
+    extents[0] = unit.interfaces.firstExtentOf(*array->meaning.variable);
+  if (isGeneric)
     std::ranges::fill(extents, 0); // A stream has its own.
   edit(*array, use == Use::Write ? use : Use::PassArray);
-  const bool isParameter = array->kind == Node::Name && array->meaning.variable->isStreamArray();
 
   if (const Type type = valueTypeOf(*subscripts[0]);
       type.isVector() || (use != Use::PassArray && subscripts.size() < extents.size())) {
@@ -258,10 +268,8 @@ void KernelEditor::editLocalElement(const Node &node, Use use) {
     const Type type = edit(*subscript);
     const Wrapper rounding = type.isReal() || library.isExact ? library.subscript(type) : Wrapper();
     editor.wrap(tokensOf(*subscript), rounding.before, rounding.after);
-    const Expr &value = subscript->meaning;
-    // A parameter's first extent need not be its argument's.
-    if (value.op != Op::Literal || type.isReal() || std::uint64_t(value.integer) >= extents[axis])
-      unproven.emplace_back(subscript, axis == 0 && isParameter ? 0 : extents[axis]);
+    if (type.isReal() || !ranges.isWithin(subscript->meaning, 0, std::int64_t(extents[axis]) - 1))
+      unproven.emplace_back(subscript, extents[axis]);
   }
   const Variable *root = rootOf(node);
   const bool mayWrite = use == Use::Write || (use == Use::PassArray && root && !isInStream(node) &&
@@ -270,21 +278,24 @@ void KernelEditor::editLocalElement(const Node &node, Use use) {
   if (mayWrite || !library.isExact)
     return guardWrite(node, unproven);
   for (const auto &[subscript, extent] : unproven)
-    if (extent)
+    if (!extent)
+      note(Note::PlainOperator, node, uncheckedSubscript);
+    else
       editor.wrap(tokensOf(*subscript),
                   library.builtin(*findBuiltin("__clamp_index"), Scalar::Int) + "(",
                   format(", {})", extent));
 }
 
-/// Sends a write that is out of range to a temporary.
+/// Sends a write that is out of range to a temporary, or to the spare row of a shared array.
 void KernelEditor::guardWrite(const Node &node,
                               llvm::ArrayRef<std::pair<const Node *, unsigned>> subscripts) {
   std::vector<std::string> steps, tests;
-  const bool canRedirect = library.isExact && addressSpace(*rootOf(node), node).empty();
+  const Variable &root = *rootOf(node);
+  const std::string space = addressSpace(root, node);
+  const bool canRedirect = library.isExact && (space.empty() || unit.hasSpareRow(root));
   for (const auto &[subscript, extent] : subscripts) {
     if (!canRedirect || !extent) {
-      note(Note::PlainOperator, node,
-           "a subscript of a local array or a vector, if it is out of range");
+      note(Note::PlainOperator, node, uncheckedSubscript);
       continue;
     }
     const std::string name = addTemporary(Scalar::Int);
@@ -294,7 +305,12 @@ void KernelEditor::guardWrite(const Node &node,
   }
   if (!tests.empty())
     editor.wrap(tokensOf(node), format("(*({}, {} ? &", join(steps), join(tests, " && ")),
-                " : &" + addTemporary(node.meaning.type) + "))");
+                space.empty() ? " : &" + addTemporary(node.meaning.type) + "))"
+                              : format(" : ({}{} *)({} + {})))", space,
+                                       node.meaning.type.isArray()
+                                           ? library.arrayType(node.meaning.type)
+                                           : library.type(node.meaning.type),
+                                       interface.variables.at(&root), root.type.extents[0]));
 }
 
 /// Edits the target of `node`, so that it is given `around(value)`. An increment has no `value`.
@@ -371,7 +387,7 @@ Type KernelEditor::editAssignment(const Node &node, Use use) {
   }
 
   const Type given = value ? edit(*value) : Scalar::Int;
-  const Operation operation = plan(core.op, core.type, type, given, node);
+  const Operation operation = plan(core, type, given, node);
   if (value)
     convert(*value, given, operation.right, Conversion::Explicit);
   const bool truncates = core.type.isReal() && type.isInteger();

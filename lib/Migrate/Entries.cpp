@@ -69,7 +69,7 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
     names.takenNames.insert(names.variables.at(variable));
   for (const Variable *variable : function.parameters) {
     Parameter parameter{*variable, names.variables.at(variable)};
-    const bool isResized = isOneOf(variable->role, {Role::Input, Role::Iterator}) &&
+    const bool isResized = !unit.isExport && isOneOf(variable->role, {Role::Input, Role::Iterator}) &&
                            contains(names.positions | std::views::keys, variable);
     if (variable->isStreamArray() || isResized)
       parameter.extra = names.reserveName(parameter.name + "_shape");
@@ -79,7 +79,7 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
   }
   llvm::StringRef base = names.name;
   base.consume_back(elementSuffix);
-  entryName = names.reserveName(base.str() + "_kernel");
+  entryName = names.reserveName((unit.isExport ? function.name : base.str()) + "_kernel");
   shape = names.reserveName("shape");
   index = names.reserveName(
       llvm::any_of(parameters, [](auto &one) { return one.name == "i"; }) ? "element" : "i");
@@ -87,7 +87,7 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
     groupSize = std::to_string(function.groupSize);
   // A macro that gives the size stays in use.
   if (const auto &first = kernel.syntax[0][0];
-      first.kind == kernel::SyntaxNode::Constant && first[0].kind == kernel::SyntaxNode::Literal) {
+      !unit.isExport && first.kind == kernel::SyntaxNode::Constant && first[0].kind == kernel::SyntaxNode::Literal) {
     const unsigned token = first.begin - unit.program.text.tokens.data();
     groupSize = TokenEditor(unit.program.text).copy({token, token + 1});
   }
@@ -114,12 +114,12 @@ std::string Entry::obstacle() const {
 }
 
 std::vector<std::string> Entry::declareParameters() {
-  const std::string shapeType = target.isCxx ? "brk::Shape" : "brk_shape";
+  const std::string shapeType = unit.leavesHostCode() ? "brk_shape" : "brk::Shape";
   std::vector<std::string> declarations;
   for (const auto &[variable, name, extra] : parameters) {
-    const std::string type = library.stored(variable.type);
+    const std::string type = unit.isExport ? exportedType(variable) : library.stored(variable.type);
     const bool isRead = isOneOf(variable.role, {Role::Input, Role::Iterator, Role::Gather});
-    declarations.push_back(variable.role == Role::Constant
+    declarations.push_back(variable.role == Role::Constant || (unit.isExport && variable.role == Role::Iterator)
                                ? type + " " + name
                                : format("{}{}{} *{}{}", target.global, isRead ? "const " : "", type,
                                         variable.role == Role::Gather ? target.restricted : "",
@@ -129,7 +129,9 @@ std::vector<std::string> Entry::declareParameters() {
     else if (!extra.empty())
       declarations.push_back(shapeType + " " + extra);
   }
-  if (function.isReduction)
+  if (function.isReduction && unit.isExport)
+    declarations.insert(declarations.end(), {"brk_shape " + shape, "brk_shape brk_block"});
+  else if (function.isReduction)
     declarations.push_back((target.isCxx ? "brk::Pass " : "brk_pass ") + shape);
   else
     declarations.push_back(shapeType + " " + shape);
@@ -141,16 +143,53 @@ std::vector<std::string> Entry::declareParameters() {
 /// For a constant, a gather or a scatter.
 std::string Entry::argumentFor(const Parameter &parameter) {
   if (!parameter.variable.isStreamArray())
-    return library.unpack(parameter.variable.type)(parameter.name);
+    return library.unpack(parameter.variable.type)(valueOf(parameter));
   return format("{}{{{}, {}}}", target.isCxx ? "" : "(" + library.view(parameter.variable) + ")",
-                parameter.name, parameter.extra);
+                valueOf(parameter), parameter.extra);
 }
 
 std::string Entry::zeroShared(const Variable &variable) {
   const std::string &name = names.variables.at(&variable);
+  Type type = variable.type;
+  if (unit.hasSpareRow(variable))
+    ++type.extents[0];
   return format("  {}{};\n  {}({}{}, sizeof {});\n", target.shared,
-                library.declare(variable.type, name), support("zero_shared"),
+                library.declare(type, name), support("zero_shared"),
                 variable.type.isArray() ? "" : "&", name, name);
+}
+
+bool Entry::usesPosition() const {
+  return !names.instance.empty() || !names.positions.empty() || hasDomain ||
+         (unit.isExport && function.has(Role::Iterator));
+}
+
+bool Entry::isTiled() const { return !unit.leavesHostCode() && !function.groupSize && usesPosition(); }
+
+bool Entry::overwrites(const Variable &output) const {
+  return !keepsOldValue(function, output) && !unit.hasInactiveText(kernel);
+}
+
+/// Declares the thread's index and position, and ends a thread that has no element.
+std::string Entry::locateThread(const std::string &instance) {
+  std::string text;
+  if (isTiled()) {
+    text = format("  const int4 {0} = brk::position_in_tiles({1});\n"
+                  "  if (!brk::is_inside({0}, {1}))\n    return;\n",
+                  instance, shape);
+    if (llvm::any_of(function.parameters, [](const Variable *one) {
+          return one->role != Role::Constant && !one->isStreamArray();
+        }))
+      text += format("  const size_t {} = brk::index_of({}, {});\n", index, instance, shape);
+  } else {
+    text = format("  const size_t {0} = {1};\n  if ({0} >= {2}({3}))\n    return;\n", index,
+                  target.threadInGrid, support("shape_count"), shape);
+    if (usesPosition())
+      text +=
+          format("  const int4 {} = {}({}, {});\n", instance, support("position_of"), index, shape);
+  }
+  if (hasDomain)
+    text += format("  if (!{}(brk_box, {}))\n    return;\n", support("box_contains"), instance);
+  return text;
 }
 
 std::string Entry::map() {
@@ -160,33 +199,28 @@ std::string Entry::map() {
     text += zeroShared(*variable);
   if (!names.shared.empty())
     text += format("  {};\n", target.barrier);
-  text += format("  const size_t {0} = {1};\n  if ({0} >= {2}({3}))\n    return;\n", index,
-                 target.threadInGrid, support("shape_count"), shape);
   const std::string instance =
       names.instance.empty() ? names.reserveName("instance") : names.instance;
-  if (!names.instance.empty() || !names.positions.empty() || hasDomain)
-    text +=
-        format("  const int4 {} = {}({}, {});\n", instance, support("position_of"), index, shape);
-  if (hasDomain)
-    text += format("  if (!{}(brk_box, {}))\n    return;\n", support("box_contains"), instance);
+  text += locateThread(instance);
 
   std::vector<std::string> arguments, positions, pushes;
   for (const Parameter &parameter : parameters) {
     const auto &[variable, name, extra] = parameter;
     const Type type = variable.type.plain();
-    const std::string element = format("{}[{}]", name, index);
+    const std::string element = format("{}[{}]", valueOf(parameter), index);
     if (contains(names.positions | std::views::keys, &variable))
       positions.push_back(library.convert({Scalar::Int, 4}, {Scalar::Float, 4})(
           extra.empty() || variable.isByReference()
               ? instance
               : format("{}({}, {}, {})", support("resized_position"), instance, shape, extra)));
-    if (variable.role == Role::Input || variable.role == Role::Iterator) {
+    if (variable.role == Role::Iterator && unit.isExport) {
+      arguments.push_back(iteratorValue(parameter, instance));
+    } else if (variable.role == Role::Input || variable.role == Role::Iterator) {
       arguments.push_back(library.unpack(variable.type)(element));
     } else if (variable.role == Role::Output) {
       const std::string value = names.reserveName(name + "_value");
       text += format("  {}{};\n", library.declare(type, value),
-                     keepsOldValue(function, variable) || unit.hasInactiveText(kernel)
-                         ? " = " + library.unpack(variable.type)(element)
+                     !overwrites(variable) ? " = " + library.unpack(variable.type)(element)
                          : "");
       arguments.push_back(address + value);
       stores += format("  {} = {};\n", element, library.pack(variable.type)(value));
@@ -195,7 +229,7 @@ std::string Entry::map() {
                                  return one.first == &parameter.variable;
                                })->second;
       text += format("  {0} {1} = {{{2} ? {2} + {3}[{4}] : {2}, {5}, 0}};\n",
-                     library.pushes(variable.type), own, name, extra, index, variable.pushLimit);
+                     library.pushes(variable.type), own, valueOf(parameter), extra, index, variable.pushLimit);
       arguments.push_back(library.zeroValue(type));
       pushes.push_back(address + own);
       counts += format("  if (!{})\n    {}[{}] = {}.count;\n", name, extra, index, own);
@@ -215,7 +249,7 @@ std::string Entry::map() {
     arguments.push_back(address + names.discarded);
     stores = format("  if ({})\n    return;\n", names.discarded) + stores;
   }
-  return text + layOutCall("  " + names.name, arguments, ";\n") + counts + stores;
+  return text + layOutCall("  " + unit.bodyScope + names.name, arguments, ";\n") + counts + stores;
 }
 
 std::string Entry::combine(const std::string &total, const std::string &next) {
@@ -225,7 +259,7 @@ std::string Entry::combine(const std::string &total, const std::string &next) {
                         : parameter.variable.role == Role::Reduce
                             ? (target.isCxx ? "" : "&") + total
                             : argumentFor(parameter));
-  return names.name + "(" + join(arguments) + ")";
+  return unit.bodyScope + names.name + "(" + join(arguments) + ")";
 }
 
 std::string Entry::reduction() {
@@ -260,12 +294,14 @@ std::string Entry::deviceCode() {
               "// summed, it stores the pushes.\n";
   else if (function.groupSize)
     comment = format("// Runs in groups of {}.\n", groupSize);
-  if (function.isReduction)
+  else if (function.isReduction && unit.isExport)
+    comment = exportedReductionComment();
+  else if (function.isReduction)
     shape = names.reserveName("pass");
   const std::string head =
-      layOutCall(format("{}{} void {}", target.isCxx ? "static " : "", target.entry, entryName),
+      layOutCall(format("{}{} void {}", unit.leavesHostCode() ? "" : "static ", target.entry, entryName),
                  declareParameters(), " {\n");
-  return comment + head + (function.isReduction ? reduction() : map()) + "}\n";
+  return comment + head + (!function.isReduction ? map() : unit.isExport ? exportedReduction() : reduction()) + "}\n";
 }
 
 } // namespace brookc::migrate

@@ -2,6 +2,7 @@
 // element, and the host function that launches the entry.
 #pragma once
 
+#include "Emit/Launchers.h"
 #include "Migrate/Unit.h"
 
 namespace brookc::migrate {
@@ -20,6 +21,9 @@ public:
   std::string prototype();
   std::string launcher();
 
+  // ExportedEntries.cpp
+  emit::EntrySignature exportedSignature();
+
   /// Why the kernel cannot have an entry, or else empty.
   std::string obstacle() const;
 
@@ -32,10 +36,22 @@ private:
 
   std::vector<std::string> declareParameters();
   std::string argumentFor(const Parameter &parameter);
+  std::string locateThread(const std::string &instance);
+  /// Whether its threads form tiles of rows and columns, which gives a position with no division.
+  bool isTiled() const;
+  bool usesPosition() const;
+  /// Whether it assigns all of an output, and never reads what that held.
+  bool overwrites(const ir::Variable &output) const;
   std::string map();
   std::string zeroShared(const ir::Variable &variable);
   std::string reduction();
   std::string combine(const std::string &total, const std::string &next);
+  std::string exportedType(const ir::Variable &parameter) const;
+  /// The parameter, as the type that the kernel's text has for it.
+  std::string valueOf(const Parameter &parameter) const;
+  std::string iteratorValue(const Parameter &parameter, const std::string &instance);
+  static std::string exportedReductionComment();
+  std::string exportedReduction();
   std::string hostType(const ir::Variable &parameter) const;
   std::string hostSignature();
   std::string launchStatement(const std::string &grid, std::vector<std::string> arguments,

@@ -35,13 +35,22 @@ public:
         keepDirectives(id, file);
 
     const FileID main = text.sources.getMainFileID();
-    appendNotice(main);
+    std::string restore;
+    if (excerpt.headers == Excerpt::Headers::Isolated) {
+      for (const std::string &name : ownMacros()) {
+        document.text += format("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+        restore += format("#pragma pop_macro(\"{}\")\n", name);
+      }
+    } else {
+      appendNotice(main);
+    }
     document.text += excerpt.preface;
     document.separate();
     if (excerpt.headers != Excerpt::Headers::Included)
       defineOuterMacros();
     appendFile(main);
     document.text = StringRef(document.text).rtrim().str() + "\n";
+    document.text += restore.empty() ? "" : "\n" + restore;
     return std::move(document);
   }
 
@@ -110,6 +119,28 @@ private:
         keep(id, directive);
       }
     }
+  }
+
+  /// Those that what is kept defines or tests.
+  std::set<std::string> ownMacros() {
+    llvm::StringSet<> tested;
+    for (const auto &[id, file] : text.files)
+      for (const Directive &directive : file.directives)
+        if (overlaps(id, directive.begin, directive.end) &&
+            (directive.name.starts_with("if") || directive.name.starts_with("elif")))
+          addIdentifiers(sourceOf(id).slice(directive.begin, directive.end).split(directive.name).second,
+                         tested);
+    std::set<std::string> names;
+    for (const StringRef word : words.keys()) {
+      const IdentifierInfo *name = program.preprocessor.getIdentifierInfo(word);
+      const MacroInfo *macro = program.preprocessor.getMacroInfo(name);
+      if ((text.macroNames.contains(word) || text.skippedMacros.contains(word) ||
+           tested.contains(word)) &&
+          word != "defined" && !name->isKeyword(text.language) &&
+          !name->isCPlusPlusOperatorKeyword() && !(macro && macro->isBuiltinMacro()))
+        names.insert(word.str());
+    }
+    return names;
   }
 
   /// Those of the command line, the compiler and the system's headers.

@@ -15,6 +15,9 @@ struct Excerpt {
   enum class Headers {
     Included, ///< Their #include stays.
     Inlined,  ///< Their part of the excerpt takes its place.
+    /// The same, for a part of a file that others include. It has no notice of its own, and its
+    /// macros neither reach the includer nor depend on the includer's.
+    Isolated,
   };
 
   std::vector<Piece> pieces;

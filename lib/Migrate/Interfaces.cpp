@@ -26,17 +26,18 @@ const Variable *positionedInput(const Expr &argument) {
   return isInput ? argument.variable : nullptr;
 }
 
-Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringSet<> &hostNames)
+Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringSet<> &hostNames,
+ bool keepsNames)
     : target(target) {
   std::vector<Function *> all;
   llvm::StringSet<> functionNames;
   for (Function &function : module.functions) {
     all.push_back(&function);
-    std::string name = function.name + (function.hasHostEntry ? elementSuffix : "");
+    std::string name = function.name + (function.hasHostEntry && !keepsNames ? elementSuffix : "");
     // C has no namespaces to keep two kernels of one name apart.
     while (target.isReserved(name) || emit::isLibraryFunction(name) || hostNames.contains(name) ||
            (!target.isCxx && !functionNames.insert(name).second))
-      name = name.starts_with("__") ? name.substr(1) : "my_" + name;
+      name = name.starts_with("__") ? name.substr(1) : "u_" + name;
     interfaces[&function].name = name;
   }
   const std::vector<Function *> calleesFirst = reachableFrom(all);
@@ -80,7 +81,7 @@ void Interfaces::name(const Function &function, const llvm::StringSet<> &hostNam
         llvm::count_if(variables, [&](auto *other) { return other->name == name; }) > 1;
     std::string &spelling = interface.variables[variable] = name;
     if (target.isReserved(name) || called.contains(name) || clashes)
-      spelling = interface.reserveName(target.isReserved(spelling + "_") ? "my_" + spelling
+      spelling = interface.reserveName(target.isReserved(spelling + "_") ? "u_" + spelling
                                                                          : spelling + "_");
   }
 }
@@ -153,6 +154,11 @@ std::set<Home> Interfaces::homesOf(const Variable &variable) const {
                                                                         : Home::Private};
 }
 
+unsigned Interfaces::firstExtentOf(const Variable &array) const {
+  const std::set<unsigned> extents = lookup(firstExtents, &array);
+  return extents.empty() ? array.type.extents.front() : extents.size() == 1 ? *extents.begin() : 0;
+}
+
 void Interfaces::bindArguments(const Function &caller) {
   for (const Variable *parameter : caller.parameters) {
     const bool isSized = !contains(parameter->type.extents, 0U);
@@ -167,6 +173,10 @@ void Interfaces::bindArguments(const Function &caller) {
     for (auto [parameter, argument] : zip(call.callee->parameters, call.operands)) {
       if (!parameter->isByReference())
         continue;
+      if (argument.type.isArray())
+        firstExtents[parameter].insert(argument.op == Op::Variable
+                                           ? firstExtentOf(*argument.variable)
+                                           : argument.type.extents.front());
       const Expr &rows = argument.op == Op::Index ? argument[0] : argument;
       const bool isView = argument.type.isArray() && rows.op == Op::Variable;
       for (const Home home : homesOf(*rootOf(argument)))

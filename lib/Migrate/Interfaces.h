@@ -45,11 +45,15 @@ struct Interface {
 class Interfaces {
 public:
   /// `hostNames` are the macros and the user's declarations at namespace scope.
-  Interfaces(ir::Module &module, const Target &target, const llvm::StringSet<> &hostNames);
+  /// With `keepsNames`, no launcher takes a kernel's name from its device function.
+  Interfaces(ir::Module &module, const Target &target, const llvm::StringSet<> &hostNames,
+             bool keepsNames);
 
   Interface &of(const ir::Function &function) { return interfaces.at(&function); }
   /// More than one if the callers of a helper differ.
   std::set<Home> homesOf(const ir::Variable &variable) const;
+  /// The first extent of the arrays that a parameter is given. Zero if they differ.
+  unsigned firstExtentOf(const ir::Variable &array) const;
   /// NVIDIA's OpenCL misplaces the 3-vectors of a table in constant memory, so each function that
   /// reads one has a copy.
   bool isCopiedLocally(const ir::Variable &global) const;
@@ -69,6 +73,7 @@ private:
   const Target &target;
   std::map<const ir::Function *, Interface> interfaces;
   std::map<const ir::Variable *, std::set<Home>> homes;
+  std::map<const ir::Variable *, std::set<unsigned>> firstExtents;
 };
 
 /// The input whose position a helper's `indexof` gives for this argument, or null for the

@@ -34,7 +34,8 @@ const Expr &unconverted(const Expr &expr) {
 
 KernelEditor::KernelEditor(Unit &unit, const frontend::KernelDeclaration &kernel)
     : unit(unit), kernel(kernel), function(*kernel.function), target(unit.library.target),
-      library(unit.library), editor(unit.device), interface(unit.interfaces.of(function)) {}
+      library(unit.library), editor(unit.device), interface(unit.interfaces.of(function)),
+ ranges(function) {}
 
 void KernelEditor::run() {
   const Node &signature = kernel.syntax[0];
@@ -44,6 +45,7 @@ void KernelEditor::run() {
   if (!kernel.isDefinition)
     return;
 
+  keepLoopsRolled();
   const unsigned open = tokensOf(signature).end;
   if (!temporaries.empty())
     editor.bracket({open, open + 1}, "", "\n    " + join(temporaries, "\n    "));

@@ -5,6 +5,7 @@
 
 #include "Kernel/Syntax.h"
 #include "Migrate/Unit.h"
+#include "Migrate/ValueRanges.h"
 
 namespace brookc::migrate {
 
@@ -64,8 +65,10 @@ private:
   Type editConditional(const Node &node, Use use);
   Type editCast(const Node &node);
   Type editConstruct(const Node &node);
-  Operation plan(ir::Op op, const Type &type, const Type &left, const Type &right, const Node &at);
-  void noteUndefined(ir::Op op, const Type &type, const Node &at);
+  Operation plan(const ir::Expr &core, const Type &left, const Type &right, const Node &at);
+  void noteUndefined(const ir::Expr &core, const Node &at);
+  /// Whether converting `node`, which has the type `from`, to `to` may be out of range.
+  bool mayOverflow(const Node &node, const Type &from, const Type &to) const;
   /// Leaves of `node` only `operands`, with commas between them.
   void separateArguments(const Node &node, llvm::ArrayRef<const Node *> operands);
   /// Turns `node` into a call whose arguments are `operands`.
@@ -97,6 +100,10 @@ private:
   void passArray(const Node &argument, const ir::Variable &parameter);
   void nameCallee(const Node &call, const std::string &function);
 
+  // EditLoops.cpp
+  void keepLoopsRolled();
+  bool hasWrappingCounter(const ir::Stmt &loop) const;
+
   // Sequencing.cpp
   const Effects &effectsOf(const Node &node);
   /// The operands whose order the target leaves open.
@@ -122,6 +129,7 @@ private:
   Library &library;
   TokenEditor &editor;
   Interface &interface;
+  const ValueRanges ranges;
 
   std::map<const Node *, Effects> effects;
   std::map<const Node *, std::string> hoisted;

@@ -56,6 +56,9 @@ std::string Entry::prototype() {
 std::string Entry::launchStatement(const std::string &grid, std::vector<std::string> arguments,
                                    unsigned indent) const {
   const std::string margin(indent, ' ');
+  if (isTiled())
+    return layOutCall(format("{0}{1}<<<{2}.tiles(), {2}.tile()>>>", margin, entryName, grid),
+                      arguments, ";\n");
   if (target.isCxx)
     return layOutCall(format("{0}{1}<<<{2}.blocks(), {2}.threads(){3}>>>", margin, entryName, grid,
                              function.isReduction ? ", " + grid + ".shared_bytes()" : ""),
@@ -83,7 +86,10 @@ std::string Entry::launcher() {
     } else if (function.isReduction && role != Role::Gather) {
       arguments.push_back(passes + (role == Role::Input ? ".from()" : ".to()"));
     } else {
+      const bool keepsValues = role == Role::Output && (!overwrites(variable) || hasDomain ||
+                                                        !names.discarded.empty());
       const char *binder = role == Role::Input    ? "input"
+                           : keepsValues          ? "in_out"
                            : role == Role::Output ? "output"
                            : role == Role::Gather ? "gather"
                                                   : "scatter";

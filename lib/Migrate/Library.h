@@ -32,10 +32,12 @@ struct Definition {
 class Library {
 public:
   /// With `isExact`, integers and conversions keep Brook's rules where the target has none.
-  Library(const Target &target, bool isExact) : target(target), isExact(isExact) {}
+  Library(const Target &target, bool isExact, bool isExport = false)
+      : target(target), isExact(isExact), isExport(isExport) {}
 
   const Target &target;
   const bool isExact;
+  const bool isExport; ///< The kernels leave their host code, and get a caller's own memory.
 
   /// Those that involve no type of the user's, each after the ones that it uses.
   std::vector<Definition> common;
@@ -70,7 +72,7 @@ public:
   // LibraryVectors.cpp
 
   /// The operand must bind as tightly as a cast's.
-  Wrapper convert(const ir::Type &from, const ir::Type &to);
+  Wrapper convert(const ir::Type &from, const ir::Type &to, bool isInRange = false);
   std::string swizzle(const ir::Type &base, std::span<const unsigned char> components);
   std::string swizzleSetter(const ir::Type &base, std::span<const unsigned char> components);
   std::string component(const ir::Type &vector);

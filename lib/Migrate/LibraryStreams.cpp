@@ -130,10 +130,12 @@ std::string Library::push(const Type &element) {
 }
 
 std::string Library::printingAssert() {
-  define("assert", false, [] {
-    return "#define assert(test) ((test) != 0 ? 0 : printf(\"assertion failed: %s\\n\", #test))\n";
+  std::string name = target.isCxx ? "BRK_ASSERT" : "assert";
+  define("assert", false, [&] {
+    return "#define " + name +
+           "(test) ((test) != 0 ? 0 : printf(\"assertion failed: %s\\n\", #test))\n";
   });
-  return "assert";
+  return name;
 }
 
 } // namespace brookc::migrate

@@ -100,8 +100,11 @@ std::string Library::type(const Type &type) {
   if (!definedRecords.contains(record))
     define(name, true, [&] {
       std::string fields;
-      for (const Field &field : record->fields)
-        fields += "  " + declare(field.type, fieldName(field.name)) + ";\n";
+      for (const Field &field : record->fields) {
+        const bool isRealigned = target.isCxx && field.type.width % 2 == 0;
+        fields += (isRealigned ? "  brk::unaligned_" : "  ") +
+                  declare(field.type, fieldName(field.name)) + ";\n";
+      }
       return format("typedef struct {0} {{\n{1}}} {0};\n", name, fields);
     });
   return name;

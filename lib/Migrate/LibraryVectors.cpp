@@ -26,14 +26,14 @@ Type widest(std::span<const Type> operands) {
 
 } // namespace
 
-Wrapper Library::convert(const Type &from, const Type &to) {
+Wrapper Library::convert(const Type &from, const Type &to, bool isInRange) {
   if (from == to)
     return {};
   if (from.isVector() && to.isScalar()) {
-    const Wrapper rest = convert(from.component(), to);
+    const Wrapper rest = convert(from.component(), to, isInRange);
     return {rest.before + "(", ").x" + rest.after};
   }
-  const bool saturates = isExact && from.isReal() && to.isInteger() && to.scalar != Scalar::Bool;
+  const bool saturates = isExact && !isInRange && from.isReal() && to.isInteger() && to.scalar != Scalar::Bool;
   if (to.isScalar() && !saturates)
     return {"(" + type(to) + ")", ""};
   if (to.isScalar())

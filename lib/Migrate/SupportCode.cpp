@@ -1,5 +1,6 @@
 #include "Migrate/SupportCode.h"
 
+#include "Emit/ExportedFile.h"
 #include "Migrate/SupportSources.h"
 #include "Migrate/Words.h"
 #include "Support/Text.h"
@@ -16,36 +17,35 @@ constexpr llvm::StringLiteral marker = "//@", helpersLine = "//! helpers\n";
 
 std::string hostSource(const Target &target, bool launches = true) {
   using namespace sources;
-  std::string text = std::string(preamble) + fixed +
-                     (target.isCxx ? std::string(cuda_kernels) + cuda_device : opencl_device) +
-                     streams;
-  return launches ? text + (target.isCxx ? cuda_launch : opencl_launch) + launch : text;
+  std::string text = format("{}\n{}//@\n\n{}\n", preamble, scalars, fixed);
+  text += target.isCxx ? format("{}\n{}\n//@\n#ifdef __CUDACC__\n\n{}\n//@\n{}\n"
+                                "#endif // __CUDACC__\n\n}} // namespace brk\n\n{}",
+                                cuda_types, cuda_unaligned, cuda_kernels, helpersLine.data(),
+                                cuda_device)
+                       : opencl_device;
+  text += format("\n{}\n", streams);
+  return launches ? text + (target.isCxx ? cuda_launch : opencl_launch) + "\n" + launch : text;
 }
 
-/// Puts the library's helpers in their place, and drops the sections that nothing mentions.
-std::string select(StringRef source, const Library &library, llvm::StringSet<> words) {
-  std::string helpers;
-  for (const Definition &definition : library.common) {
-    const bool isLong = StringRef(definition.text).count('\n') > 1;
-    helpers += isLong ? "\n" + definition.text + "\n" : definition.text;
-  }
-  // The support code names its own parts without their namespace.
-  const auto mention = [&](StringRef text) {
-    llvm::StringSet<> own;
-    addIdentifiers(text, own);
-    for (const StringRef word : own.keys())
-      for (const char *scope : {"", "brk::"})
-        words.insert(scope + word.str());
-  };
-  mention(helpers);
+/// The support code names its own parts without their namespace.
+void mention(StringRef text, llvm::StringSet<> &words) {
+  llvm::StringSet<> own;
+  addIdentifiers(text, own);
+  for (const StringRef word : own.keys())
+    for (const char *scope : {"", "brk::"})
+      words.insert(scope + word.str());
+}
 
-  struct Section {
-    llvm::SmallVector<StringRef> triggers;
-    StringRef text;
-    bool isKept = false;
-  };
+struct Section {
+  llvm::SmallVector<StringRef> triggers;
+  StringRef text;
+  bool isKept = false;
+};
+
+/// Adds what they mention to `words`.
+std::vector<Section> neededSections(StringRef source, llvm::StringSet<> &words) {
   std::vector<Section> sections;
-  for (const StringRef part : llvm::split(source, marker)) {
+  for (const StringRef part : llvm::drop_begin(llvm::split(source, marker))) {
     const auto [head, text] = part.split('\n');
     head.split(sections.emplace_back(Section{.text = text}).triggers, ' ', -1, false);
   }
@@ -56,14 +56,24 @@ std::string select(StringRef source, const Library &library, llvm::StringSet<> w
            llvm::none_of(section.triggers, [&](StringRef word) { return words.contains(word); })))
         continue;
       grows = section.isKept = true;
-      mention(section.text);
+      mention(section.text, words);
     }
   }
+  std::erase_if(sections, [](const Section &section) { return !section.isKept; });
+  return sections;
+}
 
+/// Puts the library's helpers in their place, and drops the sections that nothing mentions.
+std::string select(StringRef source, const Library &library, llvm::StringSet<> words) {
+  std::string helpers;
+  for (const Definition &definition : library.common) {
+    const bool isLong = StringRef(definition.text).count('\n') > 1;
+    helpers += isLong ? "\n" + definition.text + "\n" : definition.text;
+  }
+  mention(helpers, words);
   std::string text;
-  for (const Section &section : sections)
-    if (section.isKept)
-      text += section.text.str();
+  for (const Section &section : neededSections(source, words))
+    text += section.text.str();
   if (const std::size_t place = text.find(helpersLine); place != std::string::npos)
     text.replace(place, helpersLine.size(), helpers);
   // What is left out leaves gaps, and sometimes a namespace with nothing in it.
@@ -90,7 +100,39 @@ std::string supportHeader(const Library &library, llvm::StringSet<> words) {
 
 std::string deviceSupport(const Library &library, llvm::StringSet<> words) {
   return "// The types and functions that this project's kernels share.\n\n" +
-         select(sources::opencl_kernels, library, std::move(words));
+         select(format("{}\n//@\n{}", sources::opencl_kernels, helpersLine.data()), library, std::move(words));
+}
+
+ExportedSupport exportedSupport(const Library &library, llvm::StringSet<> interfaceWords,
+                                llvm::StringSet<> words) {
+  std::set<std::string> written{"brk_shape"};
+  const auto guardedSections = [&](StringRef source, llvm::StringSet<> &wanted) {
+    std::string text;
+    for (const Section &section : neededSections(source, wanted))
+      if (StringRef name = section.triggers.front(); written.insert(name.str()).second) {
+        name.consume_front("brk::");
+        text += emit::guarded(name.str(), section.text.str());
+      }
+    return text;
+  };
+  const auto inNamespace = [](const std::string &text) {
+    return text.empty() ? "" : "namespace brk {\n\n" + text + "} // namespace brk\n\n";
+  };
+  std::string helpers;
+  for (const Definition &definition : library.common)
+    helpers += emit::guarded(definition.key, definition.text);
+  mention(helpers, words);
+  if (!library.target.isCxx)
+    return {"", guardedSections(sources::opencl_kernels, words) + helpers};
+
+  const std::string outer = std::string(sources::scalars) + sources::cuda_export;
+  const auto typesFor = [&](llvm::StringSet<> &wanted) {
+    const std::string unaligned = inNamespace(guardedSections(sources::cuda_unaligned, wanted));
+    return guardedSections(outer, wanted) + unaligned;
+  };
+  const std::string types = typesFor(interfaceWords);
+  const std::string functions = guardedSections(sources::cuda_kernels, words) + helpers;
+  return {types, typesFor(words) + inNamespace(functions)};
 }
 
 llvm::StringSet<> offeredNames(const Target &target) {

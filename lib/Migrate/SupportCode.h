@@ -18,6 +18,14 @@ std::string supportHeader(const Library &library, llvm::StringSet<> words);
 /// For a target whose kernels are apart from the host code.
 std::string deviceSupport(const Library &library, llvm::StringSet<> words);
 
+/// For an export, with a guard around each definition.
+struct ExportedSupport {
+  std::string types; ///< What `interfaceWords` need.
+  std::string functions;
+};
+ExportedSupport exportedSupport(const Library &library, llvm::StringSet<> interfaceWords,
+                                llvm::StringSet<> words);
+
 /// Every identifier of the support header.
 llvm::StringSet<> offeredNames(const Target &target);
 

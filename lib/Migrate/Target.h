@@ -3,6 +3,7 @@
 
 #include "IR/Type.h"
 
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Regex.h"
 
 namespace brookc::migrate {

@@ -23,7 +23,7 @@ std::span<const frontend::Directive> directivesIn(const frontend::Program &progr
 
 Unit::Unit(const frontend::Program &program, Library &library)
     : program(program), library(library), declarations(program),
-      interfaces(program.module, library.target, declarations.names), device(program.text) {
+      interfaces(program.module, library.target, declarations.names, isExport), device(program.text) {
   if (leavesHostCode())
     copyDeclarations();
   else
@@ -52,13 +52,14 @@ void Unit::copyDeclarations() {
   for (const HostDeclaration *declaration : copied) {
     const Tokens tokens = declaration->tokens;
     const auto *variable = dyn_cast<VarDecl>(declaration->decls.back());
-    if (variable)
+    // A C++ kernel can read a scalar constant of the host's.
+    if (variable && (!library.target.isCxx || variable->getType()->isArrayType()))
       for (unsigned token = tokens.begin; token < tokens.end; ++token)
         if (program.text.tokens[token].text == "const")
           device.replace(token, library.target.constant);
     // C++ needs no typedef to name a struct or an enum by its tag.
     const auto *tag = dyn_cast<TagDecl>(declaration->decls.front());
-    if (!tag || !tag->getIdentifier() || !tag->isThisDeclarationADefinition())
+    if (library.target.isCxx || !tag || !tag->getIdentifier() || !tag->isThisDeclarationADefinition())
       continue;
     const bool hasTypedef = llvm::any_of(copied, [&](const HostDeclaration *other) {
       return llvm::any_of(other->decls, [&](const NamedDecl *decl) {
@@ -94,7 +95,7 @@ void Unit::placeConstantsOnDevice() {
 }
 
 bool Unit::import(const std::string &name) {
-  if (declarations.names.contains(name) ||
+  if ((isExport && library.isExact) || declarations.names.contains(name) ||
       llvm::any_of(program.module.functions, [&](auto &function) { return function.name == name; }))
     return false;
   imports.insert(name);

@@ -14,6 +14,7 @@ public:
 
   const frontend::Program &program;
   Library &library;
+  const bool isExport = library.isExport;
   const HostDeclarations declarations;
   Interfaces interfaces;
 
@@ -27,14 +28,23 @@ public:
   /// The structs that a kernel declares with a tag.
   std::set<const ir::Record *> localTags;
 
-  bool leavesHostCode() const { return !library.target.isCxx; }
-  /// Adds to `imports`, unless the program has its own use for the name.
+  /// Qualifies a kernel's device function, where its entry calls it.
+  std::string bodyScope;
+
+  bool leavesHostCode() const { return !library.target.isCxx || isExport; }
+  /// Adds to `imports`, unless the program has its own use for the name, or an includer may.
   bool import(const std::string &name);
   /// Whether the device compiler knows a type or a constant as the kernel spells it.
   bool isVisible(const frontend::KernelDeclaration &kernel, const kernel::SyntaxNode &name) const;
   /// As opposed to an enumerator.
   bool isConstVariable(const frontend::KernelDeclaration &kernel,
                        const kernel::SyntaxNode &name) const;
+  /// Whether a shared array has one more row, for writes that are out of range. In OpenCL they
+  /// cannot go to a local variable, whose address is of another space.
+  bool hasSpareRow(const ir::Variable &variable) const {
+    return library.isExact && !library.target.isCxx && variable.role == ir::Role::Shared &&
+           variable.type.isArray();
+  }
   bool hasInactiveText(const frontend::KernelDeclaration &kernel) const;
   /// Whether it would show if an instance of `function`, or of a caller, ran on after a `discard`.
   bool mayActAfterDiscard(const ir::Function &function) const;

@@ -28,6 +28,7 @@ po::options_description describeOptions() {
     (",o", value("FILE"), "write FILE; - is standard output (default: the input's name with .cpp)")
     ("header", value("FILE"), "also declare the kernels in FILE, for other C++ files")
     ("emit", value("WHAT"), "print ir, opencl, cuda or lifetimes instead of C++")
+    ("plain-operators", "with --emit=cuda or opencl, do not keep Brook's rules for overflow, division by zero, shifts and conversions")
     ("fsyntax-only", "check the input and write nothing")
     ("fno-line-directives", "leave out #line")
     ("MD", "also write a rule for make that lists the included files")
@@ -199,6 +200,7 @@ void apply(const std::string &key, const std::string &value, Command &command) {
              {{"cuda", &migrate::cudaTarget()}, {"opencl", &migrate::openCLTarget()}});
        }},
       {"migrate-exact", [&] { command.migration.isExact = true; }},
+      {"plain-operators", [&] { command.options.plainOperators = true; }},
       {"force", [&] { command.overwrites = true; }},
       {"list-devices", [&] { command.action = Command::ListDevices; }},
       {"help", [&] { command.action = Command::Help; }},
@@ -293,6 +295,8 @@ Command parseCommandLine(std::vector<std::string> arguments) {
     return command;
   if (command.migration.isExact || command.overwrites)
     throw UsageError("--migrate-exact and --force go with --migrate=cuda or --migrate=opencl");
+  if (command.options.plainOperators && !command.options.exports())
+    throw UsageError("--plain-operators goes with --emit=cuda or --emit=opencl");
   if (inputs.empty())
     throw UsageError("no input file");
   if (inputs.size() > 1)

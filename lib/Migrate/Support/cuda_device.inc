@@ -82,4 +82,3 @@ inline int use_device(int device) {
 
 //@
 } // namespace brk
-

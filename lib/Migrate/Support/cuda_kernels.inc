@@ -1,84 +1,3 @@
-//@
-#include <cuda_runtime.h>
-
-//@ uchar
-typedef unsigned char uchar;
-//@ ushort
-typedef unsigned short ushort;
-//@ uint
-typedef unsigned int uint;
-//@ ulong
-typedef unsigned long ulong;
-//@
-
-namespace brk {
-
-//@ brk::Shape
-// The extents of a stream, x first. Elements are in row-major order.
-struct Shape {
-  int x = 1, y = 1, z = 1, w = 1;
-};
-
-__host__ __device__ inline size_t shape_count(Shape shape) {
-  return size_t(shape.x) * shape.y * shape.z * shape.w;
-}
-
-//@ brk::Box
-// A half-open box of positions.
-struct Box {
-  int4 begin, end;
-};
-
-//@ brk::Pass
-// One launch of a reduction. Each `block` of the input is folded by `groups` groups of threads.
-struct Pass {
-  Shape shape, block;
-  int groups;
-  int is_contiguous; // Each block is one run of memory.
-  int is_ordered;    // Operands may be regrouped, but not swapped.
-};
-
-//@ unaligned_char2 unaligned_char4 unaligned_uchar2 unaligned_uchar4
-// For members of structs, which CUDA's alignment would move.
-typedef char2 __attribute__((aligned(1))) unaligned_char2;
-typedef char4 __attribute__((aligned(1))) unaligned_char4;
-typedef uchar2 __attribute__((aligned(1))) unaligned_uchar2;
-typedef uchar4 __attribute__((aligned(1))) unaligned_uchar4;
-
-//@ unaligned_short2 unaligned_short4 unaligned_ushort2 unaligned_ushort4
-// For members of structs, which CUDA's alignment would move.
-typedef short2 __attribute__((aligned(2))) unaligned_short2;
-typedef short4 __attribute__((aligned(2))) unaligned_short4;
-typedef ushort2 __attribute__((aligned(2))) unaligned_ushort2;
-typedef ushort4 __attribute__((aligned(2))) unaligned_ushort4;
-
-//@ unaligned_int2 unaligned_int4 unaligned_uint2 unaligned_uint4
-// For members of structs, which CUDA's alignment would move.
-typedef int2 __attribute__((aligned(4))) unaligned_int2;
-typedef int4 __attribute__((aligned(4))) unaligned_int4;
-typedef uint2 __attribute__((aligned(4))) unaligned_uint2;
-typedef uint4 __attribute__((aligned(4))) unaligned_uint4;
-
-//@ unaligned_float2 unaligned_float4
-// For members of structs, which CUDA's alignment would move.
-typedef float2 __attribute__((aligned(4))) unaligned_float2;
-typedef float4 __attribute__((aligned(4))) unaligned_float4;
-
-//@ unaligned_long2 unaligned_long4 unaligned_ulong2 unaligned_ulong4
-// For members of structs, which CUDA's alignment would move.
-typedef long2 __attribute__((aligned(8))) unaligned_long2;
-typedef long4 __attribute__((aligned(8))) unaligned_long4;
-typedef ulong2 __attribute__((aligned(8))) unaligned_ulong2;
-typedef ulong4 __attribute__((aligned(8))) unaligned_ulong4;
-
-//@ unaligned_double2 unaligned_double4
-// For members of structs, which CUDA's alignment would move.
-typedef double2 __attribute__((aligned(8))) unaligned_double2;
-typedef double4 __attribute__((aligned(8))) unaligned_double4;
-
-//@
-#ifdef __CUDACC__
-
 //@ position_of
 // The position of element number i. Dividing 32 bits is several times as fast as dividing 64.
 template <class Index> __device__ int4 divide_index(Index i, Shape shape) {
@@ -87,6 +6,22 @@ template <class Index> __device__ int4 divide_index(Index i, Shape shape) {
 }
 __device__ inline int4 position_of(size_t i, Shape shape) {
   return i >> 32 ? divide_index(i, shape) : divide_index(unsigned(i), shape);
+}
+
+//@ position_in_tiles
+// The position of this thread in a launch of Launch::tiles(). The grid's y and z count rows.
+__device__ inline int4 position_in_tiles(Shape shape) {
+  const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+  const size_t row = (size_t(blockIdx.z) * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
+  if (shape.z == 1 && shape.w == 1)
+    return make_int4(x, unsigned(row), 0, 0);
+  const size_t slice = row / shape.y;
+  return make_int4(x, int(row % shape.y), int(slice % shape.z), int(slice / shape.z));
+}
+
+__device__ inline bool is_inside(int4 at, Shape shape) {
+  return unsigned(at.x) < unsigned(shape.x) && unsigned(at.y) < unsigned(shape.y) &&
+         unsigned(at.w) < unsigned(shape.w);
 }
 
 //@ index_of
@@ -213,6 +148,14 @@ template <class T> __device__ void push(Pushes<T> &pushes, T value) {
   ++pushes.count;
 }
 
+//@ brk::iterate
+// Element i of n is from + (to - from) * i / n, rounded once.
+__device__ inline float iterate(brk_stored_iterator bounds, int component, int4 at, Shape shape) {
+  const int axis = bounds.rank == 1 ? 0 : component;
+  const double span = bounds.to[component] - bounds.from[component];
+  return float(bounds.from[component] + span * (&at.x)[axis] / (&shape.x)[axis]);
+}
+
 //@ zero_shared
 // Every thread of the block calls this, and then __syncthreads().
 __device__ inline void zero_shared(void *memory, size_t size) {
@@ -266,11 +209,3 @@ __device__ void reduce(const T *from, T *to, Pass pass, Combine combine) {
   if (threadIdx.x == 0)
     to[blockIdx.x] = total;
 }
-
-//@
-//! helpers
-
-#endif // __CUDACC__
-
-} // namespace brk
-

@@ -7,10 +7,12 @@ inline bool is_addressable(const brook::stream &array, bool /*is_scatter*/) {
   return array.is_contiguous();
 }
 
-template <class T> T *address_of(const brook::stream &array) {
+using Use = brook::stream::Use;
+
+template <class T> T *address_of(const brook::stream &array, Use use = Use::Keep) {
   if (!array.buffer)
     return nullptr;
-  return reinterpret_cast<T *>(array.buffer->data + array.offset * array.element_size);
+  return reinterpret_cast<T *>(array.memory(use).data + array.offset * array.element_size);
 }
 
 #ifdef __CUDACC__
@@ -31,12 +33,11 @@ template <class T> void resize(const brook::stream &to, const brook::stream &fro
       std::conditional_t<alignof(T) % 4 == 0 && sizeof(typename ScalarOf<T>::Type) % 4 == 0, int,
                          char>;
   resize_kernel<<<unsigned((to.count() + 255) / 256), 256>>>(
-      address_of<Word>(to), to.shape(), int(sizeof(T) / sizeof(Word)), address_of<Word>(from),
-      from.shape(), int(from.element_size / sizeof(Word)));
+      address_of<Word>(to, Use::Overwrite), to.shape(), int(sizeof(T) / sizeof(Word)),
+      address_of<Word>(from), from.shape(), int(from.element_size / sizeof(Word)));
 }
 #else
 template <class T> void resize(const brook::stream &to, const brook::stream &from);
 #endif
 
 } // namespace brk
-

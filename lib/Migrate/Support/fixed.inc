@@ -42,4 +42,3 @@ BRK_FRACTIONS(fixed, unsigned char)
 BRK_FRACTIONS(shortfixed, unsigned short)
 
 } // namespace brook
-

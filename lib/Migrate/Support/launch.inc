@@ -17,7 +17,7 @@ struct Domain {
 // A gather with fixed extents, for which callers may pass a stream or a host array.
 template <class T, int... Sizes> struct Table : brook::Stream<T> {
   Table(const brook::stream &given) : brook::Stream<T>(given) {}
-  Table(const void *array) : brook::Stream<T>(brook::shape(Sizes...), false) { this->read(array); }
+  Table(const void *array) : brook::Stream<T>(brook::shape(Sizes...)) { this->read(array); }
 };
 
 //@ brk::Launch
@@ -40,7 +40,7 @@ public:
   template <class... Streams> void reads(const Streams &...streams) { (add_input(streams), ...); }
 //@ gathers_from
   template <class... Streams> void gathers_from(const Streams &...streams) {
-    has_empty_stream |= (... || (streams.count() == 0));
+    (add_read(streams), ...);
   }
 //@ restrict_to
   void restrict_to(Domain &next) {
@@ -71,6 +71,22 @@ public:
   unsigned threads() const { return group_size ? group_size : 256; }
   unsigned blocks() const { return unsigned((count() + threads() - 1) / threads()); }
   unsigned group_size = 0; // If the kernel depends on it.
+//@ position_in_tiles
+
+  // For a kernel that needs its position: blocks of 256 threads, on up to 8 rows if they are wide.
+  dim3 tile() const {
+    unsigned width = 256;
+    while (width > 1 && (width / 2 >= unsigned(shape().x) || (width > 32 && 512 / width <= rows())))
+      width /= 2;
+    return dim3(width, 256 / width);
+  }
+  dim3 tiles() const {
+    const dim3 each = tile();
+    const size_t down = (rows() - 1) / each.y + 1, layers = (down - 1) / 65535 + 1;
+    return dim3((shape().x - 1) / each.x + 1, unsigned((down - 1) / layers + 1), unsigned(layers));
+  }
+  size_t rows() const { return size_t(shape().y) * shape().z * shape().w; }
+//@ brk::Launch
 
   // Position i of m reads element i * n / m of an input of n, on each axis.
   template <class T> auto input(const brook::Stream<T> &given) {
@@ -79,7 +95,7 @@ public:
       source = source.packed_copy();
     source.extents = aligned(source.extents);
     if (!(source.extents == extents) || source.element_size != sizeof(T)) {
-      const brook::stream resized(extents, sizeof(T), false);
+      const brook::stream resized(extents, sizeof(T));
       resize<T>(resized, source);
       source = resized;
     }
@@ -94,17 +110,23 @@ public:
       source = source.packed_copy();
     if (source.element_size == sizeof(T))
       return keep<T>(source);
-    const brook::stream widened(source.extents, sizeof(T), false);
+    const brook::stream widened(source.extents, sizeof(T));
     resize<T>(widened, source);
     return keep<T>(widened);
   }
 //@ brk::Launch
+  // The kernel must write every element.
   template <class T> auto output(const brook::Stream<T> &given) {
-    return bind_written<T>(given, extents, false);
+    return bind_written<T>(given, extents, false, count() == shape_count(extents.shape()));
+  }
+//@ in_out
+  // The kernel may read an element, or leave it as it was.
+  template <class T> auto in_out(const brook::Stream<T> &given) {
+    return bind_written<T>(given, extents, false, false);
   }
 //@ scatters_to
   template <class T> auto scatter(const brook::Stream<T> &given) {
-    return bind_written<T>(given, given.extents, true);
+    return bind_written<T>(given, given.extents, true, false);
   }
 //@ brk::Launch
 
@@ -132,8 +154,16 @@ private:
     list.push_back(written);
   }
 
+  // It gets its zeros now, before it can be taken for an output that needs none.
+  void add_read(const brook::stream &read) {
+    if (read.count() == 0)
+      has_empty_stream = true;
+    else
+      read.memory();
+  }
+
   void add_input(const brook::stream &input) {
-    has_empty_stream |= input.count() == 0;
+    add_read(input);
     if (outputs.empty() && scatters.empty()) {
       extents.rank = std::max(extents.rank, input.extents.rank);
       for (int axis = 0; axis < 4; ++axis)
@@ -198,15 +228,18 @@ private:
   }
 
   template <class T>
-  auto bind_written(const brook::stream &view, const Extents &wanted, bool is_scatter) {
+  auto bind_written(const brook::stream &view, const Extents &wanted, bool is_scatter,
+                    bool overwrites) {
+    const Use use = overwrites ? Use::Overwrite : Use::Keep;
     if (view.element_size != sizeof(T))
       fail(kernel, "an output has the wrong element type");
     if (is_addressable(view, is_scatter) && view.extents == wanted)
-      return address_of<T>(view);
+      return address_of<T>(view, use);
     const brook::stream copy(wanted, sizeof(T));
-    copy.copy_from(view);
+    if (!overwrites)
+      copy.copy_from(view);
     staged.emplace_back(view, copy);
-    return address_of<T>(copy);
+    return address_of<T>(copy, use);
   }
 
   std::vector<brook::stream> outputs, scatters, in_use;
@@ -279,12 +312,12 @@ public:
       group_size /= 2;
     const size_t wanted = operands.buffer ? 1 : std::min(size / group_size / 8, 2048 / results);
     current.groups = int(std::max<size_t>(wanted, 1));
-    partials = brook::stream({2, {current.groups, int(results), 1, 1}}, sizeof(T), false);
+    partials = brook::stream({2, {current.groups, int(results), 1, 1}}, sizeof(T));
     return true;
   }
 
   auto from() const { return source; }
-  auto to() const { return address_of<T>(partials); }
+  auto to() const { return address_of<T>(partials, Use::Overwrite); }
   Pass pass() const { return current; }
   unsigned threads() const { return group_size; }
   unsigned blocks() const { return unsigned(results * current.groups); }
@@ -339,7 +372,7 @@ public:
     const size_t spare = (values.count() - total) * sizeof(T) / sizeof(Scalar);
     const std::vector<Scalar> padding(spare, std::numeric_limits<Scalar>::infinity());
     if (spare)
-      values.buffer->upload(total * sizeof(T), padding.data(), spare * sizeof(Scalar));
+      values.memory().upload(total * sizeof(T), padding.data(), spare * sizeof(Scalar));
   }
 
 private:
@@ -399,4 +432,3 @@ void streamScatterOp(const brook::stream &to, const brook::stream &index, const 
                      void (*op)(const brook::Stream<T> &, brk::Result<T>)) {
   brk::visit_indexed<T>(to, index, from, [&](T &p, T &q) { brk::fold(op, p, q); });
 }
-

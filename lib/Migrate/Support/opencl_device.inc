@@ -4,14 +4,6 @@
 #endif
 #include <CL/cl.h>
 
-//@ uchar
-typedef unsigned char uchar;
-//@ ushort
-typedef unsigned short ushort;
-//@ uint
-typedef unsigned int uint;
-//@ ulong
-typedef unsigned long ulong;
 //@ BRK_VECTORS
 
 // The host's vectors, which are packed. Missing components are zero.
@@ -197,4 +189,3 @@ inline int use_device(int) { return 0; }
 
 //@
 } // namespace brk
-

@@ -5,6 +5,21 @@
 // The extents of a stream, x first. Elements are in row-major order.
 typedef struct { int x, y, z, w; } brk_shape;
 
+//@ brk_stored_iterator
+// An iterator's values run from `from` up to `to`. With a rank of 1, every component follows x.
+typedef struct { float from[4], to[4]; int rank; } brk_stored_iterator;
+
+// Element i of n is from + (to - from) * i / n. What rounding loses is added back at the end.
+static inline float iterate(brk_stored_iterator bounds, int component, int4 at, brk_shape shape) {
+#pragma OPENCL FP_CONTRACT OFF
+  const int axis = bounds.rank == 1 ? 0 : component;
+  const float i = ((const int *)&at)[axis], n = ((const int *)&shape)[axis];
+  const float from = bounds.from[component], span = bounds.to[component] - from;
+  const float scaled = span * i, offset = scaled / n, sum = from + offset, added = sum - from;
+  const float lost = fma(span, i, -scaled) + fma(-offset, n, scaled);
+  return sum + ((from - (sum - added)) + (offset - added) + lost / n);
+}
+
 //@ shape_count
 static inline long shape_count(brk_shape shape) {
   return (long)shape.x * shape.y * shape.z * shape.w;
@@ -37,9 +52,9 @@ static inline bool box_contains(brk_box box, int4 at) {
 }
 
 //@ zero_shared
-// Every work-item of the group calls this, and then barrier(). Leave functions that take __local
-// memory non-static: PoCL may otherwise give all groups one copy of it.
-void zero_shared(__local void *memory, size_t size) {
+// Every work-item of the group calls this, and then barrier(). A static function that takes __local
+// memory must be inlined: PoCL may otherwise give all groups one copy of it.
+static inline __attribute__((always_inline)) void zero_shared(__local void *memory, size_t size) {
   for (size_t i = get_local_id(0); i < size; i += get_local_size(0))
     ((__local char *)memory)[i] = 0;
 }
@@ -79,6 +94,3 @@ static inline long operand_index(brk_pass pass, long block, long k) {
   return pass.is_contiguous ? block * shape_count(pass.block) + k
                             : index_in_block(pass.shape, pass.block, block, k);
 }
-
-//@
-//! helpers

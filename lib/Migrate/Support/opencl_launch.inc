@@ -84,8 +84,10 @@ inline bool is_addressable(const brook::stream &array, bool is_scatter) {
   return array.offset == 0 && (is_scatter ? array.extents == array.whole : array.is_contiguous());
 }
 
-template <class T> cl_mem address_of(const brook::stream &array) {
-  return array.buffer ? array.buffer->data : nullptr;
+using Use = brook::stream::Use;
+
+template <class T> cl_mem address_of(const brook::stream &array, Use use = Use::Keep) {
+  return array.buffer ? array.memory(use).data : nullptr;
 }
 
 // An element that grows is padded with zeros.
@@ -107,9 +109,8 @@ template <class T> void resize(const brook::stream &to, const brook::stream &fro
     size_t items, group_size;
     size_t count() const { return items; }
   } grid{to.count(), 0};
-  kernel.run(grid, address_of<T>(to), to.shape(), int(sizeof(T)), address_of<T>(from), from.shape(),
-             int(from.element_size));
+  kernel.run(grid, address_of<T>(to, Use::Overwrite), to.shape(), int(sizeof(T)),
+             address_of<T>(from), from.shape(), int(from.element_size));
 }
 
 } // namespace brk
-

@@ -49,4 +49,3 @@ namespace brk {
 }
 
 } // namespace brk
-

@@ -35,6 +35,12 @@ template <class Size> Extents extents_of(size_t rank, const Size *x_first) {
   return extents;
 }
 
+// The elements of a stream and its views.
+struct Array : Buffer {
+  using Buffer::Buffer;
+  std::once_flag first_use;
+};
+
 } // namespace brk
 
 namespace brook {
@@ -67,13 +73,10 @@ template <class T> class Stream;
 class stream {
 public:
   stream() = default;
-  // The elements start as zero, unless the caller is about to write them all.
-  stream(const brk::Extents &extents, size_t element_size, bool zeroes = true)
+  stream(const brk::Extents &extents, size_t element_size)
       : extents(extents), whole(extents), element_size(element_size) {
     // One spare element takes a scatter's stray writes.
-    buffer = std::make_shared<brk::Buffer>((brk::shape_count(shape()) + 1) * element_size);
-    if (zeroes && count())
-      buffer->zero(count() * element_size);
+    buffer = std::make_shared<brk::Array>((brk::shape_count(shape()) + 1) * element_size);
   }
 //@ StreamType
   // The extents are slowest first. A -1 may end them.
@@ -99,18 +102,18 @@ public:
   // Host to device, and device to host. Both have finished with the array when they return.
   void read(const void *from, const char * /*flags*/ = nullptr) const {
     if (!is_contiguous()) {
-      const stream packed(extents, element_size, false);
+      const stream packed(extents, element_size);
       packed.read(from);
       copy_from(packed);
     } else if (count()) {
-      buffer->upload(offset * element_size, from, count() * element_size);
+      memory(Use::Overwrite).upload(offset * element_size, from, count() * element_size);
     }
   }
   void write(void *to, const char * /*flags*/ = nullptr) const {
     if (!is_contiguous())
       packed_copy().write(to);
     else if (count())
-      buffer->download(to, offset * element_size, count() * element_size);
+      memory().download(to, offset * element_size, count() * element_size);
   }
 //@ assign
   void assign(const stream &from) const {
@@ -170,6 +173,16 @@ public:
 
   // The rest is for launching kernels.
 
+  // Elements start as zero. That is seen to at their first use, unless it overwrites them all.
+  enum class Use { Keep, Overwrite };
+  brk::Buffer &memory(Use use = Use::Keep) const {
+    std::call_once(buffer->first_use, [&] {
+      const size_t all = brk::shape_count(whole.shape());
+      if (all > (use == Use::Overwrite ? count() : 0))
+        buffer->zero(all * element_size);
+    });
+    return *buffer;
+  }
   size_t stride(int axis) const { return axis ? stride(axis - 1) * whole.sizes[axis - 1] : 1; }
   bool is_contiguous() const {
     size_t span = 1;
@@ -178,7 +191,7 @@ public:
     return span == count() || count() == 0;
   }
   stream packed_copy() const {
-    const stream copy(extents, element_size, false);
+    const stream copy(extents, element_size);
     copy.copy_from(*this);
     return copy;
   }
@@ -187,19 +200,21 @@ public:
     if (count() == 0 || from.count() == 0)
       return;
     const size_t size = element_size;
+    const brk::Buffer &source = from.memory();
+    brk::Buffer &target = memory(extents == from.extents ? Use::Overwrite : Use::Keep);
     if (extents == from.extents && is_contiguous() && from.is_contiguous())
-      return buffer->copy(offset * size, 1, *from.buffer, from.offset * size, 1, count() * size, 1);
+      return target.copy(offset * size, 1, source, from.offset * size, 1, count() * size, 1);
     const auto common = [&](int axis) {
       return std::min(extents.sizes[axis], from.extents.sizes[axis]);
     };
     for (int w = 0; w < common(3); ++w)
       for (int z = 0; z < common(2); ++z)
-        buffer->copy((offset + z * stride(2) + w * stride(3)) * size, stride(1) * size,
-                     *from.buffer, (from.offset + z * from.stride(2) + w * from.stride(3)) * size,
-                     from.stride(1) * size, common(0) * size, common(1));
+        target.copy((offset + z * stride(2) + w * stride(3)) * size, stride(1) * size, source,
+                    (from.offset + z * from.stride(2) + w * from.stride(3)) * size,
+                    from.stride(1) * size, common(0) * size, common(1));
   }
 
-  std::shared_ptr<brk::Buffer> buffer;
+  std::shared_ptr<brk::Array> buffer;
   brk::Extents extents, whole; // Of this view, and of the array that it is in.
   size_t offset = 0;           // Of its first element there.
   size_t element_size = 0;
@@ -217,8 +232,7 @@ public:
 template <class T> class Stream : public stream {
 public:
   Stream() = default;
-  explicit Stream(const brk::Extents &extents, bool zeroes = true)
-      : stream(extents, sizeof(T), zeroes) {
+  explicit Stream(const brk::Extents &extents) : stream(extents, sizeof(T)) {
 //@ scalars_of
     using Scalar = typename brk::ScalarOf<T>::Type;
     scalar_size = sizeof(Scalar);
@@ -257,7 +271,7 @@ struct Bound {
 class iter : public stream {
 public:
   iter(const brk::Extents &extents, int width, Bound first, Bound end)
-      : stream(extents, width * sizeof(float), false) {
+      : stream(extents, width * sizeof(float)) {
     std::vector<float> values(count() * width);
     for (size_t i = 0; i < values.size(); ++i) {
       const int component = i % width, axis = extents.rank == 1 ? 0 : component;
@@ -401,4 +415,3 @@ inline void streamPrint(brook::stream values, bool /*flatten*/ = false) {
   }
 }
 //@
-

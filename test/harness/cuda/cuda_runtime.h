@@ -63,13 +63,18 @@ enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold };
 using cudaMemPool_t = int;
 using cudaStream_t = int;
 
-inline uint3 threadIdx, blockIdx, blockDim;
+struct dim3 {
+  unsigned x, y, z;
+  dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+};
+inline dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace cuda_stand_in {
 
 inline cudaError_t lastError = cudaSuccess;
 
-/// A block's threads are fibers if the first one meets a barrier, and otherwise plain calls.
+/// One row of a block. Its threads are fibers if the first one meets a barrier, and otherwise plain
+/// calls.
 class Block {
 public:
   static inline void (*body)(const void *);
@@ -130,19 +135,23 @@ private:
 };
 
 template <class Kernel>
-auto launch(Kernel kernel, size_t blocks, size_t threads, size_t sharedBytes = 0,
-            cudaStream_t = 0) {
+auto launch(Kernel kernel, dim3 grid, dim3 block, size_t sharedBytes = 0, cudaStream_t = 0) {
   return [=](auto... arguments) {
-    if (blocks == 0 || threads == 0 || threads > 1024 || sharedBytes > 48 << 10) {
+    const unsigned threads = block.x * block.y;
+ if (grid.x == 0 || grid.y > 65535 || threads == 0 || threads > 1024 || sharedBytes > 48 << 10) {
       lastError = cudaErrorInvalidConfiguration;
       return;
     }
     const auto call = [&] { kernel(arguments...); };
     Block::arguments = &call;
     Block::body = [](const void *bound) { (*static_cast<decltype(&call)>(bound))(); };
-    blockDim.x = threads;
-    for (blockIdx.x = 0; blockIdx.x < blocks; ++blockIdx.x)
-      Block::run();
+    blockDim = block;
+    gridDim = grid;
+    for (blockIdx.z = 0; blockIdx.z < grid.z; ++blockIdx.z)
+      for (blockIdx.y = 0; blockIdx.y < grid.y; ++blockIdx.y)
+        for (blockIdx.x = 0; blockIdx.x < grid.x; ++blockIdx.x)
+          for (threadIdx.y = 0; threadIdx.y < block.y; ++threadIdx.y)
+            Block::run();
   };
 }
 

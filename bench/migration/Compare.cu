@@ -1,0 +1,91 @@
+// Times migrated programs beside their line-by-line ports, and prints a table. The status is 1 if a
+// result is wrong.
+#include "../Cases.h"
+#include "../peers/Cuda.h"
+#include "../peers/CudaQueue.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdio>
+#include <exception>
+
+namespace bench {
+namespace {
+
+constexpr double target = 0.9;
+
+const Case singles[] = {
+    {"program", "axpy", {1 << 16, 100}, 1e-6},
+    {"program", "axpy", {1 << 26, 4}, 1e-6},
+    {"program", "sum", {1 << 16, 1}, 1e-5},
+    {"program", "sum", {1 << 26, 1}, 1e-5},
+};
+
+struct Measurement {
+  double seconds = 0;
+  Result result;
+} last;
+
+/// The mean over at least 5 ms. Every run waits for its work.
+double sample(const Action &run) {
+  const auto start = std::chrono::steady_clock::now();
+  std::chrono::duration<double> spent{};
+  int runs = 0;
+  for (; spent.count() < 0.005; ++runs) {
+    run();
+    spent = std::chrono::steady_clock::now() - start;
+  }
+  return spent.count() / runs;
+}
+
+bool compare(const Case &chosen) {
+  runSide(chosen.computation, Role::Cuda, chosen.size);
+  const Measurement port = std::move(last);
+  last = {};
+  runSide(chosen.computation, Role::Brook, chosen.size);
+  forgetNoise();
+  const bool isRight = agree(last.result, port.result, chosen.tolerance);
+  const double ratio = port.seconds / last.seconds;
+  const char *emphasis = ratio < target ? "**" : "";
+  std::printf("| %s %d | %.3g | %.3g | %s%.2f%s |%s\n", chosen.computation, chosen.size.n,
+              1e3 * last.seconds, 1e3 * port.seconds, emphasis, ratio, emphasis,
+              isRight ? "" : " WRONG RESULT");
+  std::fflush(stdout);
+  return isRight;
+}
+
+} // namespace
+
+void measureVersions(const std::vector<Version> &versions) {
+  const Version &version = versions.front();
+  if (version.name != "port" && version.name != "as written")
+    return;
+  version.reset();
+  version.run();
+  last.result = version.result();
+  std::array<double, 9> samples{};
+  std::generate(samples.begin(), samples.end(), [&] { return sample(version.run); });
+  std::sort(samples.begin(), samples.end());
+  last.seconds = samples[samples.size() / 2];
+}
+
+} // namespace bench
+
+int main() try {
+  using namespace bench;
+  cudaStream_t queue;
+  cudaPeer::check(cudaStreamCreate(&queue));
+  cudaPeer::start(queue);
+  std::puts("| Program | Migrated, ms | Port, ms | Ratio |\n|---|--:|--:|--:|");
+  bool allAreRight = true;
+  for (const Case &single : singles)
+    allAreRight &= compare(single);
+  for (const Case &program : programs)
+    if (program.family == std::string("program"))
+      allAreRight &= compare(program);
+  return allAreRight ? 0 : 1;
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "compare: %s\n", error.what());
+  return 1;
+}
