@@ -26,6 +26,12 @@ const SyntaxNode &swizzledIn(const SyntaxNode &swizzle) {
   return isSwizzle(inner) ? swizzledIn(inner) : swizzle[0];
 }
 
+/// As in `v.xyzw`.
+bool isWholeVector(const SyntaxNode &swizzle) {
+  const unsigned width = valueTypeOf(swizzledIn(swizzle)).width;
+  return std::ranges::equal(swizzle.meaning.components, std::views::iota(0U, width));
+}
+
 /// The subscripts of one array, as in `g[y][x]`, and the array.
 std::pair<const SyntaxNode *, std::vector<const SyntaxNode *>>
 splitElement(const SyntaxNode &node) {
@@ -126,7 +132,10 @@ Type KernelEditor::editMember(const Node &node, Use use) {
 
   const std::span<const unsigned char> components = node.meaning.components;
   if (!given.record && components.size() > 1 && !target.hasVectorArithmetic) {
-    makeCall(node, library.swizzle(given, components), {&base});
+    if (isWholeVector(node))
+      separateArguments(node, {&base});
+    else
+      makeCall(node, library.swizzle(given, components), {&base});
     return type;
   }
   const std::string name = given.record
@@ -324,7 +333,7 @@ void KernelEditor::editStore(const Node &node, const Node *value, const Wrapper 
           library.type(valueTypeOf(swizzledIn(place))))
     note(Note::LeftToAPerson, place,
          "a swizzle of a scatter's element is written, which is stored packed");
-  if (isSwizzled && !target.hasVectorArithmetic) {
+  if (isSwizzled && !target.hasVectorArithmetic && !isWholeVector(place)) {
     const Node &base = swizzledIn(place);
     setter = library.swizzleSetter(edit(base, Use::Write), place.meaning.components);
     separateArguments(node[0], {&base});

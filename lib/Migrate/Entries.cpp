@@ -108,6 +108,8 @@ std::string Entry::obstacle() const {
     return "a vout kernel writes a scatter, and now runs twice";
   if (hasDomain && function.groupSize)
     return "a kernel with groups is given an execution domain";
+  if (unit.isExport && !target.isCxx && containsOp(function, Op::Barrier))
+    return "the spare work-items of a last group must reach each barrier too";
   if (function.groupSize > 1024)
     return "a group has more than 1024 instances";
   return "";

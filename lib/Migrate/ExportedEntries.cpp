@@ -57,7 +57,7 @@ std::string Entry::iteratorValue(const Parameter &parameter, const std::string &
   const Type &type = parameter.variable.type;
   std::vector<std::string> components;
   for (unsigned component = 0; component < type.width; ++component)
-    components.push_back(format("{}({}, {}, {}, {})", support("iterate"), parameter.name, component,
+    components.push_back(format("{}({}, {}, {}, {})", support("iterator_value"), parameter.name, component,
                                 instance, shape));
   return type.isVector() ? library.makeVector(type) + "(" + join(components) + ")" : components[0];
 }

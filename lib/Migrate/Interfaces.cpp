@@ -27,13 +27,13 @@ const Variable *positionedInput(const Expr &argument) {
 }
 
 Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringSet<> &hostNames,
- bool keepsNames)
+ const std::set<const Function *> &suffixed)
     : target(target) {
   std::vector<Function *> all;
   llvm::StringSet<> functionNames;
   for (Function &function : module.functions) {
     all.push_back(&function);
-    std::string name = function.name + (function.hasHostEntry && !keepsNames ? elementSuffix : "");
+    std::string name = function.name + (suffixed.contains(&function) ? elementSuffix : "");
     // C has no namespaces to keep two kernels of one name apart.
     while (target.isReserved(name) || emit::isLibraryFunction(name) || hostNames.contains(name) ||
            (!target.isCxx && !functionNames.insert(name).second))

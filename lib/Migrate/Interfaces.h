@@ -20,7 +20,6 @@ enum class Home {
   Stream,  ///< A gather or scatter, or some of its rows.
 };
 
-/// Ends the name of a kernel's device function, where its launcher has the kernel's own name.
 constexpr const char *elementSuffix = "_element";
 
 struct Interface {
@@ -45,9 +44,9 @@ struct Interface {
 class Interfaces {
 public:
   /// `hostNames` are the macros and the user's declarations at namespace scope.
-  /// With `keepsNames`, no launcher takes a kernel's name from its device function.
+  /// The device functions of `suffixed` leave the kernel's name to its launcher.
   Interfaces(ir::Module &module, const Target &target, const llvm::StringSet<> &hostNames,
-             bool keepsNames);
+             const std::set<const ir::Function *> &suffixed);
 
   Interface &of(const ir::Function &function) { return interfaces.at(&function); }
   /// More than one if the callers of a helper differ.

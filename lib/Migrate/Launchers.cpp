@@ -1,6 +1,7 @@
 // The host functions that launch entries.
 
 #include "IR/Commutativity.h"
+#include "IR/Effects.h"
 #include "Migrate/Entries.h"
 #include "Support/Text.h"
 
@@ -120,6 +121,8 @@ std::string Entry::launcher() {
   if (hasDomain)
     text += format("  {}.restrict_to({}_domain);\n", launch, function.name);
   text += format("  if ({}.is_empty())\n    return;\n", launch);
+  if (!target.isCxx && containsOp(function, Op::Printf))
+    text += "  fflush(stdout); // The driver prints past its buffer.\n";
 
   if (function.isReduction) {
     const Parameter &result = parameterWith(Role::Reduce);

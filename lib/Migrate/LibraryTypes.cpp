@@ -230,6 +230,8 @@ std::string Library::zero(const Type &of) {
 }
 
 std::string Library::zeroValue(const Type &of) {
+  if (of == Scalar::Int || of == Scalar::Float)
+    return zero(of);
   if (target.isCxx)
     return type(of) + "()";
   return format(of.isVector() ? "({1})" : "(({0}){1})", type(of), zero(of));

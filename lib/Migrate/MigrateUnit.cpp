@@ -211,6 +211,8 @@ private:
                         "kernel_program(\"{0}\",\n#include \"{1}.inc\"\n);\n",
                         source.deviceOutput.filename().string(), source.deviceOutput.string());
     std::string usings;
+    if (target.isCxx && unit.declarations.names.contains("dim3"))
+      usings = "#define dim3 own_dim3 // CUDA has one too.\n";
     for (const std::string &name : unit.imports)
       usings += format("using brk::{};\n", name);
     for (const std::string &name : text.syntax.fixedTypes)

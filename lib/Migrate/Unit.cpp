@@ -21,9 +21,25 @@ std::span<const frontend::Directive> directivesIn(const frontend::Program &progr
   return {after(first.begin), after(std::max(first.begin, last.end))};
 }
 
+/// A kernel that others call keeps its name, and overloads its launcher, unless host code would
+/// then have to choose between the two.
+static std::set<const ir::Function *> kernelsToRename(const frontend::Program &program) {
+  std::set<const ir::Function *> kernels;
+  for (const ir::Function &function : program.module.functions)
+    if (function.hasHostEntry)
+      kernels.insert(&function);
+  for (const ir::Function &function : program.module.functions)
+    ir::forEachExpr(function.body, [&](const ir::Expr &expr) { kernels.erase(expr.callee); });
+  for (const DeclRefExpr *use : program.objectUses)
+    if (const ir::Function *kernel = program.kernelOf(use->getDecl()))
+      kernels.insert(kernel);
+  return kernels;
+}
+
 Unit::Unit(const frontend::Program &program, Library &library)
     : program(program), library(library), declarations(program),
-      interfaces(program.module, library.target, declarations.names, isExport), device(program.text) {
+      interfaces(program.module, library.target, declarations.names,
+ leavesHostCode() ? std::set<const ir::Function *>() : kernelsToRename(program)), device(program.text) {
   if (leavesHostCode())
     copyDeclarations();
   else

@@ -67,7 +67,7 @@ const Expr *valueGivenBy(const Stmt *stmt, const Variable *variable) {
 
 } // namespace
 
-ValueRanges::ValueRanges(const Function &function) : assigned(writesIn(function.body)) {
+ValueRanges::ValueRanges(const Function &function) : assigned(writesIn(function.body)), groupSize(function.groupSize ? function.groupSize : 65536) {
   walk(function.body, nullptr);
 }
 
@@ -167,7 +167,7 @@ auto ValueRanges::compute(const Expr &expr, const Range &target) -> Fact {
   case Op::Instance:
     return {Interval{0, INT32_MAX - 1}};
   case Op::InstanceInGroup:
-    return {Interval{0, 65535}};
+    return {Interval{0, groupSize - 1}};
   case Op::IndexOf: // Brook promises nothing of it beyond 2^24.
     return {Interval{0, INT32_MAX - 127}};
   case Op::Swizzle:

@@ -34,6 +34,7 @@ private:
   Fact factOf(const ir::Expr &expr) const { return lookup(facts, {expr.location, expr.op}); }
 
   const std::unordered_set<const ir::Variable *> assigned;
+  const std::int64_t groupSize; ///< The largest that it may run in.
   std::map<const ir::Variable *, Range> variables;
   std::map<std::pair<Location, ir::Op>, Fact> facts;
 };

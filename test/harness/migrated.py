@@ -5,36 +5,39 @@ OpenCL runs on the machine's driver, and CUDA on the stand-in in cuda/, which ne
 projects' own CMake files take too long for so many programs, and test/lit/Migrate tries those.
 """
 
-import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import stand_in
 from build import Build
 from case import Case, Failure, difference, run
 
 HARNESS = Path(__file__).resolve().parent
 TESTS = HARNESS.parent / "lit" / "Exec"
 
-REFUSED: dict[str, dict[str, str]] = {
-    "cuda": {},
-    "opencl": {},
+REFUSED_BY_BOTH = {
+    "kernel-corners": "a case label jumps over the initialization",
+    "legacy-multiply": "takes none of",
+    "masked-multiply": "takes none of",
+    "out-arguments": "a swizzle is passed by reference",
+    "places": "a helper discards",
+}
+REFUSED = {
+    "cuda": REFUSED_BY_BOTH,
+    "opencl": {
+        **REFUSED_BY_BOTH,
+        "long-expressions": "calls that nest too deeply",
+        "sub-kernels": "given both streams and arrays",
+    },
 }
 """The tests that brookc must say it cannot wholly migrate, with a part of its message."""
 
-UNORDERED: set[str] = set()
+UNORDERED = {"printf-order"}
 """The tests whose kernels print, and so may give their lines in another order."""
 
 STANDARD_HEADERS = ["algorithm", "limits", "memory", "mutex", "string", "vector", "math.h"]
-
-
-def for_stand_in(text: str) -> str:
-    """Rewrites the two constructs of CUDA that no macro can."""
-    text = re.sub(
-        r"(\w+)<<<(.*?)>>>", r"cuda_stand_in::launch([](auto... all) { \1(all...); }, \2)", text
-    )
-    return re.sub(r"extern (__shared__ .*)\[\];", r"\1[48 << 10];", text)
 
 
 class Runner:
@@ -60,7 +63,7 @@ class Runner:
                 text = path.read_text().replace('#include "brook_support.cl"', support)
                 path.with_suffix(".cl.inc").write_text(f'R"kernels({text})kernels"\n')
             elif self.target == "cuda" and path.suffix in (".cu", ".cuh", ".h"):
-                path.write_text(for_stand_in(path.read_text()))
+                stand_in.rewrite(path)
         name = case.source.stem
         source = project / f"{name}.{'cu' if self.target == 'cuda' else 'cpp'}"
         macros = [flag for flag in case.flags("BROOKC") if flag.startswith("-D")]

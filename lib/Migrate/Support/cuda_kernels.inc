@@ -148,9 +148,10 @@ template <class T> __device__ void push(Pushes<T> &pushes, T value) {
   ++pushes.count;
 }
 
-//@ brk::iterate
+//@ iterator_value
 // Element i of n is from + (to - from) * i / n, rounded once.
-__device__ inline float iterate(brk_stored_iterator bounds, int component, int4 at, Shape shape) {
+__device__ inline float iterator_value(brk_stored_iterator bounds, int component, int4 at,
+                                       Shape shape) {
   const int axis = bounds.rank == 1 ? 0 : component;
   const double span = bounds.to[component] - bounds.from[component];
   return float(bounds.from[component] + span * (&at.x)[axis] / (&shape.x)[axis]);

@@ -10,7 +10,8 @@ typedef struct { int x, y, z, w; } brk_shape;
 typedef struct { float from[4], to[4]; int rank; } brk_stored_iterator;
 
 // Element i of n is from + (to - from) * i / n. What rounding loses is added back at the end.
-static inline float iterate(brk_stored_iterator bounds, int component, int4 at, brk_shape shape) {
+static inline float iterator_value(brk_stored_iterator bounds, int component, int4 at,
+                                   brk_shape shape) {
 #pragma OPENCL FP_CONTRACT OFF
   const int axis = bounds.rank == 1 ? 0 : component;
   const float i = ((const int *)&at)[axis], n = ((const int *)&shape)[axis];

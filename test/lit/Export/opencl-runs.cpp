@@ -1,8 +1,10 @@
-// Exported OpenCL kernels run from a plain OpenCL program.
+// Exported OpenCL kernels run from a plain OpenCL program, by their entries or their header's launchers.
 // REQUIRES: opencl
-// RUN: brookc --emit=opencl %S/Inputs/kernels.br -o %t.cl
-// RUN: %cxx %s -lOpenCL -o %t
-// RUN: %t %t.cl | diff - %S/Inputs/expected.txt
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: for name in kernels groups; do brookc --emit=opencl %S/Inputs/$name.br --header $name.h || exit; done > all.cl
+// RUN: %cxx -I. %s -lOpenCL -o host
+// RUN: ./host all.cl entries | diff - %S/Inputs/expected.txt
+// RUN: ./host all.cl launchers | diff - %S/Inputs/expected.txt
 
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
@@ -10,6 +12,8 @@
 #include <CL/opencl.hpp>
 
 #include "Inputs/data.h"
+#include "groups.h"
+#include "kernels.h"
 
 #include <fstream>
 #include <numeric>
@@ -29,11 +33,7 @@ static void run(cl::Program &program, const char *name, int items, int group, Ar
   cl::KernelFunctor<Arguments...>(program, name)(cl::EnqueueArgs(items, group), arguments...);
 }
 
-int main(int, char **argv) {
-  prepare();
-  std::ifstream file(argv[1]);
-  cl::Program program(std::string(std::istreambuf_iterator<char>(file), {}), true);
-
+static void runEntries(cl::Program &program) {
   const cl::Buffer all = upload(bodies), summed = upload(sums);
   struct { float x, y, z; } step = {1, -3, 0.5f};
   run(program, "advance_kernel", 4, 4, all, step, all, Shape{2});
@@ -61,4 +61,33 @@ int main(int, char **argv) {
   run(program, "repeat_kernel", 8, 4, from, pushed, upload(offsets), Shape{8});
   download(repeated, pushed);
   show(offsets[8]);
+}
+
+static void check(cl_int status) {
+  if (status != CL_SUCCESS)
+    throw cl::Error(status);
+}
+
+static void runLaunchers(cl_program program) {
+  using namespace brook_kernels;
+  const cl::CommandQueue queue = cl::CommandQueue::getDefault();
+  cl_long offsets[9] = {};
+  const cl::Buffer all = upload(bodies), summed = upload(sums), halves = upload(composed);
+  const cl::Buffer from = upload(numbers), to = upload(mirrored), pushed = upload(repeated), starts = upload(offsets);
+  const float step[] = {1, -3, 0.5f};
+  check(launch_advance(program, queue(), all(), step, all(), {2}));
+  check(launch_neighbours(program, queue(), upload(image)(), {3, 2}, summed(), {3, 2}));
+  check(launch_compose(program, queue(), upload(maps)(), halves(), {Maps}, {2}));
+  check(launch_mirror(program, queue(), from(), {8}, to(), {8}, {8}));
+  check(launch_repeat(program, queue(), from(), pushed(), starts(), {8}));
+  download(bodies, all), download(sums, summed), download(composed, halves);
+  download(mirrored, to), download(repeated, pushed), download(offsets, starts);
+  show(offsets[8]);
+}
+
+int main(int, char **argv) {
+  prepare();
+  std::ifstream file(argv[1]);
+  cl::Program program(std::string(std::istreambuf_iterator<char>(file), {}), true);
+  argv[2] == std::string("entries") ? runEntries(program) : runLaunchers(program());
 }

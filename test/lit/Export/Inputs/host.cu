@@ -1,5 +1,12 @@
 #include "data.h"
+
+#ifdef HEADERS
+#include "groups.h"
+#include "kernels.h"
+#else
+#include "groups.cu"
 #include "kernels.cu"
+#endif
 
 #include <cstdlib>
 
