@@ -2,22 +2,13 @@
 
 #include "Emit/Emit.h"
 #include "Migrate/Export.h"
+#include "Migrate/Layout.h"
 #include "Support/Text.h"
-
-#include "clang/Format/Format.h"
 
 namespace brookc::driver {
 namespace {
 
-std::string layOutForReading(const std::string &code) {
-  clang::format::FormatStyle style = clang::format::getLLVMStyle();
-  style.ColumnLimit = 100;
-  style.ReflowComments = false;
-  style.BreakStringLiterals = false;
-  style.SeparateDefinitionBlocks = clang::format::FormatStyle::SDS_Always;
-  const auto edits = clang::format::reformat(style, code, clang::tooling::Range(0, code.size()));
-  return llvm::cantFail(clang::tooling::applyAllReplacements(code, edits));
-}
+std::string layOutForReading(const std::string &code) { return migrate::layOut(code, "  ", true); }
 
 /// The flag that asks for a pass over the IR, or null.
 const char *rewritingFlagOf(const transforms::Options &options) {

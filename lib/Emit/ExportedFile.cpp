@@ -35,7 +35,8 @@ const char *const hostShape = R"(struct brk_shape {{ int x = 1, y = 1, z = 1, w 
 
 const char *const cudaIncludes = "#include <climits>\n#include <cmath>\n#include <cstdio>\n"
                                  "#include <cuda_runtime.h>\n#include <type_traits>\n";
-const char *const thrustIncludes = "#include <thrust/execution_policy.h>\n#include <thrust/scan.h>\n";
+const char *const thrustIncludes =
+    "#include <thrust/execution_policy.h>\n#include <thrust/scan.h>\n";
 const char *const openCLIncludes =
     "#include <CL/cl.h>\n#include <cstring>\n#include <memory>\n#include <numeric>\n"
     "#include <vector>\n";
@@ -92,9 +93,9 @@ Export assembleCuda(const ExportParts &parts, LayOut layOut) {
     hasVout |= signature.has(ir::Role::Vout);
   }
   const std::string head = noticeOf(parts) + format(launchersPreface, "CUDA") + cudaIncludes;
-  const std::string interface =
-      openNamespace + guarded("shape", format(hostShape, "__host__ __device__ ")) + parts.types +
-      guarded(parts.space, layOut(prototypes));
+  const std::string interface = openNamespace +
+                                guarded("shape", format(hostShape, "__host__ __device__ ")) +
+                                parts.types + guarded(parts.space, layOut(prototypes));
   return {head + (hasVout ? thrustIncludes : "") + interface + parts.support +
               format("inline namespace {0} {{\n\n{1}\n}} // namespace {0}\n\n", parts.space,
                      parts.bodies) +
@@ -113,7 +114,8 @@ Export assembleOpenCL(const ExportParts &parts, LayOut layOut) {
       "\nstruct brk_stored_iterator { float from[4], to[4]; int rank; };\n\n" + openCLLaunchSupport;
   return {noticeOf(parts) + openCLPreface + guarded("shape", openCLShape) + parts.types +
               parts.support + parts.bodies + entries,
-          noticeOf(parts) + format(launchersPreface, "OpenCL, in a program that the caller builds") +
+          noticeOf(parts) +
+              format(launchersPreface, "OpenCL, in a program that the caller builds") +
               openCLIncludes + "\nnamespace brook_kernels {\n\n" + guarded("opencl", support) +
               guarded(parts.space, layOut(launchers)) + "} // namespace brook_kernels\n"};
 }

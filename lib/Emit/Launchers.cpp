@@ -6,7 +6,8 @@
 
 namespace brookc::emit {
 
-const char *const openCLLaunchSupport = R"(// Any value that has the host's layout of a vector or a struct.
+const char *const openCLLaunchSupport =
+    R"(// Any value that has the host's layout of a vector or a struct.
 template <size_t Size> struct brk_value {
   template <class T> brk_value(const T &value) {
     static_assert(sizeof value == Size, "the argument has another size than the parameter");
@@ -63,7 +64,8 @@ const char *const voutComment =
     "// Each array of offsets has one more entry than `shape` has elements. The last is set\n"
     "// to the number of values pushed.\n";
 
-const char *const reductionBody = R"(  brk_shape brk_block{{{shape}.x / brk_target.x, {shape}.y / brk_target.y,
+const char *const reductionBody =
+    R"(  brk_shape brk_block{{{shape}.x / brk_target.x, {shape}.y / brk_target.y,
                       {shape}.z / brk_target.z, {shape}.w / brk_target.w}};
   const long long brk_results = brk_count(brk_target);
   for (decltype({result}) brk_partial = nullptr; brk_partial != {result};) {{
@@ -75,7 +77,8 @@ const char *const reductionBody = R"(  brk_shape brk_block{{{shape}.x / brk_targ
   }}
 )";
 
-const char *const cudaPass = R"(    if (brk_runs > 1 && cudaMallocAsync(&brk_to, brk_results * brk_runs * sizeof *brk_to, brk_queue))
+const char *const cudaPass =
+    R"(    if (brk_runs > 1 && cudaMallocAsync(&brk_to, brk_results * brk_runs * sizeof *brk_to, brk_queue))
       brk_to = {0}; // Out of memory, which ends the loop.
     else
       {1};
@@ -114,7 +117,9 @@ public:
   std::vector<std::string> all, offsets;
   std::string shape, count;
 
-  const std::string &of(Role role) const { return all[std::ranges::find(roles, role) - roles.begin()]; }
+  const std::string &of(Role role) const {
+    return all[std::ranges::find(roles, role) - roles.begin()];
+  }
 
   /// All of them, but `replacement` for those of the role `replaced`.
   std::string passed(Role replaced, const std::string &replacement) const {
@@ -219,8 +224,9 @@ std::string openCLLauncher(const EntrySignature &signature) {
     step(format("brk_sum_counts(brk_queue, {}, {})", offsets, names.count));
   if (resultSize) {
     declarations.emplace_back("brk_shape brk_target = {}");
-    body += names.reduction(format(
-        openCLPass, resultSize, launch("brk_results * brk_runs", names.passed(Role::Reduce, "brk_to"))));
+    body += names.reduction(
+        format(openCLPass, resultSize,
+               launch("brk_results * brk_runs", names.passed(Role::Reduce, "brk_to"))));
   } else {
     step(launch(names.count, join(own)));
   }

@@ -78,9 +78,11 @@ private:
 };
 
 bool BrookAction::needsRuntime(const SourceText &text) const {
-  return !text.syntax.streams.empty() || llvm::any_of(text.missingHeaders, [](StringRef name) {
-    return name.starts_with("brook") || !name.contains('.');
-  });
+  // With its folder in -I or CPATH, a header of the runtime is found, and taken for the user's.
+  return !text.syntax.streams.empty() || text.macroNames.contains("BROOK_ABI_REQUIREMENTS_H") ||
+         llvm::any_of(text.missingHeaders, [](StringRef name) {
+           return name.starts_with("brook") || !name.contains('.');
+         });
 }
 
 void BrookAction::reportPreprocessing(const SourceText &text, ArrayRef<ClangError> errors) {

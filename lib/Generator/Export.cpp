@@ -128,7 +128,7 @@ void buildFoldedRuns(Elements &elements, const Expr &blockShape) {
 } // namespace
 
 Function *generateExport(Module &module, Library &library, const Record &shape,
-                             const transforms::LoweredKernel &kernel) {
+                         const transforms::LoweredKernel &kernel) {
   Builder b(module, kernel.root().name + "_kernel");
   b.function.isEntry = true;
   if (const unsigned size = kernel.root().groupSize)

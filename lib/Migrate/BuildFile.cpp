@@ -94,8 +94,13 @@ std::string addTargets(const Migration &migration, const std::string &project) {
       files.push_back(argument(object->source->output));
     return files;
   };
+  const auto target = [&](const char *add, const std::string &name, const char *kind,
+                          const Objects &objects) {
+    return command(add + name + kind, filesOf(objects)) +
+           format("target_link_libraries({} PUBLIC common_settings)\n", name);
+  };
   if (mains.empty())
-    return command("add_library(" + project, filesOf(others));
+    return target("add_library(", project, "", others);
 
   std::vector<Objects> programs;
   for (const Object *main : mains)
@@ -110,7 +115,9 @@ std::string addTargets(const Migration &migration, const std::string &project) {
           program.push_back(object);
 
   std::string text;
-  llvm::StringSet<> taken{"all", "clean", "help", "install", "package", "test", "depend"};
+  llvm::StringSet<> taken{"all",     "clean",           "help",
+                          "install", "package",         "test",
+                          "depend",  "common_settings", "unused_sources"};
   for (const Objects &program : programs) {
     const Path &file = program.front()->source->path;
     const bool isUnique = llvm::count_if(mains, [&](const Object *main) {
@@ -121,8 +128,10 @@ std::string addTargets(const Migration &migration, const std::string &project) {
     std::string name = targetName(wanted);
     while (!taken.insert(name).second)
       name += "_program";
-    text += command("add_executable(" + name, filesOf(program));
-    if (name != wanted && isUnique)
+    text += target("add_executable(", name, "", program);
+    // To Ninja a file of one of these names is its own target.
+    if (name != wanted && isUnique &&
+        !llvm::is_contained({"all", "clean", "help"}, StringRef(wanted)))
       text +=
           format("set_target_properties({} PROPERTIES OUTPUT_NAME {})\n", name, argument(wanted));
   }
@@ -132,7 +141,7 @@ std::string addTargets(const Migration &migration, const std::string &project) {
   });
   if (!others.empty())
     text += "\n# No program uses these files.\n" +
-            command("add_library(unused_sources OBJECT EXCLUDE_FROM_ALL", filesOf(others));
+            target("add_library(", "unused_sources", " OBJECT EXCLUDE_FROM_ALL", others);
   return text;
 }
 
@@ -176,7 +185,13 @@ Object describeObject(const frontend::Program &program, const Source &source) {
   return object;
 }
 
-std::string writeBuildFile(const Migration &migration) {
+bool dependsOnAsserts(const Migration &migration, const llvm::StringSet<> &words) {
+  return (words.contains("assert") || words.contains("NDEBUG")) &&
+         llvm::none_of(migration.options.frontend.macros,
+                       [](const frontend::MacroOption &macro) { return macro.name == "NDEBUG"; });
+}
+
+std::string writeBuildFile(const Migration &migration, const llvm::StringSet<> &words) {
   const Sources &sources = migration.sources;
   const Options &options = migration.options;
   const bool isCuda = options.target->isCxx;
@@ -191,16 +206,22 @@ std::string writeBuildFile(const Migration &migration) {
   std::string text =
       format("cmake_minimum_required(VERSION 3.18)\nproject({} LANGUAGES {}CXX{})\n\n"
              "if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)\n"
-             "  set(CMAKE_BUILD_TYPE Release)\nendif()\nset(CMAKE_CXX_STANDARD {})\n",
-             project, hasC ? "C " : "", isCuda ? " CUDA" : "", standard);
+             "  set(CMAKE_BUILD_TYPE Release)\nendif()\n",
+             project, hasC ? "C " : "", isCuda ? " CUDA" : "");
+  const char *const requireStandard =
+      "set(CMAKE_{0}_STANDARD {1})\nset(CMAKE_{0}_STANDARD_REQUIRED ON)\n";
+  text += format(requireStandard, "CXX", standard);
   if (isCuda)
-    text += format("set(CMAKE_CUDA_STANDARD {})\n# Configure with "
-                   "-DCMAKE_CUDA_ARCHITECTURES=native, or a list, to compile for your GPUs.\n",
-                   standard);
-  text +=
-      format("\nfind_package({} REQUIRED)\nfind_package(Threads REQUIRED)\nlink_libraries({} "
-             "Threads::Threads)\n",
-             isCuda ? "CUDAToolkit" : "OpenCL", isCuda ? "CUDA::cudart_static" : "OpenCL::OpenCL");
+    text += format(requireStandard, "CUDA", standard) +
+            "# Name your GPUs when you configure, as in -DCMAKE_CUDA_ARCHITECTURES=\"80;90\".\n";
+  text += format("\nfind_package({} REQUIRED)\nfind_package(Threads REQUIRED)\n\n"
+                 "add_library(common_settings INTERFACE)\n",
+                 isCuda ? "CUDAToolkit" : "OpenCL");
+  const auto setting = [](const char *what, const std::vector<std::string> &values) {
+    return command(format("target_{}(common_settings INTERFACE", what), values);
+  };
+  text += setting("link_libraries",
+                  {isCuda ? "CUDA::cudart_static" : "OpenCL::OpenCL", "Threads::Threads"});
 
   std::vector<std::string> folders;
   for (const Path &folder : sources.includeDirs)
@@ -210,16 +231,21 @@ std::string writeBuildFile(const Migration &migration) {
     folders.push_back(argument(std::filesystem::absolute(folder)));
   if (!isCuda)
     folders.emplace_back("${PROJECT_BINARY_DIR}");
-  text += folders.empty() ? "include_directories(.)\n" : command("include_directories(.", folders);
-  if (llvm::any_of(migration.objects,
-                   [](const Object &object) { return object.mentioned.contains("assert"); }))
-    text += "add_compile_options(-UNDEBUG) # Asserts stay on in a release build.\n";
+  folders.insert(folders.begin(), ".");
+  text += setting("include_directories", folders);
   for (const frontend::MacroOption &macro : options.frontend.macros)
     text += macro.value && !contains(macro.name, '(')
-                ? format("add_compile_definitions({})\n", argument(macro.name + "=" + *macro.value))
-                : format("add_compile_options({})\n",
-                         argument(macro.value ? "-D" + macro.name + "=" + *macro.value
-                                              : "-U" + macro.name));
+                ? setting("compile_definitions", {argument(macro.name + "=" + *macro.value)})
+                : setting("compile_options",
+                          {argument(macro.value ? "-D" + macro.name + "=" + *macro.value
+                                                : "-U" + macro.name)});
+  if (isCuda && (words.contains("double4") || words.contains("long4") || words.contains("ulong4")))
+    text += "# CUDA 13 deprecates double4 and long4, whose successors older releases lack.\n" +
+            setting("compile_definitions", {"__NV_NO_VECTOR_DEPRECATION_DIAG"});
+  if (dependsOnAsserts(migration, words))
+    text += "\n# The code was migrated without NDEBUG, and may do real work inside assert().\n"
+            "option(KEEP_ASSERTS \"Keep assertions in a release build\" ON)\nif(KEEP_ASSERTS)\n  " +
+            setting("compile_options", {"-UNDEBUG"}) + "endif()\n";
 
   std::string embeds;
   for (const Object &object : migration.objects)

@@ -1,7 +1,8 @@
 # The sources of the support code become strings.
 set(support_sources "#pragma once\n\nnamespace brookc::migrate::sources {\n")
-foreach(name preamble scalars fixed streams launch cuda_types cuda_unaligned cuda_kernels
-             cuda_device cuda_launch cuda_export opencl_kernels opencl_device opencl_launch)
+foreach(name preamble scalars fixed shapes streams callers launch cuda_unaligned cuda_kernels
+             cuda_device cuda_launch cuda_export opencl_vectors opencl_kernels opencl_device
+             opencl_launch)
   file(READ Support/${name}.inc text)
   string(APPEND support_sources "constexpr const char *${name} = R\"support(${text})support\";\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Support/${name}.inc)
@@ -12,7 +13,7 @@ brookc_library(Migrate USES_CLANG
   SOURCES BuildFile.cpp Document.cpp EditCalls.cpp EditDeclarations.cpp EditExpressions.cpp
           EditLoops.cpp EditPlaces.cpp Entries.cpp Excerpt.cpp Export.cpp ExportedEntries.cpp
           HostDeclarations.cpp HostEditor.cpp InactiveBranches.cpp Interfaces.cpp KernelEditor.cpp
-          Kernels.cpp Launchers.cpp Library.cpp LibraryBuiltins.cpp LibraryStreams.cpp
+          Kernels.cpp Launchers.cpp Layout.cpp Library.cpp LibraryBuiltins.cpp LibraryStreams.cpp
           LibraryTypes.cpp LibraryVectors.cpp Migrate.cpp MigrateUnit.cpp Report.cpp Sequencing.cpp
           Sources.cpp SupportCode.cpp Target.cpp TokenEditor.cpp Unit.cpp ValueRanges.cpp Words.cpp
   LINK brookcEmit brookcRewrite)

@@ -4,6 +4,8 @@
 #include "Migrate/KernelEditor.h"
 #include "Support/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace brookc::migrate {
 
 using namespace ir;
@@ -87,8 +89,8 @@ std::vector<std::string> KernelEditor::addedParameters() {
     added.push_back(format("{} {}{}", library.pushes(vout->type), reference, name));
   for (const Variable *variable : interface.shared)
     added.push_back((target.isCxx ? "" : target.shared) +
-                    library.declare(variable->type, (variable->type.isArray() ? "" : reference) +
-                                                        interface.variables.at(variable)));
+                    unit.declareShared(*variable, (variable->type.isArray() ? "" : reference) +
+                                                      interface.variables.at(variable)));
   if (!interface.discarded.empty())
     added.push_back(format("bool {}{}", reference, interface.discarded));
   return added;
@@ -134,7 +136,16 @@ void KernelEditor::editSignature(const Node &node) {
       unit.program.text.sources.getExpansionColumnNumber(unit.program.text.locationOf(close));
   // The edits have made the line longer too.
   const bool fits = column + join(added).size() + 20 <= lineLength || editor.isFromMacro(close);
-  editor.attach(close, (index == 0 ? "" : fits ? ", " : ",\n        ") + join(added), "");
+  const auto [file, begin, end] = unit.program.text.extentOf(close);
+  const StringRef source = unit.program.text.sources.getBufferData(file);
+  const StringRef line = source.slice(startOfLine(source, begin), begin);
+  const std::string margin = line.take_while(llvm::isSpace).str();
+  editor.attach(close,
+                (index == 0 ? ""
+                 : fits     ? ", "
+                            : ",\n" + (margin.empty() ? "        " : margin)) +
+                    join(added),
+                "");
 }
 
 void KernelEditor::editParameter(const Node &node, const Variable &parameter) {
@@ -168,11 +179,13 @@ void KernelEditor::editParameter(const Node &node, const Variable &parameter) {
     editType(type);
     editor.wrap(typeTokens, view.substr(0, view.find('<') + 1), view.substr(view.rfind(',')));
   } else {
-    editor.remove(typeTokens, view);
+    expand(node, typeTokens, view);
   }
 
   if (isView || !parameter.type.isArray()) {
-    editor.remove(suffix);
+    // A launcher has the extents of a table as numbers.
+    isView && !contains(parameter.type.extents, 0U) ? expand(node, suffix, "")
+                                                    : editor.remove(suffix);
   } else if (contains(dropFirst(parameter.type.extents), 0U)) {
     note(Note::LeftToAPerson, node, "an array parameter lacks an inner extent");
   } else if (std::any_of(node.begin + (suffix.begin - whole.begin), node.end,
@@ -180,7 +193,7 @@ void KernelEditor::editParameter(const Node &node, const Variable &parameter) {
     std::string extents;
     for (const unsigned extent : parameter.type.extents)
       extents += extent ? format("[{}]", extent) : "[]";
-    editor.remove(suffix, extents);
+    expand(node, suffix, extents);
   }
 
   const bool isReference =
@@ -230,22 +243,35 @@ void KernelEditor::editConstant(const Node &node) {
     isPlain &= part.kind != Node::Name || unit.isVisible(kernel, part);
   });
   if (!isPlain)
-    editor.remove(tokensOf(node), std::to_string(node.meaning.integer));
+    expand(node, tokensOf(node), std::to_string(node.meaning.integer));
 }
 
 void KernelEditor::editDeclaration(const Node &node) {
   const Node &last = node.children.back();
-  if (last.kind == Node::Variable && last.meaning.variable->role == Role::Shared)
-    return editor.remove(tokensOf(node), format("/* The entry declares {}, in shared memory. */",
-                                                last.key->text.str()));
+  const bool isShared = last.kind == Node::Variable && last.meaning.variable->role == Role::Shared;
+  if (isShared && contains(interface.shared, last.meaning.variable)) {
+    const std::string comment =
+        format("/* The entry declares {}, in shared memory. */", last.key->text.str());
+    const bool keepsMacros = unit.sharedSpellings.contains(last.meaning.variable) &&
+                             !unit.hasSpareRow(*last.meaning.variable);
+    return keepsMacros ? editor.remove(tokensOf(node), comment)
+                       : expand(node, tokensOf(node), comment);
+  }
   for (const kernel::Token *token = node.begin; token < node[0].begin; ++token) {
     if (token->text == "static" || token->text == "register")
       editor.replace(indexOf(token), "");
+    else if (token->text == "shared")
+      editor.replace(indexOf(token), "__shared__");
     else if (token->text == "constexpr")
       editor.replace(indexOf(token), "const");
   }
-  for (const Node &child : node.children)
+  for (const Node &child : node.children) {
     editStatement(child);
+    if (isShared && child.kind == Node::Variable)
+      editor.attach(
+          tokensOf(node).end - 1, "",
+          format(" brks::zero_shared({});", interface.variables.at(child.meaning.variable)));
+  }
   if (node[0].key->text == "auto")
     editor.replace(tokensOf(node[0]), library.type(last.meaning.variable->type));
 }
@@ -261,8 +287,9 @@ void KernelEditor::editVariable(const Node &node) {
     else
       value = &child;
   }
-  const bool needsZero = !value && (variable.isConst || unit.hasInactiveText(kernel) ||
-                                    mayReadUnassigned(function, variable));
+  const bool needsZero =
+      !value && variable.role != Role::Shared &&
+      (variable.isConst || unit.hasInactiveText(kernel) || mayReadUnassigned(function, variable));
   if ((needsZero || (value && target.isCxx)) && isSkippedByCase(function, variable))
     note(Note::LeftToAPerson, node,
          format("a case label jumps over the initialization of '{}'", variable.name));

@@ -108,7 +108,7 @@ Type KernelEditor::dispatch(const Node &node, Use use) {
         node[0].meaning.type.isScalar() && node[0].meaning.type.encoding == Encoding::Plain)
       editType(node[0]);
     else
-      editor.remove(tokensOf(node), library.constant(node.meaning));
+      expand(node, tokensOf(node), library.constant(node.meaning));
     return type;
   default:
     return type;
@@ -245,7 +245,7 @@ Type KernelEditor::editUnary(const Node &node) {
     noteUndefined(node.meaning, node);
   const bool isOverloaded = type.isVector() && !target.hasVectorArithmetic;
   if ((!library.hasOperator(op, type) && node.meaning.op != Op::Literal &&
- !(type.isScalar() && ranges.isDefined(node.meaning))) ||
+       !(type.isScalar() && ranges.isDefined(node.meaning))) ||
       (isOverloaded && !unit.import("operator" + spelling.str())))
     makeCall(node, library.operation(op, {&type, 1}), {&node[0]});
   else if (isOverloaded)
@@ -253,8 +253,8 @@ Type KernelEditor::editUnary(const Node &node) {
   return type;
 }
 
-auto KernelEditor::plan(const Expr &core, const Type &left, const Type &right,
-                        const Node &at) -> Operation {
+auto KernelEditor::plan(const Expr &core, const Type &left, const Type &right, const Node &at)
+    -> Operation {
   const Op op = core.op;
   const Type &type = core[0].type;
   noteUndefined(core, at);
@@ -356,7 +356,7 @@ Type KernelEditor::editConstruct(const Node &node) {
   const Tokens whole = tokensOf(node),
                name{whole.begin, isNamed ? tokensOf(node[0]).end : whole.begin};
   const auto rename = [&](const std::string &spelling) {
-    isNamed ? editor.remove(name, spelling) : editor.bracket(whole, spelling, "");
+    isNamed ? expand(node, name, spelling) : editor.bracket(whole, spelling, "");
   };
   if (arguments.empty()) {
     editor.remove(whole, library.zeroValue(type));

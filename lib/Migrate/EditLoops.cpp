@@ -34,7 +34,8 @@ void KernelEditor::keepLoopsRolled() {
     editor.attach(token,
                   editor.isFromMacro(token) || !margin.trim().empty()
                       ? "_Pragma(\"unroll 1\") "
-                      : "#pragma unroll 1 // ptxas may unroll such a loop wrongly.\n" + margin.str(),
+                      : "#pragma unroll 1 // ptxas may unroll such a loop wrongly.\n" +
+                            margin.str(),
                   "");
   });
 }

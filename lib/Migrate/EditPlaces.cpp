@@ -87,7 +87,7 @@ Type KernelEditor::editName(const Node &node) {
   const Type type = valueTypeOf(node);
   if (!variable) {
     if (!unit.isVisible(kernel, node))
-      editor.remove(tokens, "(" + library.constant(node.meaning) + ")");
+      expand(node, tokens, "(" + library.constant(node.meaning) + ")");
     return type.scalar == Scalar::Bool || unit.isVisible(kernel, node)
                ? type
                : Type(std::max(type.scalar, Scalar::Int));
@@ -314,12 +314,12 @@ void KernelEditor::guardWrite(const Node &node,
   }
   if (!tests.empty())
     editor.wrap(tokensOf(node), format("(*({}, {} ? &", join(steps), join(tests, " && ")),
-                space.empty() ? " : &" + addTemporary(node.meaning.type) + "))"
-                              : format(" : ({}{} *)({} + {})))", space,
-                                       node.meaning.type.isArray()
-                                           ? library.arrayType(node.meaning.type)
-                                           : library.type(node.meaning.type),
-                                       interface.variables.at(&root), root.type.extents[0]));
+                space.empty()
+                    ? " : &" + addTemporary(node.meaning.type) + "))"
+                    : format(" : ({}{} *)({} + {})))", space,
+                             node.meaning.type.isArray() ? library.arrayType(node.meaning.type)
+                                                         : library.type(node.meaning.type),
+                             interface.variables.at(&root), root.type.extents[0]));
 }
 
 /// Edits the target of `node`, so that it is given `around(value)`. An increment has no `value`.

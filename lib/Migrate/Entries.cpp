@@ -4,6 +4,8 @@
 #include "Migrate/Entries.h"
 
 #include "IR/Effects.h"
+#include "Migrate/Layout.h"
+#include "Migrate/Words.h"
 #include "Support/Text.h"
 
 namespace brookc::migrate {
@@ -13,7 +15,7 @@ using namespace ir;
 namespace {
 
 const char *const cudaReduction =
-    R"(  brk::reduce({input}, {output}, {pass}, [&]({type} &{total}, {type} {next}) {{ {combine}; }});
+    R"(  brks::reduce({input}, {output}, {pass}, [&]({type} &{total}, {type} {next}) {{ {combine}; }});
 )";
 
 const char *const openCLReduction = R"(  __local {type} {partial}[{size}];
@@ -22,14 +24,16 @@ const char *const openCLReduction = R"(  __local {type} {partial}[{size}];
   {type} {total} = {first};
   for (long {index} = {share}.first + {share}.step; {index} < {share}.end; {index} += {share}.step)
     {combineOperand};
-  for (int {stride} = 1; {stride} < get_local_size(0); {stride} *= 2) {{
+  if ({pass}.groups == 0 && {share}.region == get_global_id(0))
+    {output}[{share}.region] = {result};
+  for (int {stride} = 1; {pass}.groups && {stride} < get_local_size(0); {stride} *= 2) {{
     {partial}[{lane}] = {total};
     barrier(CLK_LOCAL_MEM_FENCE);
     if ({lane} % (2 * {stride}) == 0)
       {combinePartial};
     barrier(CLK_LOCAL_MEM_FENCE);
   }}
-  if ({lane} == 0)
+  if ({pass}.groups && {lane} == 0)
     {output}[get_group_id(0)] = {result};
 )";
 
@@ -39,24 +43,6 @@ unsigned reductionGroupSize(const Type &type) {
 }
 
 } // namespace
-
-std::string layOutCall(const std::string &head, const std::vector<std::string> &arguments,
-                       const std::string &tail) {
-  std::string text = head + "(";
-  const bool hangs = text.size() > lineLength / 2 &&
-                     text.size() + join(arguments).size() + tail.size() >= lineLength;
-  const std::string indent(hangs ? head.find_first_not_of(' ') + 4 : text.size(), ' ');
-  for (auto [index, argument] : enumerate(arguments)) {
-    const std::string piece = argument + (index + 1 < arguments.size() ? "," : "");
-    const std::size_t column = text.size() - (text.rfind('\n') + 1);
-    if (index == 0)
-      text += hangs ? "\n" + indent : "";
-    else
-      text += column + piece.size() + 4 > lineLength ? "\n" + indent : " ";
-    text += piece;
-  }
-  return text + ")" + tail;
-}
 
 Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDomain)
     : unit(unit), kernel(kernel), function(*kernel.function), target(unit.library.target),
@@ -69,12 +55,15 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
     names.takenNames.insert(names.variables.at(variable));
   for (const Variable *variable : function.parameters) {
     Parameter parameter{*variable, names.variables.at(variable)};
-    const bool isResized = !unit.isExport && isOneOf(variable->role, {Role::Input, Role::Iterator}) &&
+    const bool isResized = !unit.isExport &&
+                           isOneOf(variable->role, {Role::Input, Role::Iterator}) &&
                            contains(names.positions | std::views::keys, variable);
     if (variable->isStreamArray() || isResized)
       parameter.extra = names.reserveName(parameter.name + "_shape");
     else if (variable->role == Role::Vout)
       parameter.extra = names.reserveName(parameter.name + "_offsets");
+    if (variable->role == Role::Scatter && target.isCxx)
+      parameter.spare = names.reserveName(parameter.name + "_spare");
     parameters.push_back(std::move(parameter));
   }
   llvm::StringRef base = names.name;
@@ -83,12 +72,16 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
   shape = names.reserveName("shape");
   index = names.reserveName(
       llvm::any_of(parameters, [](auto &one) { return one.name == "i"; }) ? "element" : "i");
+  launch = names.reserveName("launch");
+  if (function.groupSize && !unit.leavesHostCode())
+    first = names.reserveName("first");
   if (function.groupSize)
     groupSize = std::to_string(function.groupSize);
   // A macro that gives the size stays in use.
-  if (const auto &first = kernel.syntax[0][0];
-      !unit.isExport && first.kind == kernel::SyntaxNode::Constant && first[0].kind == kernel::SyntaxNode::Literal) {
-    const unsigned token = first.begin - unit.program.text.tokens.data();
+  if (const auto &size = kernel.syntax[0][0]; !unit.isExport &&
+                                              size.kind == kernel::SyntaxNode::Constant &&
+                                              size[0].kind == kernel::SyntaxNode::Literal) {
+    const unsigned token = size.begin - unit.program.text.tokens.data();
     groupSize = TokenEditor(unit.program.text).copy({token, token + 1});
   }
 }
@@ -96,6 +89,36 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
 const Entry::Parameter &Entry::parameterWith(Role role) const {
   return *llvm::find_if(parameters,
                         [&](const Parameter &one) { return one.variable.role == role; });
+}
+
+std::string Entry::spelling(const Variable &parameter, const std::string &usual) const {
+  using Node = kernel::SyntaxNode;
+  std::size_t number = 0;
+  for (const Node &node : kernel.syntax[0].children)
+    if (node.kind == Node::Parameter && function.parameters[number++] == &parameter &&
+        usual == parameter.type.element().str())
+      return unit.portableText(kernel, *std::ranges::find(node.children, Node::Type, &Node::kind))
+          .value_or(usual);
+  return usual;
+}
+
+std::string Entry::laidOut(const std::string &code) const {
+  const frontend::SourceText &text = unit.program.text;
+  const unsigned open = kernel.syntax[0].end - text.tokens.data();
+  const auto [file, begin, end] = text.extentOf(std::min(open + 1, kernel.end - 1));
+  const llvm::StringRef source = text.sources.getBufferData(file);
+  const std::string margin = source.slice(startOfLine(source, begin), begin).str();
+  const std::string laid =
+      layOut(code, margin == "  " || margin == "   " || margin == "\t" ? margin : "    ");
+
+  // The program's macros must not replace the names of the support header's members.
+  const std::vector<llvm::StringRef> tokens = rawTokensOf(code);
+  std::set<llvm::StringRef> hidden;
+  for (std::size_t at = 1; at < tokens.size() && !unit.isExport; ++at)
+    if ((tokens[at - 1] == "." || tokens[at - 1] == "::") && text.macroNames.contains(tokens[at]))
+      hidden.insert(tokens[at]);
+  const auto [hide, restore] = hideMacros(hidden);
+  return hide + laid + (restore.empty() || laid.ends_with("\n") ? "" : "\n") + restore;
 }
 
 std::string Entry::obstacle() const {
@@ -116,16 +139,17 @@ std::string Entry::obstacle() const {
 }
 
 std::vector<std::string> Entry::declareParameters() {
-  const std::string shapeType = unit.leavesHostCode() ? "brk_shape" : "brk::Shape";
+  const std::string shapeType = unit.leavesHostCode() ? "brk_shape" : "brks::Shape";
   std::vector<std::string> declarations;
-  for (const auto &[variable, name, extra] : parameters) {
-    const std::string type = unit.isExport ? exportedType(variable) : library.stored(variable.type);
+  for (const auto &[variable, name, extra, spare] : parameters) {
+    const std::string type =
+        unit.isExport ? exportedType(variable) : spelling(variable, library.stored(variable.type));
     const bool isRead = isOneOf(variable.role, {Role::Input, Role::Iterator, Role::Gather});
-    declarations.push_back(variable.role == Role::Constant || (unit.isExport && variable.role == Role::Iterator)
-                               ? type + " " + name
-                               : format("{}{}{} *{}{}", target.global, isRead ? "const " : "", type,
-                                        variable.role == Role::Gather ? target.restricted : "",
-                                        name));
+    declarations.push_back(
+        variable.role == Role::Constant || (unit.isExport && variable.role == Role::Iterator)
+            ? type + " " + name
+            : format("{}{}{} *{}{}", target.global, isRead ? "const " : "", type,
+                     variable.role == Role::Gather ? target.restricted : "", name));
     if (variable.role == Role::Vout)
       declarations.push_back(format("{}{} *{}", target.global, target.longType, extra));
     else if (!extra.empty())
@@ -134,11 +158,13 @@ std::vector<std::string> Entry::declareParameters() {
   if (function.isReduction && unit.isExport)
     declarations.insert(declarations.end(), {"brk_shape " + shape, "brk_shape brk_block"});
   else if (function.isReduction)
-    declarations.push_back((target.isCxx ? "brk::Pass " : "brk_pass ") + shape);
+    declarations.push_back((target.isCxx ? "brks::ReductionPass " : "brk_pass ") + shape);
   else
     declarations.push_back(shapeType + " " + shape);
   if (hasDomain)
-    declarations.push_back(target.isCxx ? "brk::Box brk_box" : "brk_box brk_box");
+    declarations.push_back(target.isCxx ? "brks::Box brk_box" : "brk_box brk_box");
+  if (!first.empty())
+    declarations.push_back("size_t " + first);
   return declarations;
 }
 
@@ -147,17 +173,16 @@ std::string Entry::argumentFor(const Parameter &parameter) {
   if (!parameter.variable.isStreamArray())
     return library.unpack(parameter.variable.type)(valueOf(parameter));
   return format("{}{{{}, {}}}", target.isCxx ? "" : "(" + library.view(parameter.variable) + ")",
-                valueOf(parameter), parameter.extra);
+                valueOf(parameter),
+                parameter.extra + (parameter.spare.empty() ? "" : ", &" + parameter.spare));
 }
 
-std::string Entry::zeroShared(const Variable &variable) {
+std::string Entry::declareShared(const Variable &variable) {
   const std::string &name = names.variables.at(&variable);
-  Type type = variable.type;
-  if (unit.hasSpareRow(variable))
-    ++type.extents[0];
-  return format("  {}{};\n  {}({}{}, sizeof {});\n", target.shared,
-                library.declare(type, name), support("zero_shared"),
-                variable.type.isArray() ? "" : "&", name, name);
+  return format(target.isCxx ? "{0}{1};\nbrks::zero_shared({3});\n"
+                             : "{0}{1};\nzero_shared({2}{3}, sizeof {3});\n",
+                target.shared, unit.declareShared(variable, name, unit.hasSpareRow(variable)),
+                variable.type.isArray() ? "" : "&", name);
 }
 
 bool Entry::usesPosition() const {
@@ -165,7 +190,9 @@ bool Entry::usesPosition() const {
          (unit.isExport && function.has(Role::Iterator));
 }
 
-bool Entry::isTiled() const { return !unit.leavesHostCode() && !function.groupSize && usesPosition(); }
+bool Entry::isTiled() const {
+  return !unit.leavesHostCode() && !function.groupSize && usesPosition();
+}
 
 bool Entry::overwrites(const Variable &output) const {
   return !keepsOldValue(function, output) && !unit.hasInactiveText(kernel);
@@ -175,16 +202,21 @@ bool Entry::overwrites(const Variable &output) const {
 std::string Entry::locateThread(const std::string &instance) {
   std::string text;
   if (isTiled()) {
-    text = format("  const int4 {0} = brk::position_in_tiles({1});\n"
-                  "  if (!brk::is_inside({0}, {1}))\n    return;\n",
+    text = format("  const int4 {0} = brks::position_in_grid({1});\n"
+                  "  if (!brks::is_inside({0}, {1}))\n    return;\n",
                   instance, shape);
     if (llvm::any_of(function.parameters, [](const Variable *one) {
           return one->role != Role::Constant && !one->isStreamArray();
         }))
-      text += format("  const size_t {} = brk::index_of({}, {});\n", index, instance, shape);
+      text += format("  const size_t {} = brks::index_of({}, {});\n", index, instance, shape);
   } else {
-    text = format("  const size_t {0} = {1};\n  if ({0} >= {2}({3}))\n    return;\n", index,
-                  target.threadInGrid, support("shape_count"), shape);
+    text = format("const size_t {} = {}{};\n", index, first.empty() ? "" : first + " + ",
+                  target.threadInGrid);
+    // A migrated project launches its last group with no spare thread.
+    if (function.groupSize && unit.isExport && containsOp(function, Op::Barrier))
+      text += "// A thread that has ended counts as having reached each __syncthreads().\n";
+    if (!function.groupSize || unit.isExport)
+      text += format("if ({} >= {}({}))\nreturn;\n", index, support("shape_count"), shape);
     if (usesPosition())
       text +=
           format("  const int4 {} = {}({}, {});\n", instance, support("position_of"), index, shape);
@@ -198,8 +230,8 @@ std::string Entry::map() {
   const char *address = target.isCxx ? "" : "&";
   std::string text, stores, counts;
   for (const Variable *variable : names.shared)
-    text += zeroShared(*variable);
-  if (!names.shared.empty())
+    text += declareShared(*variable);
+  if (!names.shared.empty() && !target.isCxx)
     text += format("  {};\n", target.barrier);
   const std::string instance =
       names.instance.empty() ? names.reserveName("instance") : names.instance;
@@ -207,7 +239,7 @@ std::string Entry::map() {
 
   std::vector<std::string> arguments, positions, pushes;
   for (const Parameter &parameter : parameters) {
-    const auto &[variable, name, extra] = parameter;
+    const auto &[variable, name, extra, spare] = parameter;
     const Type type = variable.type.plain();
     const std::string element = format("{}[{}]", valueOf(parameter), index);
     if (contains(names.positions | std::views::keys, &variable))
@@ -221,9 +253,10 @@ std::string Entry::map() {
       arguments.push_back(library.unpack(variable.type)(element));
     } else if (variable.role == Role::Output) {
       const std::string value = names.reserveName(name + "_value");
-      text += format("  {}{};\n", library.declare(type, value),
-                     !overwrites(variable) ? " = " + library.unpack(variable.type)(element)
-                         : "");
+      text += format("  {}{};\n", spelling(variable, library.type(type)) + " " + value,
+                     " = " + (unit.isExport && overwrites(variable)
+                                  ? library.zero(type)
+                                  : library.unpack(variable.type)(element)));
       arguments.push_back(address + value);
       stores += format("  {} = {};\n", element, library.pack(variable.type)(value));
     } else if (variable.role == Role::Vout) {
@@ -231,11 +264,14 @@ std::string Entry::map() {
                                  return one.first == &parameter.variable;
                                })->second;
       text += format("  {0} {1} = {{{2} ? {2} + {3}[{4}] : {2}, {5}, 0}};\n",
-                     library.pushes(variable.type), own, valueOf(parameter), extra, index, variable.pushLimit);
+                     library.pushes(variable.type), own, valueOf(parameter), extra, index,
+                     variable.pushLimit);
       arguments.push_back(library.zeroValue(type));
       pushes.push_back(address + own);
       counts += format("  if (!{})\n    {}[{}] = {}.count;\n", name, extra, index, own);
     } else {
+      if (!spare.empty())
+        text += format("{} {};\n", spelling(variable, library.stored(variable.type)), spare);
       arguments.push_back(argumentFor(parameter));
     }
   }
@@ -251,7 +287,8 @@ std::string Entry::map() {
     arguments.push_back(address + names.discarded);
     stores = format("  if ({})\n    return;\n", names.discarded) + stores;
   }
-  return text + layOutCall("  " + unit.bodyScope + names.name, arguments, ";\n") + counts + stores;
+  return text + format("{}{}({});\n", unit.bodyScope, names.name, join(arguments)) + counts +
+         stores;
 }
 
 std::string Entry::combine(const std::string &total, const std::string &next) {
@@ -271,13 +308,13 @@ std::string Entry::reduction() {
   const std::string total = names.reserveName("total"), next = names.reserveName("next");
   if (target.isCxx)
     return format(cudaReduction, arg("input", input.name), arg("output", output.name),
-                  arg("pass", shape), arg("type", library.type(type)), arg("total", total),
-                  arg("next", next), arg("combine", combine(total, next)));
+                  arg("pass", shape), arg("type", spelling(output.variable, library.type(type))),
+                  arg("total", total), arg("next", next), arg("combine", combine(total, next)));
   const std::string partial = names.reserveName("partial"), share = names.reserveName("share"),
                     lane = names.reserveName("lane"), stride = names.reserveName("stride");
   const auto operand = [&](const std::string &k) {
     return library.unpack(type)(
-        format("{}[operand_index({}, {}.block, {})]", input.name, shape, share, k));
+        format("{}[operand_index({}, {}.region, {})]", input.name, shape, share, k));
   };
   return format(openCLReduction, arg("type", library.type(type)), arg("partial", partial),
                 arg("size", reductionGroupSize(type)), arg("lane", lane), arg("share", share),
@@ -301,9 +338,14 @@ std::string Entry::deviceCode() {
   else if (function.isReduction)
     shape = names.reserveName("pass");
   const std::string head =
-      layOutCall(format("{}{} void {}", unit.leavesHostCode() ? "" : "static ", target.entry, entryName),
-                 declareParameters(), " {\n");
-  return comment + head + (!function.isReduction ? map() : unit.isExport ? exportedReduction() : reduction()) + "}\n";
+      format("{}{} void {}{}({}) {{\n",
+             function.isStatic && !unit.leavesHostCode() ? "static " : "", target.entry,
+             function.groupSize && target.isCxx ? "__launch_bounds__(" + groupSize + ") " : "",
+             entryName, join(declareParameters()));
+  const std::string body = !function.isReduction ? map()
+                           : unit.isExport       ? exportedReduction()
+                                                 : reduction();
+  return laidOut(comment + head + body + "}\n");
 }
 
 } // namespace brookc::migrate

@@ -32,6 +32,7 @@ private:
     const ir::Variable &variable;
     std::string name;
     std::string extra; ///< The name of its shape, or of a vout's offsets, if the entry takes that.
+    std::string spare; ///< Takes the stray writes to a scatter, in C++.
   };
 
   std::vector<std::string> declareParameters();
@@ -43,7 +44,7 @@ private:
   /// Whether it assigns all of an output, and never reads what that held.
   bool overwrites(const ir::Variable &output) const;
   std::string map();
-  std::string zeroShared(const ir::Variable &variable);
+  std::string declareShared(const ir::Variable &variable);
   std::string reduction();
   std::string combine(const std::string &total, const std::string &next);
   std::string exportedType(const ir::Variable &parameter) const;
@@ -54,8 +55,13 @@ private:
   std::string exportedReduction();
   std::string hostType(const ir::Variable &parameter) const;
   std::string hostSignature();
-  std::string launchStatement(const std::string &grid, std::vector<std::string> arguments,
-                              unsigned indent) const;
+  std::string startLaunch();
+  std::string bindStreams(std::map<const Parameter *, std::string> &pointers);
+  std::string launchStatement(const std::string &passes, std::vector<std::string> arguments);
+  /// The kernel's own name for the type, if that is a macro or a typedef, or else `usual`.
+  std::string spelling(const ir::Variable &parameter, const std::string &usual) const;
+  /// Indents it as the kernel is.
+  std::string laidOut(const std::string &code) const;
   const Parameter &parameterWith(ir::Role role) const;
   std::string support(const char *name) const { return target.supportScope + std::string(name); }
 
@@ -67,11 +73,7 @@ private:
   Interface names; ///< A copy, in which the entry's own names are reserved.
   const bool hasDomain;
   std::vector<Parameter> parameters;
-  std::string entryName, shape, index, groupSize;
+  std::string entryName, launch, shape, index, first, groupSize;
 };
-
-/// `head(a, b)` and then `tail`, with the arguments aligned on as many lines as they need.
-std::string layOutCall(const std::string &head, const std::vector<std::string> &arguments,
-                       const std::string &tail);
 
 } // namespace brookc::migrate

@@ -36,14 +36,10 @@ public:
 
     const FileID main = text.sources.getMainFileID();
     std::string restore;
-    if (excerpt.headers == Excerpt::Headers::Isolated) {
-      for (const std::string &name : ownMacros()) {
-        document.text += format("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
-        restore += format("#pragma pop_macro(\"{}\")\n", name);
-      }
-    } else {
+    if (excerpt.headers == Excerpt::Headers::Isolated)
+      std::tie(document.text, restore) = hideMacros(ownMacros());
+    else
       appendNotice(main);
-    }
     document.text += excerpt.preface;
     document.separate();
     if (excerpt.headers != Excerpt::Headers::Included)
@@ -122,15 +118,16 @@ private:
   }
 
   /// Those that what is kept defines or tests.
-  std::set<std::string> ownMacros() {
+  std::set<StringRef> ownMacros() {
     llvm::StringSet<> tested;
     for (const auto &[id, file] : text.files)
       for (const Directive &directive : file.directives)
         if (overlaps(id, directive.begin, directive.end) &&
             (directive.name.starts_with("if") || directive.name.starts_with("elif")))
-          addIdentifiers(sourceOf(id).slice(directive.begin, directive.end).split(directive.name).second,
-                         tested);
-    std::set<std::string> names;
+          addIdentifiers(
+              sourceOf(id).slice(directive.begin, directive.end).split(directive.name).second,
+              tested);
+    std::set<StringRef> names;
     for (const StringRef word : words.keys()) {
       const IdentifierInfo *name = program.preprocessor.getIdentifierInfo(word);
       const MacroInfo *macro = program.preprocessor.getMacroInfo(name);
@@ -138,7 +135,7 @@ private:
            tested.contains(word)) &&
           word != "defined" && !name->isKeyword(text.language) &&
           !name->isCPlusPlusOperatorKeyword() && !(macro && macro->isBuiltinMacro()))
-        names.insert(word.str());
+        names.insert(word);
     }
     return names;
   }

@@ -31,8 +31,8 @@ class Exporter {
 public:
   Exporter(const frontend::Program &program, const Target &target, const std::string &fileName,
            bool keepsRules)
-      : program(program), target(target), library(target, keepsRules, true),
-        unit(program, library), parts{.space = emit::namespaceFor(fileName)} {
+      : program(program), target(target), library(target, keepsRules, true), unit(program, library),
+        parts{.space = emit::namespaceFor(fileName)} {
     unit.bodyScope = target.isCxx ? parts.space + "::" : "";
   }
 
@@ -89,9 +89,10 @@ private:
         interfaceDeclarations.push_back(declaration);
     for (const Definition &definition : library.takeOwn())
       madeTypes += emit::guarded(definition.key, definition.text);
-    madeTypes += format("using brk_stored_{0} = {1};\n"
-                        "static_assert(sizeof({1}) == {2}, \"it must have the host's layout\");\n\n",
-                        type.record->name, name, type.record->size);
+    madeTypes +=
+        format("using brk_stored_{0} = {1};\n"
+               "static_assert(sizeof({1}) == {2}, \"it must have the host's layout\");\n\n",
+               type.record->name, name, type.record->size);
   }
 
   /// Lets another export repeat the piece, unless its text is tangled with other text.
@@ -134,7 +135,7 @@ private:
     parts.notice = source.take_front(endOfOpeningComments(source));
     parts.types = cut(types) + (types.empty() ? "" : "\n") + madeTypes;
     for (const std::string &name : unit.imports)
-      parts.bodies += format("using brk::{};\n", name);
+      parts.bodies += format("using brks::{};\n", name);
     parts.bodies += (unit.imports.empty() ? "" : "\n") + cut(bodies);
 
     llvm::StringSet<> interfaceWords, words;
@@ -164,8 +165,8 @@ private:
 } // namespace
 
 std::variant<emit::ExportParts, Note> exportKernels(const frontend::Program &program,
-                                               const Target &target, const std::string &fileName,
-                                               bool keepsRules) {
+                                                    const Target &target,
+                                                    const std::string &fileName, bool keepsRules) {
   return Exporter(program, target, fileName, keepsRules).run();
 }
 

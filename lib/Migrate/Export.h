@@ -13,7 +13,7 @@ namespace brookc::migrate {
 /// Gives the text, or else the first construct that no edit can give its meaning. With
 /// `keepsRules`, results are Brook's, and no operator or function can meet one of the includer's.
 std::variant<emit::ExportParts, Note> exportKernels(const frontend::Program &program,
-                                               const Target &target, const std::string &fileName,
-                                               bool keepsRules);
+                                                    const Target &target,
+                                                    const std::string &fileName, bool keepsRules);
 
 } // namespace brookc::migrate

@@ -57,8 +57,8 @@ std::string Entry::iteratorValue(const Parameter &parameter, const std::string &
   const Type &type = parameter.variable.type;
   std::vector<std::string> components;
   for (unsigned component = 0; component < type.width; ++component)
-    components.push_back(format("{}({}, {}, {}, {})", support("iterator_value"), parameter.name, component,
-                                instance, shape));
+    components.push_back(format("{}({}, {}, {}, {})", support("iterator_value"), parameter.name,
+                                component, instance, shape));
   return type.isVector() ? library.makeVector(type) + "(" + join(components) + ")" : components[0];
 }
 
@@ -74,7 +74,7 @@ std::string Entry::exportedReduction() {
                     k = names.reserveName("k");
   const std::string operand = library.unpack(type)(
       format("{}[{}({}, brk_block, {} / {}, {})]", valueOf(parameterWith(Role::Input)),
-             support("index_in_block"), shape, index, runs, k));
+             support("index_in_region"), shape, index, runs, k));
   return format(foldedRuns, arg("index", index), arg("thread", target.threadInGrid),
                 arg("size", names.reserveName("size")), arg("count", support("shape_count")),
                 arg("block", "brk_block"), arg("runs", runs), arg("shape", shape), arg("k", k),
@@ -85,8 +85,8 @@ std::string Entry::exportedReduction() {
 }
 
 emit::EntrySignature Entry::exportedSignature() {
-  emit::EntrySignature signature{function.name,     entryName,          function.parameters,
-                                 function.groupSize, declareParameters()};
+  emit::EntrySignature signature{function.name, entryName, function.parameters, function.groupSize,
+                                 declareParameters()};
   for (const Parameter &parameter : parameters) {
     signature.names.push_back(parameter.name);
     if (!parameter.extra.empty())

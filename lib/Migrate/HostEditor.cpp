@@ -1,6 +1,7 @@
 #include "Migrate/HostEditor.h"
 
 #include "Frontend/HostCode.h"
+#include "Migrate/Words.h"
 #include "Support/Text.h"
 
 #include "clang/AST/RecordLayout.h"
@@ -13,15 +14,23 @@ namespace {
 
 using frontend::Program;
 
-std::string replaceAll(std::string text, StringRef from, StringRef to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
+/// The front end's edits name libbrook's private parts, from the global scope.
+std::string withoutPrivateScopes(const std::string &text) {
+  return replaceAll(replaceAll(text, "::brook::abi::", "brook::"), "::brook::", "brook::");
 }
 
-/// The front end's edits name libbrook's private parts, from the global scope.
-std::string forSupportHeader(const std::string &text) {
-  return replaceAll(replaceAll(text, "::brook::abi::", "brook::"), "::brook::", "brook::");
+/// `T a[4], s<4>` becomes two declarations. If `T` is a macro, the second has it too.
+std::string withTypeMacro(const Program &program, unsigned token, const std::string &edit) {
+  const frontend::SourceText &text = program.text;
+  const StringRef type = StringRef(edit).split("Stream<").second.split('>').first;
+  if (type.empty() || text.locationOf(token).isMacroID())
+    return edit;
+  while (token > 0 && text.tokens[token].text != type && text.tokens[token].text != ";")
+    --token;
+  if (text.tokens[token].text != type || text.expansionOf(token) != std::pair(token, token + 1))
+    return edit;
+  return replaceAll(edit, ("<" + type + ">").str(),
+                    "<" + TokenEditor(text).copy({token, token + 1}) + ">");
 }
 
 void forEachNode(const clang::Stmt *stmt, llvm::function_ref<void(const clang::Stmt &)> visit) {
@@ -82,13 +91,22 @@ public:
                     {unresolved->getLParenLoc(), unresolved->getRParenLoc()},
                     unresolved->getNumArgs());
     else if (const auto *call = dyn_cast<CXXMemberCallExpr>(&stmt))
-      editConversion(*call);
+      editMemberCall(*call);
     else if (const auto *allocation = dyn_cast<CXXNewExpr>(&stmt))
       zero(allocation->getInitializer(), allocation->getSourceRange(), "()");
     else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
       for (const Decl *decl : declaration->decls())
         if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasLocalStorage())
           zero(variable->getInit(), variable->getSourceRange(), "{}");
+  }
+
+  /// An aggregate is zeroed where it is declared, and so stays fit for C and for shared memory.
+  void zeroMember(const FieldDecl &field) {
+    const auto *owner = cast<CXXRecordDecl>(field.getParent());
+    const std::optional<Tokens> tokens = tokensOf(program, field.getSourceRange());
+    if (tokens && !owner->isAggregate() && !owner->isUnion() && !owner->isLambda() &&
+        field.getIdentifier() && !field.hasInClassInitializer() && holdsVector(field.getType()))
+      editor.bracket({tokens->end - 1, tokens->end}, "", "{}");
   }
 
 private:
@@ -101,11 +119,21 @@ private:
     return zeros + ")";
   }
 
+  /// Whether it is a vector, or an aggregate with one in it.
+  bool holdsVector(QualType type) const {
+    const CXXRecordDecl *record = program.ast.getBaseElementType(type)->getAsCXXRecordDecl();
+    return vectorOf(program, type) || (record && record->hasDefinition() && record->isAggregate() &&
+                                       llvm::any_of(record->fields(), [&](auto *field) {
+                                         return holdsVector(field->getType());
+                                       }));
+  }
+
   void zero(const clang::Expr *initializer, SourceRange range, const char *brackets) {
     const auto *construct = dyn_cast_or_null<CXXConstructExpr>(initializer);
     const std::optional<Tokens> tokens = tokensOf(program, range);
     if (construct && tokens && construct->getConstructor()->isDefaultConstructor() &&
-        vectorOf(program, construct->getType()) && construct->getParenOrBraceRange().isInvalid() &&
+        !lookup(program.text.syntax.edits, tokens->end - 1).after.ends_with("{}") &&
+        holdsVector(construct->getType()) && construct->getParenOrBraceRange().isInvalid() &&
         (!construct->getNumArgs() || isa<CXXDefaultArgExpr>(construct->getArg(0))))
       editor.bracket({tokens->end - 1, tokens->end}, "", brackets);
   }
@@ -119,7 +147,23 @@ private:
     const std::optional<Tokens> first = tokensOf(program, construct.getArg(0)->getSourceRange());
     const std::optional<Tokens> brackets = tokensOf(program, construct.getParenOrBraceRange());
     const bool isCast = brackets && first && brackets->begin >= first->begin;
-    if (brackets && !isCast)
+    // Braces keep a macro that names the type, but they allow no narrowing.
+    const bool takesBraces =
+        brackets && !isCast && isa<CXXTemporaryObjectExpr>(construct) &&
+        editor.isFromMacro(brackets->begin - 1) && !editor.isFromMacro(brackets->begin) &&
+        llvm::all_of(construct.arguments(), [&](const clang::Expr *argument) {
+          const auto *literal = dyn_cast<IntegerLiteral>(argument->IgnoreImpCasts());
+          const QualType component =
+              construct.getType()->getAsRecordDecl()->field_begin()->getType();
+          return (literal && literal->getValue().ult(128)) ||
+                 (vector->isReal() && isa<FloatingLiteral>(argument->IgnoreImpCasts())) ||
+                 program.ast.hasSameUnqualifiedType(argument->IgnoreImpCasts()->getType(),
+                                                    component);
+        });
+    if (takesBraces) {
+      editor.replace(brackets->begin, "{");
+      editor.replace(brackets->end - 1, "}");
+    } else if (brackets && !isCast)
       editArguments(construct.getType(), construct.getParenOrBraceRange(), count,
                     !isa<CXXTemporaryObjectExpr>(construct) &&
                             construct.getLocation() != construct.getParenOrBraceRange().getBegin()
@@ -157,6 +201,18 @@ private:
       editor.bracket({open + 1, close - (textOf(close - 1) == ",")}, make + "(",
                      padding(*vector, count));
     }
+  }
+
+  void editMemberCall(const CXXMemberCallExpr &call) {
+    const CXXMethodDecl *method = call.getMethodDecl();
+    const std::optional<ir::Type> vector = vectorOf(program, call.getType());
+    if (!method || !method->getIdentifier() || !method->getName().starts_with("emplace_") ||
+        !vector || call.getNumArgs() == 0 || vectorOf(program, call.getArg(0)->getType()))
+      return editConversion(call);
+    if (const std::optional<Tokens> arguments =
+            tokensOf(program, {call.getArg(0)->getBeginLoc(),
+                               call.getArg(call.getNumArgs() - 1)->getEndLoc()}))
+      editor.wrap(*arguments, "make_" + vector->str() + "(", padding(*vector, call.getNumArgs()));
   }
 
   void editConversion(const CXXMemberCallExpr &call) {
@@ -217,7 +273,7 @@ private:
       if (!vector)
         relax(*program.ast.getBaseElementType(field->getType())->getAsRecordDecl());
       else if (type)
-        editor.replace(type->token, format("brk::unaligned_{}", vector->str()));
+        editor.replace(type->token, format("brks::unaligned_{}", vector->str()));
     }
   }
 
@@ -229,6 +285,9 @@ private:
 
 void editHostSyntax(const Program &program, TokenEditor &editor) {
   for (const auto &[token, edit] : program.text.syntax.edits) {
+    const auto forSupportHeader = [&, at = token](const std::string &text) {
+      return withTypeMacro(program, at, withoutPrivateScopes(text));
+    };
     // A launcher is a function already.
     if (edit.replacement && *edit.replacement != frontend::kernelFunctionName)
       editor.replace(token, forSupportHeader(*edit.replacement));
@@ -244,6 +303,8 @@ void useCudaVectors(const Program &program, TokenEditor &editor, Notes &notes) {
   VectorEditor vectors(program, editor);
   forEachUserNode(program, [&](const clang::Stmt &stmt) { vectors.visit(stmt); });
   frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
+    if (const auto *field = dyn_cast<FieldDecl>(&decl))
+      vectors.zeroMember(*field);
     const auto *type = dyn_cast<TypeDecl>(&decl);
     if (type && program.text.syntax.ownVectors.contains(type->getNameAsString()))
       notes.push_back({Note::LeftToAPerson,
@@ -275,12 +336,19 @@ void noteMissingApi(const Program &program, StringRef runtimeIncludeDir,
     const NamedDecl *decl = member      ? member->getMemberDecl()
                             : reference ? reference->getDecl()
                                         : nullptr;
-    if (!decl || !decl->getIdentifier() || offered.contains(decl->getName()) ||
+    const bool asksForError = member && decl->getIdentifier() && decl->getName() == "error";
+    if (!decl || !decl->getIdentifier() || (offered.contains(decl->getName()) && !asksForError) ||
         !sources.getFilename(sources.getExpansionLoc(decl->getLocation()))
              .starts_with((runtimeIncludeDir + "/brook/").str()))
       return;
-    if (const auto origin =
-            program.text.originOf(member ? member->getMemberLoc() : reference->getLocation()))
+    const auto origin =
+        program.text.originOf(member ? member->getMemberLoc() : reference->getLocation());
+    if (origin && asksForError)
+      notes.push_back({Note::Difference,
+                       "`error()` is now always false, since a failure ends the program in "
+                       "`brks::fail`. Make that throw, if this caller should recover.",
+                       program.text.tokens[origin->token].location});
+    else if (origin)
       note(decl->getNameAsString(), program.text.tokens[origin->token].location);
   });
   const std::vector<frontend::Token> &tokens = program.text.tokens;

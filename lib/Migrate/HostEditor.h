@@ -15,7 +15,7 @@ void useCudaVectors(const frontend::Program &program, TokenEditor &editor, Notes
 /// They are also aligned more strictly. Where that would move a struct's members, this relaxes it.
 void keepStructLayouts(const frontend::Program &program, TokenEditor &editor);
 
-/// Notes each use of libbrook that is not among `offered`.
+/// Notes each use of libbrook that is not among `offered`, and each test for an error.
 void noteMissingApi(const frontend::Program &program, llvm::StringRef runtimeIncludeDir,
                     const llvm::StringSet<> &offered, Notes &notes);
 

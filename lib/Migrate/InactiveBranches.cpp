@@ -1,8 +1,11 @@
 #include "Migrate/InactiveBranches.h"
 
 #include "Migrate/Words.h"
+#include "Support/Text.h"
 
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
@@ -15,6 +18,28 @@ using frontend::Directive;
 bool isNeverTaken(StringRef source, const Directive &directive) {
   const std::vector<StringRef> tokens = rawTokensOf(source.slice(directive.begin, directive.end));
   return tokens.size() == 3 && tokens[2] == "0";
+}
+
+/// Whether the preprocessor obeyed this #define, in any inclusion of its file.
+bool wasDefined(const frontend::Program &program, StringRef name, clang::FileID file,
+                const Directive &directive) {
+  const clang::SourceManager &sources = program.text.sources;
+  const clang::MacroDirective *history = program.preprocessor.getLocalMacroDirectiveHistory(
+      program.preprocessor.getIdentifierInfo(name));
+  for (; history; history = history->getPrevious()) {
+    const auto [id, offset] = sources.getDecomposedLoc(history->getLocation());
+    if (sources.getFileEntryForID(id) == sources.getFileEntryForID(file) &&
+        offset >= directive.begin && offset < directive.end)
+      return true;
+  }
+  return false;
+}
+
+/// 'i' for an int and 'f' for a float that Brook and the targets read alike, or else 0.
+char kindOfNumber(StringRef text) {
+  static const llvm::Regex integer("^[(]?-?(0|[1-9][0-9]{0,8})[)]?$");
+  static const llvm::Regex real("^[(]?-?[0-9]*[.][0-9]*(e-?[0-9]+)?f[)]?$");
+  return integer.match(text) ? 'i' : real.match(text) ? 'f' : 0;
 }
 
 class BranchEditor {
@@ -102,6 +127,55 @@ void editInactiveBranches(Unit &unit, const frontend::KernelDeclaration &kernel,
       unit.deviceNotes.push_back({Note::InactiveBranch,
                                   "this branch was not compiled, so it is still Brook",
                                   locationOf(tokens.front()).getRawEncoding()});
+  }
+}
+
+void noteInactiveDefinitions(const Unit &unit, Notes &notes) {
+  const frontend::Program &program = unit.program;
+  llvm::StringMap<char> used; // With the kind of number that it may stand for in any branch.
+  for (const frontend::MacroUse &use : program.text.macroUses) {
+    if (llvm::none_of(program.kernels, [&](const frontend::KernelDeclaration &kernel) {
+          return Tokens{kernel.begin, kernel.end}.contains(use.token);
+        }))
+      continue;
+    std::string body;
+    for (const clang::Token &token : use.definition->tokens())
+      body += program.preprocessor.getSpelling(token);
+    const bool isRelied =
+        unit.library.isExact || llvm::any_of(unit.deviceNotes, [&](const Note &note) {
+          return note.kind == Note::ExpandedMacro && note.text == use.name;
+        });
+    used[use.name] = isRelied ? 0 : kindOfNumber(body);
+  }
+  for (const auto &[id, file] : program.text.files) {
+    const StringRef source = program.text.sources.getBufferData(id);
+    for (const Directive &directive : file.directives) {
+      const std::vector<StringRef> tokens =
+          rawTokensOf(source.slice(directive.begin, directive.end));
+      if (directive.name != "define" || tokens.size() < 3 || !used.contains(tokens[2]) ||
+          wasDefined(program, tokens[2], id, directive))
+        continue;
+      const char kind = used[tokens[2]];
+      if (!kind || kind != kindOfNumber(llvm::join(llvm::drop_begin(tokens, 3), "")))
+        notes.push_back(
+            {Note::InactiveBranch,
+             format("the kernels were migrated with another definition of '{}'", tokens[2].str()),
+             program.text.sources.getComposedLoc(id, directive.begin).getRawEncoding()});
+    }
+  }
+}
+
+void noteChangedConditions(const frontend::Program &program, const Target &target, Notes &notes) {
+  for (const auto &[id, file] : program.text.files) {
+    const StringRef source = program.text.sources.getBufferData(id);
+    for (const Directive &directive : file.directives)
+      for (const StringRef word : rawTokensOf(source.slice(directive.begin, directive.end)))
+        if ((directive.name.starts_with("if") || directive.name.starts_with("elif")) &&
+            target.ownMacros.match(word))
+          notes.push_back(
+              {Note::Difference,
+               format("`{}` may now be defined, so another branch may be taken.", word.str()),
+               program.text.sources.getComposedLoc(id, directive.begin).getRawEncoding()});
   }
 }
 

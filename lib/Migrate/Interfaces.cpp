@@ -27,7 +27,7 @@ const Variable *positionedInput(const Expr &argument) {
 }
 
 Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringSet<> &hostNames,
- const std::set<const Function *> &suffixed)
+                       const std::set<const Function *> &suffixed, bool hasWholeGroups)
     : target(target) {
   std::vector<Function *> all;
   llvm::StringSet<> functionNames;
@@ -35,12 +35,26 @@ Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringS
     all.push_back(&function);
     std::string name = function.name + (suffixed.contains(&function) ? elementSuffix : "");
     // C has no namespaces to keep two kernels of one name apart.
-    while (target.isReserved(name) || emit::isLibraryFunction(name) || hostNames.contains(name) ||
-           (!target.isCxx && !functionNames.insert(name).second))
+    while (target.isReserved(name) || emit::isLibraryFunction(name) ||
+           (name.ends_with("f") && emit::isLibraryFunction(name.substr(0, name.size() - 1))) ||
+           hostNames.contains(name) || (!target.isCxx && !functionNames.insert(name).second))
       name = name.starts_with("__") ? name.substr(1) : "u_" + name;
     interfaces[&function].name = name;
   }
   const std::vector<Function *> calleesFirst = reachableFrom(all);
+  // Zeroing one takes every thread, and must happen once.
+  for (const Function *function : calleesFirst) {
+    const bool isCalled = llvm::any_of(all, [&](Function *other) {
+      return other != function && contains(reachableFrom(*other), function);
+    });
+    if (!hasWholeGroups || !target.isCxx || isCalled || !function->groupSize)
+      continue;
+    for (const Stmt &stmt : function->body.body) {
+      if (stmt.kind != StmtKind::Declare)
+        break;
+      unmoved.insert(stmt.variable);
+    }
+  }
   for (const Function *function : calleesFirst) {
     name(*function, hostNames);
     addParameters(*function);
@@ -99,7 +113,8 @@ void Interfaces::addParameters(const Function &function) {
   };
   forEachStmt(function.body, [&](const Stmt &stmt) {
     discards |= stmt.kind == StmtKind::Discard;
-    if (stmt.kind == StmtKind::Declare && stmt.variable->role == Role::Shared)
+    if (stmt.kind == StmtKind::Declare && stmt.variable->role == Role::Shared &&
+        !unmoved.contains(stmt.variable))
       share(stmt.variable);
   });
   forEachExpr(function.body, [&](const Expr &expr) {

@@ -44,9 +44,10 @@ struct Interface {
 class Interfaces {
 public:
   /// `hostNames` are the macros and the user's declarations at namespace scope.
-  /// The device functions of `suffixed` leave the kernel's name to its launcher.
+  /// The device functions of `suffixed` leave the kernel's name to its launcher. With
+  /// `hasWholeGroups`, no thread of a group ends before the kernel's body starts.
   Interfaces(ir::Module &module, const Target &target, const llvm::StringSet<> &hostNames,
-             const std::set<const ir::Function *> &suffixed);
+             const std::set<const ir::Function *> &suffixed, bool hasWholeGroups);
 
   Interface &of(const ir::Function &function) { return interfaces.at(&function); }
   /// More than one if the callers of a helper differ.
@@ -70,6 +71,7 @@ private:
   void bindArguments(const ir::Function &caller);
 
   const Target &target;
+  std::set<const ir::Variable *> unmoved; ///< Shared variables that a body still declares.
   std::map<const ir::Function *, Interface> interfaces;
   std::map<const ir::Variable *, std::set<Home>> homes;
   std::map<const ir::Variable *, std::set<unsigned>> firstExtents;

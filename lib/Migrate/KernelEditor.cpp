@@ -35,7 +35,7 @@ const Expr &unconverted(const Expr &expr) {
 KernelEditor::KernelEditor(Unit &unit, const frontend::KernelDeclaration &kernel)
     : unit(unit), kernel(kernel), function(*kernel.function), target(unit.library.target),
       library(unit.library), editor(unit.device), interface(unit.interfaces.of(function)),
- ranges(function) {}
+      ranges(function) {}
 
 void KernelEditor::run() {
   const Node &signature = kernel.syntax[0];
@@ -60,6 +60,18 @@ void KernelEditor::run() {
 void KernelEditor::respell(Tokens range, const std::string &spelling) {
   if (frontend::spell(unit.program.text.tokens, {}, range.begin, range.end) != spelling)
     editor.replace(range, spelling);
+}
+
+void KernelEditor::expand(const Node &at, Tokens range, std::string spelling) {
+  const frontend::SourceText &text = unit.program.text;
+  for (unsigned token = range.begin; token < range.end; token = text.expansionOf(token).second) {
+    const auto [file, begin, end] = text.extentOf(token);
+    const auto [first, last] = text.expansionOf(token);
+    if (editor.isFromMacro(token) && first == token && last <= range.end)
+      note(Note::ExpandedMacro, at,
+           text.sources.getBufferData(file).substr(begin).take_while(isNamePart).str());
+  }
+  editor.remove(range, std::move(spelling));
 }
 
 void KernelEditor::note(Note::Kind kind, const Node &at, std::string text) {

@@ -119,6 +119,8 @@ private:
   }
   /// Respells a range, unless it is spelled so already.
   void respell(Tokens range, const std::string &spelling);
+  /// Replaces a range, and notes the macros that go with it.
+  void expand(const Node &at, Tokens range, std::string spelling);
   void note(Note::Kind kind, const Node &at, std::string text);
   bool isPointer(const ir::Variable &variable) const;
 

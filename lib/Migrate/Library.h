@@ -42,6 +42,9 @@ public:
   /// Those that involve no type of the user's, each after the ones that it uses.
   std::vector<Definition> common;
 
+  /// The parts of the support header that launchers use.
+  std::set<std::string> features;
+
   /// Starts a translation unit, in whose text these structs are defined already.
   void beginUnit(std::set<const ir::Record *> defined);
   /// The definitions since the last call that belong in the unit's own text.

@@ -12,7 +12,7 @@ std::string Library::view(const Variable &array) {
   const bool isScatter = array.role == Role::Scatter;
   const char *kind = isScatter ? "Scatter" : "Gather";
   if (target.isCxx)
-    return format("brk::{}<{}, {}>", kind, stored(array.type), array.type.extents.size());
+    return format("brks::{}<{}, {}>", kind, stored(array.type), array.type.extents.size());
   std::string name = kind + ("_" + tagOf(array.type));
   define(name, array.type.record, [&] {
     return format("typedef struct {{ {}{}{} *data; brk_shape shape; }} {};\n", target.global,
@@ -25,7 +25,7 @@ Wrapper Library::subscript(const Type &of) {
   if (of.scalar <= Scalar::Int)
     return {};
   if (target.isCxx)
-    return Wrapper::call("brk::subscript");
+    return Wrapper::call("brks::subscript");
   return Wrapper::call(function("subscript", Scalar::Int, {&of, 1}, [&] {
     return of.isReal() ? "convert_int_sat(floor(a + 0.001953125f))" : "convert_int_sat(a)";
   }));
@@ -103,7 +103,7 @@ std::string Library::element(const Variable &array, std::span<const Type> subscr
 
 std::string Library::pushes(const Type &element) {
   if (target.isCxx)
-    return "brk::Pushes<" + stored(element) + ">";
+    return "brks::Pushes<" + stored(element) + ">";
   std::string name = "Pushes_" + tagOf(element);
   define(name, element.record, [&] {
     return format(
@@ -116,7 +116,7 @@ std::string Library::pushes(const Type &element) {
 
 std::string Library::push(const Type &element) {
   if (target.isCxx)
-    return "brk::push";
+    return "brks::push";
   std::string name = "push_" + tagOf(element);
   define(name, element.record, [&] {
     return format("{} void {}({} *pushes, {} value) {{\n"

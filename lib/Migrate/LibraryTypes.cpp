@@ -102,7 +102,7 @@ std::string Library::type(const Type &type) {
       std::string fields;
       for (const Field &field : record->fields) {
         const bool isRealigned = target.isCxx && field.type.width % 2 == 0;
-        fields += (isRealigned ? "  brk::unaligned_" : "  ") +
+        fields += (isRealigned ? "  brks::unaligned_" : "  ") +
                   declare(field.type, fieldName(field.name)) + ";\n";
       }
       return format("typedef struct {0} {{\n{1}}} {0};\n", name, fields);

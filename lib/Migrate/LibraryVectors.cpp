@@ -33,7 +33,8 @@ Wrapper Library::convert(const Type &from, const Type &to, bool isInRange) {
     const Wrapper rest = convert(from.component(), to, isInRange);
     return {rest.before + "(", ").x" + rest.after};
   }
-  const bool saturates = isExact && !isInRange && from.isReal() && to.isInteger() && to.scalar != Scalar::Bool;
+  const bool saturates =
+      isExact && !isInRange && from.isReal() && to.isInteger() && to.scalar != Scalar::Bool;
   if (to.isScalar() && !saturates)
     return {"(" + type(to) + ")", ""};
   if (to.isScalar())

@@ -79,6 +79,10 @@ std::string bytesOf(const Document &document, const Source &source) {
 
 std::optional<Project> migrate(const Options &options) {
   Migration migration(options);
+  if (llvm::any_of(migration.sources.files | std::views::values, [](const Source &source) {
+        return llvm::is_contained(rawTokensOf(source.text), "execDomain");
+      }))
+    migration.library.features.insert("execDomain");
   llvm::SmallString<128> scratch;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("brookc", scratch))
     throw Error("cannot make a temporary folder: " + error.message());
@@ -90,16 +94,18 @@ std::optional<Project> migrate(const Options &options) {
   Project project;
   llvm::StringSet<> hostWords, deviceWords;
   bool opensNamespace = false;
-  for (const auto &[path, document] : migration.written) {
-    project.files.push_back({path, document.text});
-    addIdentifiers(document.text, path.extension() == ".cl" ? deviceWords : hostWords);
-  }
   for (const Source &source : migration.sources.files | std::views::values) {
     project.sources.push_back(source.path);
     if (source.kind == Source::Data)
       project.files.push_back({source.output, source.bytes});
     if (!source.isCode())
       continue;
+    for (const Path &added : {source.header, source.deviceOutput}) {
+      if (const auto found = migration.written.find(added); found != migration.written.end()) {
+        project.files.push_back({added, bytesOf(found->second, source)});
+        addIdentifiers(found->second.text, added == source.header ? hostWords : deviceWords);
+      }
+    }
     TextEdits edits = lookup(migration.edits, source.path);
     llvm::append_range(edits, migration.sources.editsFor(source));
     Document &document = migration.written[source.output];
@@ -121,8 +127,8 @@ std::optional<Project> migrate(const Options &options) {
   project.files.push_back({supportHeaderName, supportHeader(migration.library, hostWords)});
   if (!deviceWords.empty())
     project.files.push_back({deviceSupportName, deviceSupport(migration.library, deviceWords)});
-  project.files.push_back({"CMakeLists.txt", writeBuildFile(migration)});
-  project.files.push_back({"MIGRATION.md", writeReport(migration)});
+  project.files.push_back({"CMakeLists.txt", writeBuildFile(migration, hostWords)});
+  project.files.push_back({"MIGRATION.md", writeReport(migration, hostWords)});
   return project;
 }
 

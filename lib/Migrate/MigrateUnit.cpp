@@ -39,6 +39,8 @@ public:
     noteMaskedProducts(program, unit.deviceNotes);
     noteFasterSchedules(program, unit.deviceNotes);
     noteInactiveBrook(program, hostNotes);
+    noteChangedConditions(program, target, target.isCxx ? hostNotes : unit.deviceNotes);
+    noteClashingMacro();
     noteMissingApi(program, migration.options.frontend.runtimeIncludeDir, offeredNames(target),
                    hostNotes);
     if (source.isWanted || (source.kind == Source::Brook && !definesMain() && hasKernels))
@@ -67,6 +69,14 @@ private:
   }
   bool needsDeviceCode(const KernelDeclaration &kernel) {
     return kernel.isDefinition || unit.interfaces.of(*kernel.function).isCalled;
+  }
+
+  void noteClashingMacro() {
+    for (const frontend::MacroUse &use : text.macroUses)
+      if (use.name == "shape" && source.kind == Source::Brook)
+        return hostNotes.push_back({Note::LeftToAPerson,
+                                    "the macro 'shape' would replace the name of brook::shape",
+                                    use.location.getRawEncoding()});
   }
 
   void editHostCode(TokenEditor &editor, Notes &notes) const {
@@ -131,6 +141,7 @@ private:
     }
     Notes notes = hostNotes;
     llvm::append_range(notes, unit.deviceNotes);
+    noteInactiveDefinitions(unit, notes);
     finishEdits(program, unit.device, [](unsigned) { return true; }, notes, migration.edits);
   }
 
@@ -163,6 +174,7 @@ private:
     finishEdits(program, host, isHosts, hostNotes, migration.edits);
     if (!hasKernels)
       return;
+    noteInactiveDefinitions(unit, unit.deviceNotes);
     finishExcerpt(unit, excerpt.pieces, deviceEdits);
     source.deviceOutput = migration.sources.reserve(Path(source.output).replace_extension(".cl"));
     migration.written[source.deviceOutput] = cutOut(program, excerpt, deviceEdits);
@@ -207,14 +219,15 @@ private:
       preface = format("#include \"{}\"\n",
                        includesOwnHeader ? source.header.filename().string() : supportHeaderName);
     if (!source.deviceOutput.empty())
-      preface += format("\n// The build turns {0} into a string.\nstatic brk::Program "
+      preface += format("\n// The build turns {0} into a string.\nstatic brks::Program "
                         "kernel_program(\"{0}\",\n#include \"{1}.inc\"\n);\n",
                         source.deviceOutput.filename().string(), source.deviceOutput.string());
     std::string usings;
-    if (target.isCxx && unit.declarations.names.contains("dim3"))
-      usings = "#define dim3 own_dim3 // CUDA has one too.\n";
+    for (const char *name : {"dim3", "warpSize"})
+      if (target.isCxx && unit.declarations.names.contains(name) && !text.macroNames.contains(name))
+        usings += format("#define {0} own_{0} // CUDA has one too.\n", name);
     for (const std::string &name : unit.imports)
-      usings += format("using brk::{};\n", name);
+      usings += format("using brks::{};\n", name);
     for (const std::string &name : text.syntax.fixedTypes)
       usings += format("using brook::{};\n", name);
     if (!usings.empty() && !preface.empty())

@@ -30,13 +30,14 @@ struct Migration {
 /// MigrateUnit.cpp
 void migrateUnit(const frontend::Program &program, Source &source, Migration &migration);
 
-/// BuildFile.cpp
+/// BuildFile.cpp. `words` are the identifiers of the new host code.
 Object describeObject(const frontend::Program &program, const Source &source);
-std::string writeBuildFile(const Migration &migration);
+bool dependsOnAsserts(const Migration &migration, const llvm::StringSet<> &words);
+std::string writeBuildFile(const Migration &migration, const llvm::StringSet<> &words);
 
 /// Report.cpp
 void noteMaskedProducts(const frontend::Program &program, Notes &notes);
 void noteFasterSchedules(const frontend::Program &program, Notes &notes);
-std::string writeReport(const Migration &migration);
+std::string writeReport(const Migration &migration, const llvm::StringSet<> &words);
 
 } // namespace brookc::migrate

@@ -1,5 +1,6 @@
 // MIGRATION.md.
 
+#include "IR/Effects.h"
 #include "Kernel/MaskAnalysis.h"
 #include "Kernel/MaskedProducts.h"
 #include "Migrate/Migration.h"
@@ -12,20 +13,43 @@ namespace {
 
 const char *const introduction = R"(# Migration to {0}
 
-brookc migrated this project from Brook. It needs neither brookc nor libbrook:
+brookc migrated this project from Brook. It needs neither brookc nor libbrook, but CMake 3.18, C++17
+and {1}:
 
     cmake -S . -B build && cmake --build build
 
-Each kernel NAME is now three functions. `NAME_element` is its body, `NAME_kernel` runs that for one
-element in each thread, and `NAME` launches it on the streams that callers pass. The rest is in
-`{1}`.
+Each kernel NAME is now three functions. What they share is in `{3}`.
+
+- {2} is its body.
+- `NAME_kernel` runs that for one element in each thread.
+- The host function `NAME` launches it on the streams that callers pass.
 
 ## What changed everywhere
 
-- A failure prints its cause and ends the program, so `error()` never has one to return.
-- A view, an input of another shape and an input that overlaps an output are copied around the call.
-- A reduction groups its operands differently, so a sum of floats may differ in its last bits.
+- A failure prints its cause and ends the program, in `brks::fail`.
+- An input of another shape than the output, or one that overlaps it, is copied before the call.
 - Calls are no longer fused, and the `BRT_` variables have no effect.
+)";
+
+const char *const leavingCuda = R"(
+## Using your own memory and CUDA streams
+
+- `NAME_kernel` takes plain device pointers to packed, row-major arrays, and their `brks::Shape`. To
+  call it on memory of your own, copy the launch from `NAME`.
+- `s.data<T>()` is a stream's device pointer. Move one stream at a time to your own memory, and
+  delete each part of the support header when nothing uses it.
+- All work goes to `brks::queue`, a `cudaStream_t` that each thread may set. `read` and `write` wait
+  for it.
+- Streams come from a memory pool of their own, which keeps what is freed. See `brks::memory_pool`.
+)";
+
+const char *const leavingOpenCL = R"(
+## Using your own buffers
+
+- `NAME_kernel` takes plain buffers that hold packed, row-major arrays, and their shapes.
+- `s.data<T>()` is a stream's `cl_mem`, and `brks::Context::get()` has the context and the queue. Move
+  one stream at a time to your own buffers, and delete each part of the support header when nothing
+  uses it.
 )";
 
 struct Section {
@@ -103,7 +127,7 @@ void noteFasterSchedules(const frontend::Program &program, Notes &notes) {
             ? "gathers in a loop what other threads do too, so tiles in shared memory would pay"
         : found.stridedBytes || found.swapsAxes
             ? "gathers with a stride, so loading through shared memory would coalesce"
-        : found.windowGathers
+        : found.windowGathers >= (ir::containsStmt(*kernel, ir::StmtKind::Loop) ? 1 : 5)
             ? "gathers a window that overlaps its neighbours', so a shared tile would pay"
             : nullptr;
     if (pattern)
@@ -112,20 +136,39 @@ void noteFasterSchedules(const frontend::Program &program, Notes &notes) {
   }
 }
 
-std::string writeReport(const Migration &migration) {
+std::string writeReport(const Migration &migration, const llvm::StringSet<> &words) {
   const Target &target = *migration.options.target;
-  std::string text = format(introduction, target.name, supportHeaderName);
-  text += target.isCxx ? "- The vector types are CUDA's. `float4` needs 16-byte alignment, and a "
-                         "member of a vector type no\n  longer starts as zero.\n"
-                       : "- Kernels run on the first GPU, or else the first device. "
-                         "`OPENCL_DEVICE` picks one by a part of its\n  name or its platform's.\n"
-                         "- Each `.cl` file has its own copy of the macros, types and constants "
-                         "that it shares with host\n  code, those of `-D` too. Change both.\n";
+  std::string text = format(introduction, target.name,
+                            target.isCxx ? "CUDA 11.2 on a device with memory pools" : "OpenCL 1.2",
+                            target.isCxx ? "`NAME_element`, or `NAME` where kernels call it,"
+                                         : "`NAME` in a `.cl` file",
+                            supportHeaderName);
+  const bool hasVectors = llvm::any_of(words.keys(), [](llvm::StringRef word) {
+    return ir::Type::named(word).value_or(ir::Type()).isVector();
+  });
+  const std::pair<bool, const char *> changes[] = {
+      {words.contains("domain"), "A view that is not one run of memory is copied around the call."},
+      {words.contains("brks::Reduction"), "A reduction groups its operands differently, so a sum "
+                                          "of floats may differ in its last bits."},
+      {dependsOnAsserts(migration, words),
+       "`NDEBUG` stays undefined in a release build, unless CMake's `KEEP_ASSERTS` is off."},
+      {target.isCxx && hasVectors,
+       "The vector types are CUDA's. Those of two and four components are aligned to their size, "
+       "up "
+       "to 16\n  bytes. They have no constructor, so `{}` was added where one started as zero."},
+      {!target.isCxx, "Kernels run on the first GPU, or else the first device. `OPENCL_DEVICE` "
+                      "picks one by a part of its\n  name or its platform's."},
+      {!target.isCxx, "Each `.cl` file has its own copy of the macros, types and constants that it "
+                      "shares with host\n  code, those of `-D` too. Change both."}};
+  for (const auto &[applies, change] : changes)
+    if (applies)
+      text += format("- {}\n", change);
   for (const Section &section : sections)
     if (const std::string list = listNotes(migration, section.kind); !list.empty())
       text += format("\n## {}\n\n{}{}{}", section.title, section.introduction,
                      *section.introduction ? "\n\n" : "", list);
 
+  text += target.isCxx ? leavingCuda : leavingOpenCL;
   text += "\n## Files\n\n";
   for (const Source &source : migration.sources.files | std::views::values) {
     const Path old = source.path.lexically_relative(migration.sources.root);
@@ -134,9 +177,11 @@ std::string writeReport(const Migration &migration) {
       if (added != source.output && migration.written.contains(added))
         now.push_back(code(added));
     if (source.kind == Source::Obsolete)
-      text += format("- {} belonged to the old build, and is left behind.\n", code(old));
+      text += format("- {} belonged to the old build, and was not copied.\n", code(old));
     else if (old != source.output || now.size() > 1)
       text += format("- {} became {}.\n", code(old), join(now));
+    else if (source.isCode() && migration.written.at(source.output).text != source.text)
+      text += format("- {} was edited.\n", code(old));
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #include "Migrate/SupportCode.h"
 
 #include "Emit/ExportedFile.h"
+#include "Migrate/Layout.h"
 #include "Migrate/SupportSources.h"
 #include "Migrate/Words.h"
 #include "Support/Text.h"
@@ -17,14 +18,25 @@ constexpr llvm::StringLiteral marker = "//@", helpersLine = "//! helpers\n";
 
 std::string hostSource(const Target &target, bool launches = true) {
   using namespace sources;
-  std::string text = format("{}\n{}//@\n\n{}\n", preamble, scalars, fixed);
-  text += target.isCxx ? format("{}\n{}\n//@\n#ifdef __CUDACC__\n\n{}\n//@\n{}\n"
-                                "#endif // __CUDACC__\n\n}} // namespace brk\n\n{}",
-                                cuda_types, cuda_unaligned, cuda_kernels, helpersLine.data(),
-                                cuda_device)
-                       : opencl_device;
-  text += format("\n{}\n", streams);
-  return launches ? text + (target.isCxx ? cuda_launch : opencl_launch) + "\n" + launch : text;
+  const char *const open = "//@\nnamespace brks {\n", *const close = "//@\n} // namespace brks\n";
+  const char *const openDevice = "//@\n#ifdef __CUDACC__\n", *const closeDevice =
+                                                                 "//@\n#endif // __CUDACC__\n";
+  std::vector<std::string> parts{preamble, scalars, "//@\n", fixed};
+  if (target.isCxx)
+    parts.insert(parts.end(), {shapes, cuda_unaligned, openDevice, cuda_kernels,
+                               "//@\n" + helpersLine.str(), closeDevice, close, cuda_device});
+  else
+    parts.insert(parts.end(), {opencl_vectors, shapes, close, opencl_device});
+  parts.insert(parts.end(), {streams, callers});
+  if (launches && target.isCxx)
+    parts.insert(parts.end(), {open, openDevice, cuda_launch, launch, closeDevice, close});
+  else if (launches)
+    parts.insert(parts.end(), {open, opencl_launch, launch, close});
+
+  std::string text = join(parts, "\n");
+  text = replaceAll(text, "HOST_AND_DEVICE ", target.isCxx ? "__host__ __device__ " : "");
+  text = replaceAll(text, "CONST_POINTER ", target.isCxx ? "const T *" : "cl_mem ");
+  return replaceAll(text, "POINTER ", target.isCxx ? "T *" : "cl_mem ");
 }
 
 /// The support code names its own parts without their namespace.
@@ -32,7 +44,7 @@ void mention(StringRef text, llvm::StringSet<> &words) {
   llvm::StringSet<> own;
   addIdentifiers(text, own);
   for (const StringRef word : own.keys())
-    for (const char *scope : {"", "brk::"})
+    for (const char *scope : {"", "brks::"})
       words.insert(scope + word.str());
 }
 
@@ -49,11 +61,15 @@ std::vector<Section> neededSections(StringRef source, llvm::StringSet<> &words) 
     const auto [head, text] = part.split('\n');
     head.split(sections.emplace_back(Section{.text = text}).triggers, ' ', -1, false);
   }
+  const auto holds = [&](StringRef condition) {
+    return llvm::all_of(llvm::split(condition, '+'), [&](StringRef word) {
+      const bool isNegated = word.consume_front("!");
+      return words.contains(word) != isNegated;
+    });
+  };
   for (bool grows = true; std::exchange(grows, false);) {
     for (Section &section : sections) {
-      if (section.isKept ||
-          (!section.triggers.empty() &&
-           llvm::none_of(section.triggers, [&](StringRef word) { return words.contains(word); })))
+      if (section.isKept || (!section.triggers.empty() && llvm::none_of(section.triggers, holds)))
         continue;
       grows = section.isKept = true;
       mention(section.text, words);
@@ -80,6 +96,7 @@ std::string select(StringRef source, const Library &library, llvm::StringSet<> w
   for (const auto &[pattern, replacement] :
        {std::pair("namespace [a-z]+ [{]\n+[}] // namespace [a-z]+\n", ""),
         {"#ifdef __CUDACC__\n+#endif[^\n]*\n", ""},
+        {"[}] // namespace brks\n+namespace brks [{]\n", ""},
         {"\n\n\n+", "\n\n"}})
     for (const llvm::Regex gap(pattern); gap.match(text);)
       text = gap.sub(replacement, text);
@@ -90,17 +107,20 @@ std::string select(StringRef source, const Library &library, llvm::StringSet<> w
 
 std::string supportHeader(const Library &library, llvm::StringSet<> words) {
   const Library none(library.target, library.isExact);
-  const bool launches =
-      llvm::any_of(std::array{"brk::Launch", "brk::Result", "brk::Table", "brk::Domain"},
-                   [&](const char *word) { return words.contains(word); });
-  words.insert("brk::Launch");
-  return select(hostSource(library.target, launches), library.target.isCxx ? library : none,
-                std::move(words));
+  for (const std::string &feature : library.features)
+    words.insert("@" + feature);
+  words.insert(library.target.isCxx ? "@cuda" : "@opencl");
+  // Outputs of different shapes meet in a box, as do an output and its limit.
+  if (words.contains("domain") || words.contains("@outputs") || words.contains("execDomain"))
+    words.insert("@views");
+  const std::string source = hostSource(library.target, words.contains("brks::Launch"));
+  return layOut(select(source, library.target.isCxx ? library : none, std::move(words)));
 }
 
 std::string deviceSupport(const Library &library, llvm::StringSet<> words) {
   return "// The types and functions that this project's kernels share.\n\n" +
-         select(format("{}\n//@\n{}", sources::opencl_kernels, helpersLine.data()), library, std::move(words));
+         select(format("{}\n//@\n{}", sources::opencl_kernels, helpersLine.data()), library,
+                std::move(words));
 }
 
 ExportedSupport exportedSupport(const Library &library, llvm::StringSet<> interfaceWords,
@@ -110,13 +130,13 @@ ExportedSupport exportedSupport(const Library &library, llvm::StringSet<> interf
     std::string text;
     for (const Section &section : neededSections(source, wanted))
       if (StringRef name = section.triggers.front(); written.insert(name.str()).second) {
-        name.consume_front("brk::");
+        name.consume_front("brks::");
         text += emit::guarded(name.str(), section.text.str());
       }
     return text;
   };
   const auto inNamespace = [](const std::string &text) {
-    return text.empty() ? "" : "namespace brk {\n\n" + text + "} // namespace brk\n\n";
+    return text.empty() ? "" : "namespace brks {\n\n" + text + "} // namespace brks\n\n";
   };
   std::string helpers;
   for (const Definition &definition : library.common)
@@ -125,7 +145,7 @@ ExportedSupport exportedSupport(const Library &library, llvm::StringSet<> interf
   if (!library.target.isCxx)
     return {"", guardedSections(sources::opencl_kernels, words) + helpers};
 
-  const std::string outer = std::string(sources::scalars) + sources::cuda_export;
+  const std::string outer = format("{}{}", sources::scalars, sources::cuda_export);
   const auto typesFor = [&](llvm::StringSet<> &wanted) {
     const std::string unaligned = inNamespace(guardedSections(sources::cuda_unaligned, wanted));
     return guardedSections(outer, wanted) + unaligned;

@@ -1,6 +1,7 @@
-// The support code that a migrated project needs. Its sources are in Support/, cut into
-// sections by lines that start with `//@`. A section is kept if the project, or another section
-// that is kept, mentions one of the words on that line. One without words is always kept.
+// The support code that a migrated project needs. Its sources are in Support/, cut into sections by
+// lines that start with `//@`. A section is kept if that line has no condition, or one that holds.
+// A condition is words joined by `+`. Each must be mentioned by the project or by another section
+// that is kept, or after `!` must not be. A word that starts with `@` is a target or a feature.
 #pragma once
 
 #include "Migrate/Library.h"

@@ -16,20 +16,21 @@ const Target &cudaTarget() {
       .shared = "__shared__ ",
       .constant = "__device__ const ",
       .restricted = "__restrict__ ",
-      .supportScope = "brk::",
+      .supportScope = "brks::",
       .globalScope = "::",
       .makeVector = "make_{}",
       .barrier = "__syncthreads()",
       .threadInGroup = "threadIdx.x",
       .threadInGrid = "blockIdx.x * size_t(blockDim.x) + threadIdx.x",
       .longType = "long long",
+      .ownMacros = llvm::Regex("^__(CUDA|NVCC)"),
       .reservedWords = llvm::Regex(
           "^(alignas|alignof|and|and_eq|asm|bitand|bitor|catch|char(8|16|32)_t|class|compl|"
           "const_cast|decltype|delete|dynamic_cast|explicit|export|false|friend|mutable|namespace|"
           "new|noexcept|not|not_eq|nullptr|operator|or|or_eq|private|protected|public|"
           "reinterpret_cast|static_assert|template|this|thread_local|throw|true|try|typeid|"
           "typename|using|virtual|wchar_t|xor|xor_eq|size_t|__.*|make_[a-z]+[1-4]|blockDim|"
-          "blockIdx|gridDim|threadIdx|warpSize|dim3|brk)$")};
+          "blockIdx|gridDim|threadIdx|warpSize|dim3|brks)$")};
   return target;
 }
 
@@ -56,6 +57,7 @@ const Target &openCLTarget() {
       .threadInGroup = "get_local_id(0)",
       .threadInGrid = "get_global_id(0)",
       .longType = "long",
+      .ownMacros = llvm::Regex("^(__OPENCL|CL_VERSION|cl_khr)"),
       .reservedWords = llvm::Regex(
           "^((u?char|u?short|u?int|u?long|float|double)(8|16)|(half|quad)[0-9]*|asm|complex|"
           "constant|"

@@ -247,6 +247,13 @@ private:
     while (StringRef(spelling).starts_with(",") && start > (list.empty() ? 0 : list.back().end) &&
            source[start - 1] == ' ')
       --start;
+    // Nor does a space stay among the words that one word replaces, as in `indexof (s)`.
+    if (spelling.empty() && !list.empty() && !list.back().text.empty() && list.back().end < begin &&
+        isNamePart(list.back().text.back()) && source[begin] == '(' &&
+        source.slice(list.back().end, begin).trim(' ').empty()) {
+      start = list.back().end;
+      end = begin + 1;
+    }
     list.push_back({start, end, std::move(spelling)});
   }
 

@@ -39,7 +39,9 @@ static std::set<const ir::Function *> kernelsToRename(const frontend::Program &p
 Unit::Unit(const frontend::Program &program, Library &library)
     : program(program), library(library), declarations(program),
       interfaces(program.module, library.target, declarations.names,
- leavesHostCode() ? std::set<const ir::Function *>() : kernelsToRename(program)), device(program.text) {
+                 leavesHostCode() ? std::set<const ir::Function *>() : kernelsToRename(program),
+                 !isExport),
+      device(program.text) {
   if (leavesHostCode())
     copyDeclarations();
   else
@@ -55,6 +57,64 @@ Unit::Unit(const frontend::Program &program, Library &library)
         }))
       defined.insert(&record);
   library.beginUnit(std::move(defined));
+
+  for (const KernelDeclaration &kernel : program.kernels)
+    kernel::forEachSyntaxNode(kernel.syntax, [&](const kernel::SyntaxNode &node) {
+      if (node.kind == kernel::SyntaxNode::Declaration)
+        spellShared(kernel, node);
+    });
+}
+
+std::optional<std::string> Unit::portableText(const KernelDeclaration &kernel,
+                                              const kernel::SyntaxNode &node) const {
+  using Node = kernel::SyntaxNode;
+  const frontend::SourceText &text = program.text;
+  const Tokens tokens{unsigned(node.begin - text.tokens.data()),
+                      unsigned(node.end - text.tokens.data())};
+  bool isPortable = !isExport && text.expansionOf(tokens.begin).first == tokens.begin &&
+                    text.expansionOf(tokens.end - 1).second == tokens.end &&
+                    llvm::none_of(directivesIn(program, {kernel.begin, kernel.end}), [](auto &one) {
+                      return one.name == "define" || one.name == "undef";
+                    });
+  if (node.kind == Node::Type) {
+    const ir::Type &type = node.meaning.type;
+    isPortable &=
+        node.end == node.begin + 1 && type.isNumeric() && type == type.plain() &&
+        (node.begin->text == type.str() || (importOf(kernel, node) && isVisible(kernel, node)));
+  } else {
+    kernel::forEachSyntaxNode(node[0], [&](const Node &part) {
+      isPortable &= isOneOf(part.kind, {Node::Literal, Node::Parentheses, Node::Binary}) &&
+                    part.meaning.type == ir::Scalar::Int;
+    });
+  }
+  return isPortable ? std::optional(TokenEditor(text).copy(tokens)) : std::nullopt;
+}
+
+void Unit::spellShared(const KernelDeclaration &kernel, const kernel::SyntaxNode &declaration) {
+  for (const kernel::SyntaxNode &node : declaration.children) {
+    if (node.kind != kernel::SyntaxNode::Variable ||
+        node.meaning.variable->role != ir::Role::Shared)
+      continue;
+    const ir::Type &type = node.meaning.variable->type;
+    std::vector<std::string> parts{portableText(kernel, declaration[0]).value_or("")};
+    for (const kernel::SyntaxNode &extent : node.children)
+      if (const std::optional<std::string> written = portableText(kernel, extent))
+        parts.push_back(*written);
+    if (parts.size() == 1 + type.extents.size())
+      sharedSpellings[node.meaning.variable] = std::move(parts);
+  }
+}
+
+std::string Unit::declareShared(const ir::Variable &variable, const std::string &name,
+                                bool withSpareRow) const {
+  const std::vector<std::string> parts = lookup(sharedSpellings, &variable);
+  std::string text = parts.empty() || parts[0].empty() ? library.type(variable.type) : parts[0];
+  text += " " + name;
+  for (auto [axis, extent] : enumerate(variable.type.extents))
+    text += withSpareRow && axis == 0 ? format("[{}]", extent + 1)
+            : parts.empty()           ? format("[{}]", extent)
+                                      : "[" + parts[axis + 1] + "]";
+  return text;
 }
 
 void Unit::copyDeclarations() {
@@ -75,7 +135,8 @@ void Unit::copyDeclarations() {
           device.replace(token, library.target.constant);
     // C++ needs no typedef to name a struct or an enum by its tag.
     const auto *tag = dyn_cast<TagDecl>(declaration->decls.front());
-    if (library.target.isCxx || !tag || !tag->getIdentifier() || !tag->isThisDeclarationADefinition())
+    if (library.target.isCxx || !tag || !tag->getIdentifier() ||
+        !tag->isThisDeclarationADefinition())
       continue;
     const bool hasTypedef = llvm::any_of(copied, [&](const HostDeclaration *other) {
       return llvm::any_of(other->decls, [&](const NamedDecl *decl) {

@@ -28,6 +28,14 @@ public:
   /// The structs that a kernel declares with a tag.
   std::set<const ir::Record *> localTags;
 
+  /// Declares a shared variable as `name`, with the macros that the kernel wrote for it if it can.
+  std::string declareShared(const ir::Variable &variable, const std::string &name,
+                            bool withSpareRow = false) const;
+  /// For each shared variable whose declaration is portable: its type, and then its extents.
+  std::map<const ir::Variable *, std::vector<std::string>> sharedSpellings;
+  /// The text of a type or a constant, if it means the same around the kernel as in it.
+  std::optional<std::string> portableText(const frontend::KernelDeclaration &kernel,
+                                          const kernel::SyntaxNode &node) const;
   /// Qualifies a kernel's device function, where its entry calls it.
   std::string bodyScope;
 
@@ -54,6 +62,8 @@ private:
                                          const kernel::SyntaxNode &name) const;
   void copyDeclarations();
   void placeConstantsOnDevice();
+  void spellShared(const frontend::KernelDeclaration &kernel,
+                   const kernel::SyntaxNode &declaration);
 
   std::set<const clang::Decl *> deviceConstants;
 };

@@ -67,7 +67,9 @@ const Expr *valueGivenBy(const Stmt *stmt, const Variable *variable) {
 
 } // namespace
 
-ValueRanges::ValueRanges(const Function &function) : assigned(writesIn(function.body)), groupSize(function.groupSize ? function.groupSize : 65536) {
+ValueRanges::ValueRanges(const Function &function)
+    : assigned(writesIn(function.body)),
+      groupSize(function.groupSize ? function.groupSize : 65536) {
   walk(function.body, nullptr);
 }
 
@@ -141,8 +143,8 @@ Range ValueRanges::evaluate(const Expr &expr, const Range &target) {
   const Range whole = expr.type.isReal() ? Interval{-(1 << 24), INT32_MAX - 127}
                                          : rangeOfType(expr.type).value_or(Interval{
                                                expr.type.isSigned() ? INT32_MIN : 0, UINT32_MAX});
-  if (!lies(fact.range, whole) || (expr.type.isReal() && expr.op == Op::Convert &&
-                                   expr[0].type.scalar != expr.type.scalar))
+  if (!lies(fact.range, whole) ||
+      (expr.type.isReal() && expr.op == Op::Convert && expr[0].type.scalar != expr.type.scalar))
     fact.range = rangeOfType(expr.type);
   // The checker gives one location to all the parts of what it expands.
   const auto [entry, isNew] = facts.try_emplace({expr.location, expr.op}, fact);

@@ -1,6 +1,6 @@
-// Interval analysis of one kernel as it was written. Where it shows that Brook's rules for overflow,
-// division, shifts, conversions and subscripts never apply, the plain operator needs no guard and
-// no note.
+// Interval analysis of one kernel as it was written. Where it shows that Brook's rules for
+// overflow, division, shifts, conversions and subscripts never apply, the plain operator needs no
+// guard and no note.
 #pragma once
 
 #include "IR/Module.h"

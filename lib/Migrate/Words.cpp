@@ -18,10 +18,27 @@ std::vector<llvm::StringRef> rawTokensOf(llvm::StringRef text) {
   return tokens;
 }
 
+std::pair<std::string, std::string> hideMacros(const std::set<llvm::StringRef> &names) {
+  std::string hide, restore;
+  for (const llvm::StringRef name : names) {
+    hide += ("#pragma push_macro(\"" + name + "\")\n#undef " + name + "\n").str();
+    restore += ("#pragma pop_macro(\"" + name + "\")\n").str();
+  }
+  return {hide, restore};
+}
+
+std::string replaceAll(std::string text, llvm::StringRef from, llvm::StringRef to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
 void addIdentifiers(llvm::StringRef text, llvm::StringSet<> &identifiers) {
   const std::vector<llvm::StringRef> tokens = rawTokensOf(text);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (!clang::isValidAsciiIdentifier(tokens[at]))
+    // `assert` of <assert.h> is no use of the macro.
+    if (!clang::isValidAsciiIdentifier(tokens[at]) ||
+        (at >= 2 && tokens[at - 2] == "include" && tokens[at - 1] == "<"))
       continue;
     identifiers.insert(tokens[at]);
     if (at >= 2 && tokens[at - 1] == "::")

@@ -37,7 +37,7 @@ REFUSED = {
 UNORDERED = {"printf-order"}
 """The tests whose kernels print, and so may give their lines in another order."""
 
-STANDARD_HEADERS = ["algorithm", "limits", "memory", "mutex", "string", "vector", "math.h"]
+STANDARD_HEADERS = ["algorithm", "limits", "map", "memory", "mutex", "string", "vector", "math.h"]
 
 
 class Runner:

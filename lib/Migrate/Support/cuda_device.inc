@@ -1,65 +1,80 @@
 //@
-// Device memory. All work is queued on the default stream of the current device.
+namespace brks {
 
-namespace brk {
+// This thread's copies, launches and allocations go to this CUDA stream. Before you change it, wait
+// for any work on the streams that you go on using.
+inline thread_local cudaStream_t queue = nullptr;
 
 inline void check(cudaError_t status, const char *where) {
   if (status != cudaSuccess)
     fail(where, cudaGetErrorString(status));
 }
 
-// Tells the device's pool to keep up to 1 GiB that was freed, which makes a temporary stream cheap.
-inline void keep_freed_memory() {
-  thread_local int configured = -1;
+// A pool of our own on the current device. It keeps what is freed, so a temporary stream is cheap.
+inline cudaMemPool_t memory_pool() {
+  static std::mutex mutex;
+  static auto &pools = *new std::map<int, cudaMemPool_t>; // It outlives global streams.
   int device = 0;
   check(cudaGetDevice(&device), "cudaGetDevice");
-  if (device == configured)
-    return;
-  cudaMemPool_t pool;
-  unsigned long long threshold = 1 << 30;
-  check(cudaDeviceGetDefaultMemPool(&pool, device), "cudaDeviceGetDefaultMemPool");
-  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold),
-        "cudaMemPoolSetAttribute");
-  configured = device;
+  const std::lock_guard<std::mutex> lock(mutex);
+  cudaMemPool_t &pool = pools[device];
+  if (!pool) {
+    cudaMemPoolProps properties = {};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location = {cudaMemLocationTypeDevice, device};
+    check(cudaMemPoolCreate(&pool, &properties), "cudaMemPoolCreate");
+    unsigned long long kept = ULLONG_MAX;
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept),
+          "cudaMemPoolSetAttribute");
+  }
+  return pool;
 }
 
+inline void wait_for_device() { check(cudaStreamSynchronize(queue), "cudaStreamSynchronize"); }
+
+// Device memory. Offsets and sizes are in bytes.
 class Buffer {
 public:
   explicit Buffer(size_t size) {
-    keep_freed_memory();
-    check(cudaMallocAsync(&data, size, 0), "cudaMallocAsync");
+    check(cudaMallocFromPoolAsync(&data, std::max<size_t>(size, 1), memory_pool(), queue),
+          "cudaMallocFromPoolAsync");
   }
   Buffer(const Buffer &) = delete;
   Buffer &operator=(const Buffer &) = delete;
   // A global stream may outlive the CUDA runtime, so a failure here is no error.
-  ~Buffer() { cudaFreeAsync(data, 0); }
+  ~Buffer() { cudaFreeAsync(data, queue); }
 
-  void zero(size_t size) { check(cudaMemsetAsync(data, 0, size), "cudaMemsetAsync"); }
-  void upload(size_t offset, const void *from, size_t size) {
-    check(cudaMemcpy(data + offset, from, size, cudaMemcpyHostToDevice), "copy to the device");
+  void zero(size_t size) { check(cudaMemsetAsync(data, 0, size, queue), "cudaMemsetAsync"); }
+  void upload(const void *from, size_t size, size_t offset = 0) {
+    check(cudaMemcpyAsync(data + offset, from, size, cudaMemcpyHostToDevice, queue), "upload");
+    wait_for_device();
   }
-  void download(void *to, size_t offset, size_t size) const {
-    check(cudaMemcpy(to, data + offset, size, cudaMemcpyDeviceToHost), "copy from the device");
+  void download(void *to, size_t size, size_t offset = 0) const {
+    check(cudaMemcpyAsync(to, data + offset, size, cudaMemcpyDeviceToHost, queue), "download");
+    wait_for_device();
   }
-  // Copies `rows` runs of `size` bytes.
-  void copy(size_t offset, size_t pitch, const Buffer &from, size_t from_offset, size_t from_pitch,
-            size_t size, size_t rows) {
-    char *to = data + offset, *source = from.data + from_offset;
-    check(rows == 1
-              ? cudaMemcpyAsync(to, source, size, cudaMemcpyDefault)
-              : cudaMemcpy2DAsync(to, pitch, source, from_pitch, size, rows, cudaMemcpyDefault),
-          "copy on the device");
+//@ copy_from
+  void copy(const Buffer &from, size_t size, size_t offset = 0, size_t from_offset = 0) {
+    check(cudaMemcpyAsync(data + offset, from.data + from_offset, size, cudaMemcpyDefault, queue),
+          "cudaMemcpyAsync");
   }
+//@ @views
+  void copy_rows(size_t offset, size_t pitch, const Buffer &from, size_t from_offset,
+                 size_t from_pitch, size_t width, size_t rows) {
+    if (rows == 1) // A pitch has a limit.
+      return copy(from, width, offset, from_offset);
+    check(cudaMemcpy2DAsync(data + offset, pitch, from.data + from_offset, from_pitch, width, rows,
+                            cudaMemcpyDefault, queue),
+          "cudaMemcpy2DAsync");
+  }
+//@
 
   char *data = nullptr;
 };
 
-//@ wait_for_device
-inline void wait_for_device() { check(cudaStreamSynchronize(0), "cudaStreamSynchronize"); }
-
 //@ is_device_idle
 inline bool is_device_idle() {
-  const cudaError_t status = cudaStreamQuery(0);
+  const cudaError_t status = cudaStreamQuery(queue);
   if (status != cudaErrorNotReady)
     check(status, "cudaStreamQuery");
   return status == cudaSuccess;
@@ -81,4 +96,4 @@ inline int use_device(int device) {
 }
 
 //@
-} // namespace brk
+} // namespace brks

@@ -16,8 +16,8 @@ using brk_ulong4 = ulonglong4;
 //@ double4
 using brk_double4 = double4;
 
-//@ brk::Shape shape_count
-namespace brk {
+//@ brks::Shape shape_count
+namespace brks {
 using Shape = brk_shape;
 __device__ inline size_t shape_count(Shape shape) { return brk_count(shape); }
-} // namespace brk
+} // namespace brks

@@ -8,9 +8,9 @@ __device__ inline int4 position_of(size_t i, Shape shape) {
   return i >> 32 ? divide_index(i, shape) : divide_index(unsigned(i), shape);
 }
 
-//@ position_in_tiles
-// The position of this thread in a launch of Launch::tiles(). The grid's y and z count rows.
-__device__ inline int4 position_in_tiles(Shape shape) {
+//@ position_in_grid
+// The position of this thread in a launch of Launch::grid_2d(). The grid's y and z count rows.
+__device__ inline int4 position_in_grid(Shape shape) {
   const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
   const size_t row = (size_t(blockIdx.z) * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
   if (shape.z == 1 && shape.w == 1)
@@ -43,95 +43,95 @@ __device__ inline bool box_contains(Box box, int4 at) {
          at.z >= box.begin.z && at.z < box.end.z && at.w >= box.begin.w && at.w < box.end.w;
 }
 
-//@ brk::subscript
+//@ brks::subscript
 // A subscript as an int. A float rounds down, unless it falls just short of a whole number.
-template <class T> __device__ int subscript(T i) {
-  if constexpr (std::is_same_v<T, float>)
-    return __float2int_rd(i + 1.0f / 512);
-  else if constexpr (std::is_same_v<T, double>)
-    return __double2int_rd(i + 1.0 / 512);
-  else if constexpr (std::is_same_v<decltype(+i), int>)
-    return i;
-  else if constexpr (std::is_unsigned_v<T>)
-    return i > INT_MAX ? INT_MAX : int(i);
-  else
-    return i > INT_MAX ? INT_MAX : i < 0 ? -1 : int(i);
+__device__ inline int subscript(int i) { return i; }
+__device__ inline int subscript(unsigned i) { return i > INT_MAX ? INT_MAX : int(i); }
+__device__ inline int subscript(long i) { return i > INT_MAX ? INT_MAX : i < 0 ? -1 : int(i); }
+__device__ inline int subscript(unsigned long i) { return i > INT_MAX ? INT_MAX : int(i); }
+__device__ inline int subscript(float i) { return __float2int_rd(i + 1.0f / 512); }
+__device__ inline int subscript(double i) { return __double2int_rd(i + 1.0 / 512); }
+
+//@ brks::Gather
+// The extent of an axis, and the elements from one position on it to the next. x is axis 0.
+__device__ inline int extent(Shape shape, int axis) {
+  return axis == 0 ? shape.x : axis == 1 ? shape.y : axis == 2 ? shape.z : shape.w;
 }
+__device__ inline size_t stride(Shape shape, int axis) {
+  return size_t(shape.x) * (axis > 1 ? shape.y : 1) * (axis > 2 ? shape.z : 1);
+}
+__device__ inline int clamp_subscript(int i, int count) { return ::max(0, ::min(i, count - 1)); }
 
-//@ brk::Axis
-// Number N of a vector's components or of a shape's extents.
-template <int N> struct Axis {
-  template <class V> __device__ static auto of(const V &v) {
-    if constexpr (N == 0)
-      return v.x;
-    else if constexpr (N == 1)
-      return v.y;
-    else if constexpr (N == 2)
-      return v.z;
-    else
-      return v.w;
-  }
-  // The number of elements from one position on this axis to the next.
-  __device__ static size_t stride(Shape shape) {
-    return size_t(N > 0 ? shape.x : 1) * (N > 1 ? shape.y : 1) * (N > 2 ? shape.z : 1);
-  }
-};
-
-//@ brk::Gather
-// A read-only array, as in g[y][x] or g[float2(x, y)]. Subscripts are clamped to its edges.
+// A read-only array, as in g[y][x] or g[make_float2(x, y)]. Subscripts are clamped to its edges.
 template <class T, int Rank> struct Gather {
   const T *data;
   Shape shape;
 
-  template <class Index> __device__ decltype(auto) operator[](Index index) const {
-    using Slowest = Axis<Rank - 1>;
-    if constexpr (std::is_class_v<Index> && Rank == 1) {
-      return (*this)[index.x];
-    } else if constexpr (std::is_class_v<Index>) {
-      return (*this)[Slowest::of(index)][index];
-    } else {
-      const int i = ::max(0, ::min(subscript(index), Slowest::of(shape) - 1));
-      if constexpr (Rank == 1)
-        return data[i];
-      else
-        return Gather<T, Rank - 1>{data + i * Slowest::stride(shape), shape};
-    }
+  template <class I, class = decltype(subscript(I()))>
+  __device__ Gather<T, Rank - 1> operator[](I i) const {
+    const int row = clamp_subscript(subscript(i), extent(shape, Rank - 1));
+    return {data + row * stride(shape, Rank - 1), shape};
+  }
+  template <class Vector, class = decltype(Vector::y)>
+  __device__ const T &operator[](const Vector &at) const {
+    return (*this)[(&at.x)[Rank - 1]][at];
   }
 };
 
-//@ brk::Scatter
-// Takes the writes that are out of range.
-template <class T> __device__ T &discarded_element() {
-  alignas(T) static char bytes[sizeof(T)];
-  return *reinterpret_cast<T *>(bytes);
-}
+template <class T> struct Gather<T, 1> {
+  const T *data;
+  Shape shape;
 
-// An array to write anywhere in. Read it through clamped().
+  template <class I, class = decltype(subscript(I()))> __device__ const T &operator[](I i) const {
+    return data[clamp_subscript(subscript(i), shape.x)];
+  }
+  template <class Vector, class = decltype(Vector::y)>
+  __device__ const T &operator[](const Vector &at) const {
+    return (*this)[at.x];
+  }
+};
+
+//@ brks::Scatter
+// An array to write anywhere in. Out of range, `spare` stands in for the nearest element, so that
+// the write is dropped. Each thread has its own.
 template <class T, int Rank> struct Scatter {
   T *data;
   Shape shape;
+  T *spare;
   bool is_inside = true;
 
   __device__ Gather<T, Rank> clamped() const { return {data, shape}; }
 
-  template <class Index> __device__ decltype(auto) operator[](Index index) const {
-    using Slowest = Axis<Rank - 1>;
-    if constexpr (std::is_class_v<Index> && Rank == 1) {
-      return (*this)[index.x];
-    } else if constexpr (std::is_class_v<Index>) {
-      return (*this)[Slowest::of(index)][index];
-    } else {
-      const int wanted = subscript(index), i = ::max(0, ::min(wanted, Slowest::of(shape) - 1));
-      if constexpr (Rank == 1)
-        return is_inside && i == wanted ? data[i] : discarded_element<T>();
-      else
-        return Scatter<T, Rank - 1>{data + i * Slowest::stride(shape), shape,
-                                    is_inside && i == wanted};
-    }
+  template <class I, class = decltype(subscript(I()))>
+  __device__ Scatter<T, Rank - 1> operator[](I i) const {
+    const int row = clamp_subscript(subscript(i), extent(shape, Rank - 1));
+    return {data + row * stride(shape, Rank - 1), shape, spare, is_inside && row == subscript(i)};
+  }
+  template <class Vector, class = decltype(Vector::y)>
+  __device__ T &operator[](const Vector &at) const {
+    return (*this)[(&at.x)[Rank - 1]][at];
   }
 };
 
-//@ brk::Pushes
+template <class T> struct Scatter<T, 1> {
+  T *data;
+  Shape shape;
+  T *spare;
+  bool is_inside = true;
+
+  __device__ Gather<T, 1> clamped() const { return {data, shape}; }
+
+  template <class I, class = decltype(subscript(I()))> __device__ T &operator[](I i) const {
+    const int x = clamp_subscript(subscript(i), shape.x);
+    return is_inside && x == subscript(i) ? data[x] : *spare = data[x];
+  }
+  template <class Vector, class = decltype(Vector::y)>
+  __device__ T &operator[](const Vector &at) const {
+    return (*this)[at.x];
+  }
+};
+
+//@ brks::Pushes
 // One element's pushes to a vout. They are only counted if `to` is null.
 template <class T> struct Pushes {
   T *to;
@@ -158,54 +158,82 @@ __device__ inline float iterator_value(brk_stored_iterator bounds, int component
 }
 
 //@ zero_shared
-// Every thread of the block calls this, and then __syncthreads().
-__device__ inline void zero_shared(void *memory, size_t size) {
-  for (size_t i = threadIdx.x; i < size; i += blockDim.x)
-    static_cast<char *>(memory)[i] = 0;
+// Brook's shared variables start as zero. Every thread of the block must call this.
+template <class T> __device__ void zero_shared(T &variable) {
+  using Word = typename std::conditional<alignof(T) % 4 == 0, int, char>::type;
+  for (unsigned i = threadIdx.x; i < sizeof variable / sizeof(Word); i += blockDim.x) {
+    const Word zero = 0;
+    memcpy(reinterpret_cast<Word *>(&variable) + i, &zero, sizeof zero);
+  }
+  __syncthreads();
 }
 
-//@ index_in_block
-// The index of element k of block number n, where blocks tile `shape`.
-__device__ inline size_t index_in_block(Shape shape, Shape block, size_t n, size_t k) {
-  const Shape blocks{shape.x / block.x, shape.y / block.y, shape.z / block.z, shape.w / block.w};
-  const int4 outer = position_of(n, blocks), inner = position_of(k, block);
-  return index_of(make_int4(outer.x * block.x + inner.x, outer.y * block.y + inner.y,
-                            outer.z * block.z + inner.z, outer.w * block.w + inner.w),
+//@ index_in_region
+// The index of element k of region number n, where regions tile `shape`.
+__device__ inline size_t index_in_region(Shape shape, Shape region, size_t n, size_t k) {
+  const Shape regions{shape.x / region.x, shape.y / region.y, shape.z / region.z,
+                      shape.w / region.w};
+  const int4 outer = position_of(n, regions), inner = position_of(k, region);
+  return index_of(make_int4(outer.x * region.x + inner.x, outer.y * region.y + inner.y,
+                            outer.z * region.z + inner.z, outer.w * region.w + inner.w),
                   shape);
 }
 
-//@ brk::reduce
-// Each thread folds its share of the operands, and then the threads' results are folded as a tree.
+//@ brks::reduce
+// One thread folds region number n.
+template <class T, class Combine>
+__device__ T fold_region(const T *from, ReductionPass pass, size_t n, Combine combine) {
+  const T *corner = from + index_in_region(pass.shape, pass.region, n, 0);
+  T total = *corner;
+  for (int w = 0; w < pass.region.w; ++w)
+    for (int z = 0; z < pass.region.z; ++z)
+      for (int y = 0; y < pass.region.y; ++y)
+        for (int x = w == 0 && z == 0 && y == 0; x < pass.region.x; ++x)
+          combine(total, corner[index_of(make_int4(x, y, z, w), pass.shape)]);
+  return total;
+}
+
+// Each thread folds its share of a region, and then the block folds those results as a tree.
 // Needs sizeof(T) bytes of dynamic shared memory for each thread.
 template <class T, class Combine>
-__device__ void reduce(const T *from, T *to, Pass pass, Combine combine) {
-  extern __shared__ __align__(16) char reduction_memory[];
-  T *partial = reinterpret_cast<T *>(reduction_memory);
-  const size_t size = shape_count(pass.block), block = blockIdx.x / pass.groups;
-  const size_t workers = pass.groups * blockDim.x;
+__device__ void reduce(const T *from, T *to, ReductionPass pass, Combine combine) {
+  const size_t size = shape_count(pass.region);
+  if (pass.groups == 0) {
+    const size_t n = blockIdx.x * size_t(blockDim.x) + threadIdx.x;
+    if (n * size < shape_count(pass.shape))
+      to[n] = fold_region(from, pass, n, combine);
+    return;
+  }
+  const size_t region = blockIdx.x / pass.groups, workers = pass.groups * blockDim.x;
   const size_t worker = blockIdx.x % pass.groups * blockDim.x + threadIdx.x;
   // Neighbouring threads read neighbouring operands, unless their order matters.
-  const size_t first = pass.is_ordered ? size * worker / workers : worker;
+  size_t k = pass.is_ordered ? size * worker / workers : worker;
   const size_t end = pass.is_ordered ? size * (worker + 1) / workers : size;
   const size_t step = pass.is_ordered ? 1 : workers;
-  const auto fold = [&](auto operand) {
-    T total = operand(first);
-#pragma unroll 4
-    for (size_t k = first + step; k < end; k += step)
-      combine(total, operand(k));
-    return total;
-  };
-  T total =
-      pass.is_contiguous
-          ? fold([&](size_t k) { return from[block * size + k]; })
-          : fold([&](size_t k) { return from[index_in_block(pass.shape, pass.block, block, k)]; });
+  T total = from[index_in_region(pass.shape, pass.region, region, k)];
+  k += step;
+  if (pass.is_contiguous) {
+    const T *operands = from + region * size;
+    constexpr int batch = sizeof(T) <= 8 ? 8 : 2; // Loads in flight.
+    for (; k + (batch - 1) * step < end; k += batch * step) {
+#pragma unroll
+      for (int j = 0; j < batch; ++j)
+        combine(total, operands[k + j * step]);
+    }
+    for (; k < end; k += step)
+      combine(total, operands[k]);
+  }
+  for (; k < end; k += step)
+    combine(total, from[index_in_region(pass.shape, pass.region, region, k)]);
 
-  for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
-    if ((threadIdx.x & (2 * stride - 1)) == stride)
+  extern __shared__ __align__(16) char reduction_memory[];
+  T *partial = reinterpret_cast<T *>(reduction_memory);
+  for (unsigned distance = 1; distance < blockDim.x; distance *= 2) {
+    if ((threadIdx.x & (2 * distance - 1)) == distance)
       partial[threadIdx.x] = total;
     __syncthreads();
-    if ((threadIdx.x & (2 * stride - 1)) == 0)
-      combine(total, partial[threadIdx.x + stride]);
+    if ((threadIdx.x & (2 * distance - 1)) == 0)
+      combine(total, partial[threadIdx.x + distance]);
   }
   if (threadIdx.x == 0)
     to[blockIdx.x] = total;

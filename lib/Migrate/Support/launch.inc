@@ -1,357 +1,401 @@
-//@ brk::Launch
-// Launching. A kernel takes packed arrays of one shape, and this makes streams look like that.
+//@ largest_of
+// With no output, a kernel runs over the largest of its inputs.
+inline Extents largest_of(std::initializer_list<Extents> inputs) {
+  Extents largest;
+  for (const Extents &input : inputs) {
+    largest.rank = std::max(largest.rank, input.rank);
+    for (int axis = 0; axis < 4; ++axis)
+      largest.sizes[axis] = std::max(largest.sizes[axis], input.sizes[axis]);
+  }
+  return largest;
+}
 
-namespace brk {
-
-//@ brk::Domain
-// Restricts a kernel's next launch to a box of positions, x first.
-struct Domain {
-  uint4 offset{}, size{};
-  bool has_size = false;
-
-  void domainOffset(uint4 given) { offset = given; }
-  void domainSize(uint4 given) { size = given, has_size = true; }
-};
-
-//@ brk::Table
-// A gather with fixed extents, for which callers may pass a stream or a host array.
-template <class T, int... Sizes> struct Table : brook::Stream<T> {
-  Table(const brook::stream &given) : brook::Stream<T>(given) {}
-  Table(const void *array) : brook::Stream<T>(brook::shape(Sizes...)) { this->read(array); }
-};
-
-//@ brk::Launch
-// One call of a kernel. Name its streams, give the kernel input(), output() and the like, and then
-// call complete(). A stream that is packed, has the right shape and overlaps no output is used where
-// it is. Any other is copied.
+//@
+// One call of a kernel, which takes packed arrays of the launch's shape. Bind the streams that it
+// writes and then those that it reads, and launch it between begin() and end(). A stream that fits
+// is used where it is, and any other through a copy.
 class Launch {
 public:
-  explicit Launch(const char *kernel) : kernel(kernel) {}
+  Launch(const char *kernel_name, const Extents &sizes) : kernel(kernel_name), extents(sizes) {}
 
-  // The first stream that is written gives the launch its shape. Without one, the inputs do.
-  template <class... Streams> void writes(const Streams &...streams) {
-    (add(streams, outputs), ...);
+//@ @execDomain
+  // Applies the limit that execDomain() may have put on the first stream that is written.
+  void limit_threads(const brook::stream &first, bool is_scatter, const brook::stream &input = {}) {
+    limit = first.thread_limit;
+    const Extents line{1, {limit, 1, 1, 1}};
+    if (limit && is_scatter)
+      cover(line.sizes, input);
+    else if (limit && input.buffer && input.extents == line)
+      extents = line;
+    else
+      limit = int(std::min<size_t>(limit, first.count()));
   }
-//@ scatters_to
-  template <class... Streams> void scatters_to(const Streams &...streams) {
-    (add(streams, scatters), ...);
-  }
-//@ brk::Launch
-  template <class... Streams> void reads(const Streams &...streams) { (add_input(streams), ...); }
-//@ gathers_from
-  template <class... Streams> void gathers_from(const Streams &...streams) {
-    (add_read(streams), ...);
-  }
+
 //@ restrict_to
-  void restrict_to(Domain &next) {
-    const Domain domain = next;
+  // Takes the box that the caller has set. Threads outside it do nothing.
+  void restrict_to(Domain &next, bool is_scatter, const brook::stream &input = {}) {
+    const Domain given = next;
     next = {};
-    int *begin = &positions.begin.x, *end = &positions.end.x;
+    int *first = &positions.begin.x, *last = &positions.end.x;
     for (int axis = 0; axis < 4; ++axis) {
-      const int offset = (&domain.offset.x)[axis], size = (&domain.size.x)[axis];
-      const bool is_given = axis < extents.rank || (outputs.empty() && size > 0);
-      begin[axis] = is_given ? offset : 0;
-      end[axis] = is_given && domain.has_size ? offset + size : extents.sizes[axis];
+      const int offset = (&given.offset.x)[axis], size = (&given.size.x)[axis];
+      const bool is_given = axis < extents.rank || (is_scatter && size > 0);
+      first[axis] = is_given ? offset : 0;
+      last[axis] = is_given && given.has_size ? offset + size : extents.sizes[axis];
     }
-    if (outputs.empty())
-      cover(end);
+    if (is_scatter && given.has_size)
+      cover(last, input);
   }
   Box box() const { return positions; }
-//@ brk::Launch
 
-  bool is_empty() const { return has_empty_stream; }
+//@ @output
+  // The kernel must assign every element, since a new stream is not zeroed for it.
+  template <class T> POINTER output(const brook::Stream<T> &given) {
+//@ @output+@execDomain
+    if (limit)
+      return bind_written(given, false);
+//@ @output
+    return bind_written(given, true);
+  }
+
+//@ @in_out
+  // An output that the kernel may read, or leave as it was.
+  template <class T> POINTER in_out(const brook::Stream<T> &given) {
+    return bind_written(given, false);
+  }
+
+//@ @scatter
+  template <class T> POINTER scatter(const brook::Stream<T> &given) {
+    add_written(given, sizeof(T));
+    scattered.push_back(given.buffer.get());
+//@ @scatter+@views+@cuda
+    if (!given.is_contiguous())
+      return stage(given, given.extents).template data<T>();
+//@ @scatter+@views+@opencl
+    // A stray write goes to the spare element after the whole array.
+    if (!(given.extents == given.whole))
+      return stage(given, given.extents).template data<T>();
+//@ @scatter
+    return given.template data<T>();
+  }
+
+//@ @input
+  // Position i of m reads element i * n / m of an input of n, on each axis.
+  template <class T> CONST_POINTER input(const brook::Stream<T> &given) {
+    brook::stream source = given;
+    if (is_empty(source))
+      return nullptr;
+//@ @input+@views @input+@scatter
+    if (needs_copy(source, true))
+      source = keep(source.packed_copy());
+//@ @input
+    source.extents = aligned(source.extents);
+    if (source.extents == extents && source.element_size == sizeof(T))
+      return source.data<T>();
+    const brook::stream resized = keep({extents, sizeof(T)});
+    resize_stream(resized, source);
+    return resized.data<T>();
+  }
+
+//@ shape_of
+  Shape shape_of(const brook::stream &source) const { return aligned(source.extents).shape(); }
+
+//@ @gather
+  // The kernel sees the elements from before the call, even if it writes the same stream.
+  template <class T> CONST_POINTER gather(const brook::Stream<T> &given) {
+    brook::stream source = given;
+    if (is_empty(source))
+      return nullptr;
+    if (needs_copy(source, false))
+      source = keep(source.packed_copy());
+    if (source.element_size == sizeof(T))
+      return source.data<T>();
+    const brook::stream widened = keep({source.extents, sizeof(T)});
+    resize_stream(widened, source);
+    return widened.data<T>();
+  }
+
+//@
+  // False if a stream is empty, so that there is nothing to run.
+  bool begin() {
+    if (has_empty_stream)
+      return false;
+//@ @output @in_out
+    for (const brook::stream *target : overwritten)
+      target->memory(true);
+//@
+    return true;
+  }
+
+  // Checks the launch, and does not wait for it.
+  void end() {
+//@ @cuda
+    check(cudaGetLastError(), kernel);
+//@ @opencl
+    check(clFlush(Context::get().queue), kernel);
+//@ stage
+    for (const auto &[target, copy] : staged)
+      target.copy_from(copy);
+//@
+  }
+
   Shape shape() const {
-//@ execDomain
+//@ @execDomain
     if (limit)
       return {limit};
-//@ brk::Launch
+//@
     return extents.shape();
   }
   size_t count() const { return shape_count(shape()); }
-  unsigned threads() const { return group_size ? group_size : 256; }
-  unsigned blocks() const { return unsigned((count() + threads() - 1) / threads()); }
-  unsigned group_size = 0; // If the kernel depends on it.
-//@ position_in_tiles
 
-  // For a kernel that needs its position: blocks of 256 threads, on up to 8 rows if they are wide.
-  dim3 tile() const {
-    unsigned width = 256;
-    while (width > 1 && (width / 2 >= unsigned(shape().x) || (width > 32 && 512 / width <= rows())))
+//@ @flat
+  // One thread for each element.
+  static constexpr unsigned block_size = 256;
+  unsigned grid_size() const { return unsigned((count() + block_size - 1) / block_size); }
+
+//@ position_in_grid
+  // The same for a kernel that needs its position. A block of 256 threads is 32 x 8, or wider if
+  // there are fewer rows, or narrower if the rows are shorter.
+  dim3 block_2d() const {
+    unsigned width = 32;
+    while (width < 256 && 256 / width >= 2 * rows())
+      width *= 2;
+    while (width / 2 >= unsigned(shape().x))
       width /= 2;
     return dim3(width, 256 / width);
   }
-  dim3 tiles() const {
-    const dim3 each = tile();
-    const size_t down = (rows() - 1) / each.y + 1, layers = (down - 1) / 65535 + 1;
-    return dim3((shape().x - 1) / each.x + 1, unsigned((down - 1) / layers + 1), unsigned(layers));
+  dim3 grid_2d() const {
+    const dim3 block = block_2d();
+    const size_t down = (rows() - 1) / block.y + 1;
+    const size_t layers = (down - 1) / 65535 + 1; // The limit of a grid's y.
+    return dim3((shape().x - 1) / block.x + 1, unsigned((down - 1) / layers + 1), unsigned(layers));
   }
-  size_t rows() const { return size_t(shape().y) * shape().z * shape().w; }
-//@ brk::Launch
+  size_t rows() const { return count() / shape().x; }
 
-  // Position i of m reads element i * n / m of an input of n, on each axis.
-  template <class T> auto input(const brook::Stream<T> &given) {
-    brook::stream source = given;
-    if (!is_addressable(source, false) || is_written(source, true))
-      source = source.packed_copy();
-    source.extents = aligned(source.extents);
-    if (!(source.extents == extents) || source.element_size != sizeof(T)) {
-      const brook::stream resized(extents, sizeof(T));
-      resize<T>(resized, source);
-      source = resized;
-    }
-    return keep<T>(source);
-  }
-//@ shape_of
-  Shape shape_of(const brook::stream &input) const { return aligned(input.extents).shape(); }
-//@ gathers_from
-  template <class T> auto gather(const brook::Stream<T> &given) {
-    brook::stream source = given;
-    if (!is_addressable(source, false) || is_written(source, false))
-      source = source.packed_copy();
-    if (source.element_size == sizeof(T))
-      return keep<T>(source);
-    const brook::stream widened(source.extents, sizeof(T));
-    resize<T>(widened, source);
-    return keep<T>(widened);
-  }
-//@ brk::Launch
-  // The kernel must write every element.
-  template <class T> auto output(const brook::Stream<T> &given) {
-    return bind_written<T>(given, extents, false, count() == shape_count(extents.shape()));
-  }
-//@ in_out
-  // The kernel may read an element, or leave it as it was.
-  template <class T> auto in_out(const brook::Stream<T> &given) {
-    return bind_written<T>(given, extents, false, false);
-  }
-//@ scatters_to
-  template <class T> auto scatter(const brook::Stream<T> &given) {
-    return bind_written<T>(given, given.extents, true, false);
-  }
-//@ brk::Launch
-
-  // Copies back the outputs that were not written in place.
-  void complete() {
-    check_launch(kernel);
-    for (const auto &[view, copy] : staged)
-      view.copy_from(copy);
+//@ @groups
+  // Splits the elements into whole blocks and a smaller last one. No thread is spare, so all of
+  // them reach each barrier.
+  struct Part {
+    size_t first;
+    unsigned grid_size, block_size;
+  };
+  std::vector<Part> in_groups_of(unsigned size) const {
+    const size_t rest = count() % size;
+    std::vector<Part> parts;
+    if (count() >= size)
+      parts.push_back({0, unsigned(count() / size), size});
+    if (rest)
+      parts.push_back({count() - rest, 1, unsigned(rest)});
+    return parts;
   }
 
+//@
   const char *const kernel;
   Extents extents;
 
 private:
-  void add(const brook::stream &written, std::vector<brook::stream> &list) {
-    has_empty_stream |= written.count() == 0;
-    if (outputs.empty() && scatters.empty()) {
-      extents = written.extents;
-//@ execDomain
-      limit = written.thread_limit;
-      if (limit && &list == &scatters)
-        extents = {1, {limit, 1, 1, 1}};
-//@ brk::Launch
-    }
-    list.push_back(written);
+  bool is_empty(const brook::stream &bound) { return has_empty_stream |= bound.count() == 0; }
+
+//@ @input @gather
+  brook::stream keep(const brook::stream &temporary) { return temporaries.emplace_back(temporary); }
+
+//@ add_written
+  void add_written(const brook::stream &target, size_t element_size) {
+    if (!is_empty(target) && target.element_size != element_size)
+      fail(kernel, "an output has the wrong element type");
+//@ add_written+@outputs
+    for (const brook::stream *other : written)
+      if (other->overlaps(target))
+        fail(kernel, "two outputs share elements");
+//@ add_written
+    written.push_back(&target);
   }
 
-  // It gets its zeros now, before it can be taken for an output that needs none.
-  void add_read(const brook::stream &read) {
-    if (read.count() == 0)
-      has_empty_stream = true;
+//@ bind_written
+  template <class T> POINTER bind_written(const brook::Stream<T> &given, bool overwrites) {
+    add_written(given, sizeof(T));
+    if (has_empty_stream)
+      return nullptr;
+//@ bind_written+@views
+    if (!given.is_addressable() || !(given.extents == extents))
+      return stage(given, extents).template data<T>();
+//@ bind_written
+    // It may be an input too, and then needs its zeros. So begin() decides.
+    if (overwrites)
+      overwritten.push_back(&given);
     else
-      read.memory();
+      given.memory();
+    return given.template address<T>();
   }
 
-  void add_input(const brook::stream &input) {
-    add_read(input);
-    if (outputs.empty() && scatters.empty()) {
-      extents.rank = std::max(extents.rank, input.extents.rank);
-      for (int axis = 0; axis < 4; ++axis)
-        extents.sizes[axis] = std::max(extents.sizes[axis], input.extents.sizes[axis]);
+//@ stage
+  // Gives a packed copy for the kernel to write, which end() copies back.
+  brook::stream stage(const brook::stream &target, const Extents &sizes) {
+    const brook::stream copy(sizes, target.element_size);
+    copy.copy_from(target);
+    return staged.emplace_back(target, copy).second;
+  }
+
+//@ needs_copy
+  // A thread reads its inputs before it writes, so an input may be exactly an output.
+  bool needs_copy(const brook::stream &source, bool is_input) const {
+//@ needs_copy+@views
+    if (!source.is_addressable())
+      return true;
+//@ needs_copy+@scatter
+    if (std::count(scattered.begin(), scattered.end(), source.buffer.get()))
+      return true;
+//@ needs_copy
+    for (const brook::stream *target : written) {
+//@ needs_copy+@views
+      if (target->buffer == source.buffer && target->offset != source.offset)
+        return true;
+//@ needs_copy
+      if (target->buffer == source.buffer && !(is_input && source.extents == extents))
+        return true;
     }
-//@ restrict_to execDomain
-    if (!first_input.buffer)
-      first_input = input;
-//@ execDomain
-    if (limit && first_input.extents == Extents{1, {limit, 1, 1, 1}})
-      extents = first_input.extents;
-    else if (limit && outputs.empty())
-      cover(Extents{1, {limit, 1, 1, 1}}.sizes);
-//@ brk::Launch
+    return false;
   }
-//@ restrict_to execDomain
 
-  // With only scatters, the threads reach up to `end`. An input that does too is not resized.
-  void cover(const int *end) {
-    const int *sizes = first_input.extents.sizes;
-    if (first_input.buffer &&
-        std::equal(sizes, sizes + 4, end, [](int a, int b) { return a >= b; }))
-      extents = first_input.extents;
-    else
-      std::copy_n(end, 4, extents.sizes);
-  }
-  brook::stream first_input;
-//@ brk::Launch
-
+//@ @input
   // Shapes of two ranks pair up if they differ only by extents of 1.
-  Extents aligned(Extents input) const {
-    const int shift = extents.rank - input.rank;
-    const int *longer = shift > 0 ? extents.sizes : input.sizes;
+  Extents aligned(Extents source) const {
+    const int shift = extents.rank - source.rank;
+    const int *longer = shift > 0 ? extents.sizes : source.sizes;
     const auto are_ones = [](const int *first, const int *last) {
       return std::count(first, last, 1) == last - first;
     };
-    if (are_ones(longer + std::min(extents.rank, input.rank), longer + 4) ||
-        shape_count(input.shape()) == 1)
-      return input;
+    if (are_ones(longer + std::min(extents.rank, source.rank), longer + 4) ||
+        shape_count(source.shape()) == 1)
+      return source;
     if (!are_ones(longer, longer + std::abs(shift)))
       fail(kernel, "an input has another rank than the output");
-    std::rotate(input.sizes, input.sizes + (4 - shift) % 4, input.sizes + 4);
-    return input;
+    std::rotate(source.sizes, source.sizes + (4 - shift) % 4, source.sizes + 4);
+    return source;
   }
 
-  // Each thread reads its inputs before it writes, so an input may be exactly an output.
-  bool is_written(const brook::stream &read, bool is_elementwise) const {
-    const auto overlaps = [&](const brook::stream &written) {
-      return written.buffer == read.buffer;
-    };
-    const auto conflicts = [&](const brook::stream &written) {
-      return overlaps(written) &&
-             !(is_elementwise && written.offset == read.offset && read.extents == extents);
-    };
-    return std::any_of(outputs.begin(), outputs.end(), conflicts) ||
-           std::any_of(scatters.begin(), scatters.end(), overlaps);
+//@ restrict_to @execDomain
+  // With only scatters, the threads reach up to `last`. An input that does too is not resized.
+  void cover(const int *last, const brook::stream &first_input) {
+    const int *sizes = first_input.extents.sizes;
+    if (first_input.buffer && std::equal(sizes, sizes + 4, last, std::greater_equal<int>()))
+      extents = first_input.extents;
+    else
+      std::copy_n(last, 4, extents.sizes);
   }
 
-  template <class T> auto keep(const brook::stream &array) {
-    in_use.push_back(array);
-    return address_of<T>(array);
-  }
-
-  template <class T>
-  auto bind_written(const brook::stream &view, const Extents &wanted, bool is_scatter,
-                    bool overwrites) {
-    const Use use = overwrites ? Use::Overwrite : Use::Keep;
-    if (view.element_size != sizeof(T))
-      fail(kernel, "an output has the wrong element type");
-    if (is_addressable(view, is_scatter) && view.extents == wanted)
-      return address_of<T>(view, use);
-    const brook::stream copy(wanted, sizeof(T));
-    if (!overwrites)
-      copy.copy_from(view);
-    staged.emplace_back(view, copy);
-    return address_of<T>(copy, use);
-  }
-
-  std::vector<brook::stream> outputs, scatters, in_use;
-  std::vector<std::pair<brook::stream, brook::stream>> staged;
+//@
   bool has_empty_stream = false;
-//@ execDomain
+//@ add_written needs_copy
+  std::vector<const brook::stream *> written;
+//@ bind_written
+  std::vector<const brook::stream *> overwritten;
+//@ @scatter
+  std::vector<const Array *> scattered;
+//@ @input @gather
+  std::vector<brook::stream> temporaries;
+//@ stage
+  std::vector<std::pair<brook::stream, brook::stream>> staged;
+//@ @execDomain
   int limit = 0; // Of the number of threads, if not zero.
 //@ restrict_to
   Box positions{};
-//@ brk::Launch
+//@
 };
 
-//@ brk::Reduction brk::Result
-// Where a reduction's result goes: a host variable, or a stream with an element for each block.
-template <class T> struct Result {
-  void *variable = nullptr;
-  brook::Stream<T> stream;
-
-  template <class U,
-            class = std::enable_if_t<
-                sizeof(U) == sizeof(T) && !std::is_convertible_v<U &, const brook::stream &> &&
-                (std::is_same_v<U, T> || std::is_integral_v<U> == std::is_integral_v<T>)>>
-  Result(U &target) : variable(&target) {}
-  Result(const brook::stream &target) : stream(target) {}
-};
-
+//@ brks::Reduction
 // Whether a reduction may swap its operands, as a sum can.
 enum class Order { Any, RowMajor };
 
 // Plans the launches of a reduction: one that leaves a partial result for each group of threads,
-// and if a block had several groups, another to fold those.
+// and if a region had several groups, another to fold those.
 template <class T> class Reduction {
 public:
-  Reduction(Launch &launch, const brook::Stream<T> &input, const Result<T> &result, Order order)
-      : launch(launch), result(result), source(launch.input(input)) {
+  Reduction(const Launch &launch, CONST_POINTER input, const ReductionTarget<T> &result, Order order)
+      : from(input), kernel(launch.kernel), target(result) {
     const Extents &all = launch.extents;
-    Extents target = result.variable ? Extents() : result.stream.extents, block = all;
+    Extents regions = target.variable ? Extents() : target.stream.extents, region = all;
     const auto divides = [&] {
-      return std::equal(all.sizes, all.sizes + 4, target.sizes,
+      return std::equal(all.sizes, all.sizes + 4, regions.sizes,
                         [](int a, int b) { return b && a % b == 0; });
     };
-    if (!divides() && target.rank < all.rank) // <H, W> to <H> folds the rows.
-      std::rotate(target.sizes, target.sizes + 4 - (all.rank - target.rank), target.sizes + 4);
+    if (!divides() && regions.rank < all.rank) // <H, W> to <H> folds the rows.
+      std::rotate(regions.sizes, regions.sizes + 4 - (all.rank - regions.rank), regions.sizes + 4);
     if (!divides())
-      fail(launch.kernel, "the result's extents do not divide the input's");
+      fail(kernel, "the result's extents do not divide the input's");
     bool is_contiguous = true, is_cut = false;
     for (int axis = 0; axis < 4; ++axis) {
-      block.sizes[axis] /= target.sizes[axis];
-      is_contiguous &= !is_cut || block.sizes[axis] == 1;
-      is_cut |= target.sizes[axis] > 1;
+      region.sizes[axis] /= regions.sizes[axis];
+      is_contiguous &= !is_cut || region.sizes[axis] == 1;
+      is_cut |= regions.sizes[axis] > 1;
     }
-    results = shape_count(target.shape());
-    current = {all.shape(), block.shape(), 0, is_contiguous, order == Order::RowMajor};
+    results = shape_count(regions.shape());
+    pass = {all.shape(), region.shape(), 0, is_contiguous, order == Order::RowMajor};
   }
 
   // Sets up the next launch. After the last one, it delivers the result and returns false.
   bool next_pass() {
-    if (current.groups == 1) {
+    if (partials.buffer && pass.groups <= 1) {
       deliver();
       return false;
     }
-    if (current.groups > 1) {
+    if (partials.buffer) {
       operands = partials;
-      source = address_of<T>(operands);
-      current = {{current.groups, int(results)}, {current.groups}, 0, true, current.is_ordered};
+      from = operands.data<T>();
+      pass = {{pass.groups, int(results)}, {pass.groups}, 0, true, pass.is_ordered};
     }
-    // Every thread needs an operand, and a group's results must fit in shared memory.
-    const size_t size = shape_count(current.block);
-    for (group_size = 256; group_size > 1 && (group_size > size || group_size * sizeof(T) > 8192);)
-      group_size /= 2;
-    const size_t wanted = operands.buffer ? 1 : std::min(size / group_size / 8, 2048 / results);
-    current.groups = int(std::max<size_t>(wanted, 1));
-    partials = brook::stream({2, {current.groups, int(results), 1, 1}}, sizeof(T));
+    // Every thread needs an operand, and a group's results must fit in 8 KiB of shared memory.
+    const size_t size = shape_count(pass.region);
+    block_size = 256;
+    while (block_size > 1 && (block_size > size || block_size * sizeof(T) > 8192))
+      block_size /= 2;
+    // A first pass gives each thread 8 operands or more, in at most 2048 groups.
+    const size_t wanted = operands.buffer ? 1 : std::min(size / block_size / 8, 2048 / results);
+    pass.groups = int(std::max<size_t>(wanted, 1));
+    grid_size = unsigned(results * pass.groups);
+    partials = brook::stream({2, {pass.groups, int(results), 1, 1}}, sizeof(T));
+    to = partials.data<T>(true);
+    if (results >= 2048 && pass.region.x < 32) { // Many narrow regions.
+      pass.groups = 0;
+      block_size = sizeof(T) <= 64 ? 128 : block_size;
+      grid_size = unsigned((results - 1) / block_size + 1);
+    }
     return true;
   }
 
-  auto from() const { return source; }
-  auto to() const { return address_of<T>(partials, Use::Overwrite); }
-  Pass pass() const { return current; }
-  unsigned threads() const { return group_size; }
-  unsigned blocks() const { return unsigned(results * current.groups); }
-  size_t count() const { return size_t(blocks()) * threads(); }
-  size_t shared_bytes() const { return group_size * sizeof(T); }
-  unsigned group_size = 0;
+  CONST_POINTER from;
+  POINTER to = nullptr;
+  ReductionPass pass;
+  unsigned grid_size = 0, block_size = 0;
 
 private:
   void deliver() {
-    if (result.variable)
-      return partials.write(result.variable);
-    if (result.stream.element_size != sizeof(T))
-      fail(launch.kernel, "the result has the wrong element type");
-    partials.extents = partials.whole = result.stream.extents;
-    result.stream.copy_from(partials);
+    if (target.variable)
+      return partials.write(target.variable);
+    if (target.stream.element_size != sizeof(T))
+      fail(kernel, "the result has the wrong element type");
+    partials.extents = target.stream.extents;
+//@ brks::Reduction+@views
+    partials.whole = target.stream.extents;
+//@ brks::Reduction
+    target.stream.copy_from(partials);
   }
 
-  Launch &launch;
-  const Result<T> &result;
-  decltype(address_of<T>(brook::stream())) source;
+  const char *kernel;
+  const ReductionTarget<T> &target;
   brook::stream operands, partials;
   size_t results;
-  Pass current;
 };
 
-//@ brk::Vout
+//@ brks::Vout
 // An output of variable length. The kernel runs twice: to count its pushes, and to store them.
 template <class T> class Vout {
 public:
   explicit Vout(const Launch &launch) : extents(launch.extents), starts(extents) {}
 
   // Null in the first pass.
-  auto data() const { return address_of<T>(values); }
-  auto offsets() const { return address_of<long long>(starts); }
+  POINTER data() const { return values.data<T>(); }
+  auto offsets() const { return starts.data<long long>(); }
   brook::stream result() const { return values; }
 
   void end_pass() {
@@ -360,8 +404,10 @@ public:
     std::vector<long long> counts(starts.count());
     starts.write(counts.data());
     long long total = 0;
-    for (long long &count : counts)
-      total += count, count = total - count;
+    for (long long &count : counts) {
+      total += count;
+      count = total - count;
+    }
     starts.read(counts.data());
 
     // From several axes the result is whole rows, and infinities fill the last.
@@ -372,7 +418,7 @@ public:
     const size_t spare = (values.count() - total) * sizeof(T) / sizeof(Scalar);
     const std::vector<Scalar> padding(spare, std::numeric_limits<Scalar>::infinity());
     if (spare)
-      values.memory().upload(total * sizeof(T), padding.data(), spare * sizeof(Scalar));
+      values.memory().upload(padding.data(), spare * sizeof(Scalar), total * sizeof(T));
   }
 
 private:
@@ -381,54 +427,4 @@ private:
   brook::stream values;
 };
 
-//@ streamGatherOp streamScatterOp
-// Calls visit(p, q) for each position p of `to` in turn, where q is index[p] in `from`, rounded.
-// Both arrays are on the host meanwhile.
-template <class T, class Visit>
-void visit_indexed(const brook::stream &to, const brook::stream &index, const brook::stream &from,
-                   Visit visit) {
-  std::vector<T> target(to.count()), source(from.count());
-  to.write(target.data());
-  from.write(source.data());
-  const std::vector<double> indices = scalars_of(index);
-  for (size_t p = 0; p < target.size(); ++p) {
-    size_t q = 0;
-    for (int axis = from.extents.rank; axis-- > 0;) {
-      const double rounded =
-          std::trunc(indices.at(p * (index.element_size / index.scalar_size) + axis) + 0.5);
-      if (!(rounded >= 0 && rounded < from.extents.sizes[axis]))
-        fail("stream operator", "an index is outside the source");
-      q = q * from.extents.sizes[axis] + size_t(rounded);
-    }
-    visit(target[p], source[q]);
-  }
-  from.read(source.data());
-  to.read(target.data());
-}
-
-// Applies a reduction to two values, by a launch of its own.
-template <class T> void fold(void (*op)(const brook::Stream<T> &, Result<T>), T &total, T next) {
-  const T operands[] = {total, next};
-  const brook::Stream<T> pair(brook::shape(2));
-  pair.read(operands);
-  op(pair, total);
-}
-
-//@ brk::Launch
-} // namespace brk
-
-//@ streamGatherOp
-// to[p] = from[q], and then from[q] = op(from[q], from[q]).
-template <class T>
-void streamGatherOp(const brook::stream &to, const brook::stream &index, const brook::stream &from,
-                    void (*op)(const brook::Stream<T> &, brk::Result<T>)) {
-  brk::visit_indexed<T>(to, index, from, [&](T &p, T &q) { brk::fold(op, q, p = q); });
-}
-
-//@ streamScatterOp
-// Folds from[q] into to[p].
-template <class T>
-void streamScatterOp(const brook::stream &to, const brook::stream &index, const brook::stream &from,
-                     void (*op)(const brook::Stream<T> &, brk::Result<T>)) {
-  brk::visit_indexed<T>(to, index, from, [&](T &p, T &q) { brk::fold(op, p, q); });
-}
+//@

@@ -1,83 +1,6 @@
 //@
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
-#include <CL/cl.h>
+namespace brks {
 
-//@ BRK_VECTORS
-
-// The host's vectors, which are packed. Missing components are zero.
-#define BRK_VECTOR_MEMBERS(Name, T)                                                                \
-  operator T *() { return &x; }                                                                    \
-  operator const T *() const { return &x; }
-#define BRK_VECTORS(Name, T)                                                                       \
-  struct Name##2 {                                                                                 \
-    T x, y;                                                                                        \
-    constexpr Name##2(T a = 0) : x(a), y() {}                                                      \
-    template <class X, class Y> constexpr Name##2(X a, Y b) : x(a), y(b) {}                        \
-    BRK_VECTOR_MEMBERS(Name, T)                                                                    \
-  };                                                                                               \
-  struct Name##3 {                                                                                 \
-    T x, y, z;                                                                                     \
-    constexpr Name##3(T a = 0) : x(a), y(), z() {}                                                 \
-    template <class X, class Y, class Z = T>                                                       \
-    constexpr Name##3(X a, Y b, Z c = 0) : x(a), y(b), z(c) {}                                     \
-    BRK_VECTOR_MEMBERS(Name, T)                                                                    \
-  };                                                                                               \
-  struct Name##4 {                                                                                 \
-    T x, y, z, w;                                                                                  \
-    constexpr Name##4(T a = 0) : x(a), y(), z(), w() {}                                            \
-    template <class X, class Y, class Z = T, class W = T>                                          \
-    constexpr Name##4(X a, Y b, Z c = 0, W d = 0) : x(a), y(b), z(c), w(d) {}                      \
-    BRK_VECTOR_MEMBERS(Name, T)                                                                    \
-  };
-//@ char2 char3 char4
-BRK_VECTORS(char, signed char)
-//@ uchar2 uchar3 uchar4
-BRK_VECTORS(uchar, unsigned char)
-//@ short2 short3 short4
-BRK_VECTORS(short, short)
-//@ ushort2 ushort3 ushort4
-BRK_VECTORS(ushort, unsigned short)
-//@ int2 int3 int4
-BRK_VECTORS(int, int)
-//@ uint2 uint3 uint4
-BRK_VECTORS(uint, unsigned)
-//@ long2 long3 long4
-BRK_VECTORS(long, long)
-//@ ulong2 ulong3 ulong4
-BRK_VECTORS(ulong, unsigned long)
-//@ float2 float3 float4
-BRK_VECTORS(float, float)
-//@ double2 double3 double4
-BRK_VECTORS(double, double)
-//@
-
-namespace brk {
-
-// The extents of a stream, x first. Elements are in row-major order.
-struct Shape {
-  int x = 1, y = 1, z = 1, w = 1;
-};
-
-inline size_t shape_count(Shape shape) { return size_t(shape.x) * shape.y * shape.z * shape.w; }
-
-//@ brk::Box
-// A half-open box of positions.
-struct Box {
-  int4 begin, end;
-};
-
-//@ brk::Pass
-// One launch of a reduction. Each `block` of the input is folded by `groups` groups of threads.
-struct Pass {
-  Shape shape, block;
-  int groups;
-  int is_contiguous; // Each block is one run of memory.
-  int is_ordered;    // Operands may be regrouped, but not swapped.
-};
-
-//@
 inline void check(cl_int status, const char *where) {
   if (status != CL_SUCCESS)
     fail(where, ("OpenCL error " + std::to_string(status)).c_str());
@@ -129,6 +52,7 @@ private:
   }
 };
 
+// Device memory. Offsets and sizes are in bytes.
 class Buffer {
 public:
   explicit Buffer(size_t size) {
@@ -146,25 +70,31 @@ public:
         clEnqueueFillBuffer(queue, data, &pattern, size % 4 ? 1 : 4, 0, size, 0, nullptr, nullptr),
         "clEnqueueFillBuffer");
   }
-  void upload(size_t offset, const void *from, size_t size) {
+  void upload(const void *from, size_t size, size_t offset = 0) {
     check(clEnqueueWriteBuffer(queue, data, CL_TRUE, offset, size, from, 0, nullptr, nullptr),
           "copy to the device");
   }
-  void download(void *to, size_t offset, size_t size) const {
+  void download(void *to, size_t size, size_t offset = 0) const {
     check(clEnqueueReadBuffer(queue, data, CL_TRUE, offset, size, to, 0, nullptr, nullptr),
           "copy from the device");
   }
-  // Copies `rows` runs of `size` bytes.
-  void copy(size_t offset, size_t pitch, const Buffer &from, size_t from_offset, size_t from_pitch,
-            size_t size, size_t rows) {
-    const size_t to[] = {offset % pitch, offset / pitch, 0}, region[] = {size, rows, 1};
-    const size_t source[] = {from_offset % from_pitch, from_offset / from_pitch, 0};
-    check(rows == 1 ? clEnqueueCopyBuffer(queue, from.data, data, from_offset, offset, size, 0,
-                                          nullptr, nullptr)
-                    : clEnqueueCopyBufferRect(queue, from.data, data, source, to, region,
-                                              from_pitch, 0, pitch, 0, 0, nullptr, nullptr),
-          "copy on the device");
+//@ copy_from
+  void copy(const Buffer &from, size_t size, size_t offset = 0, size_t from_offset = 0) {
+    check(clEnqueueCopyBuffer(queue, from.data, data, from_offset, offset, size, 0, nullptr, nullptr),
+          "clEnqueueCopyBuffer");
   }
+//@ @views
+  void copy_rows(size_t offset, size_t pitch, const Buffer &from, size_t from_offset,
+                 size_t from_pitch, size_t width, size_t rows) {
+    if (rows == 1)
+      return copy(from, width, offset, from_offset);
+    const size_t to[] = {offset % pitch, offset / pitch, 0}, region[] = {width, rows, 1};
+    const size_t source[] = {from_offset % from_pitch, from_offset / from_pitch, 0};
+    check(clEnqueueCopyBufferRect(queue, from.data, data, source, to, region, from_pitch, 0, pitch,
+                                  0, 0, nullptr, nullptr),
+          "clEnqueueCopyBufferRect");
+  }
+//@
 
   cl_mem data;
 
@@ -188,4 +118,4 @@ inline int count_devices() { return 1; }
 inline int use_device(int) { return 0; }
 
 //@
-} // namespace brk
+} // namespace brks

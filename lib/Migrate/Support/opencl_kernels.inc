@@ -60,38 +60,41 @@ static inline __attribute__((always_inline)) void zero_shared(__local void *memo
     ((__local char *)memory)[i] = 0;
 }
 
-//@ index_in_block
-// The index of element k of block number n, where blocks tile `shape`.
-static inline long index_in_block(brk_shape shape, brk_shape block, long n, long k) {
-  const brk_shape blocks = {shape.x / block.x, shape.y / block.y,
-                            shape.z / block.z, shape.w / block.w};
-  const int4 at = position_of(n, blocks) * (int4)(block.x, block.y, block.z, block.w) +
-                  position_of(k, block);
+//@ index_in_region
+// The index of element k of region number n, where regions tile `shape`.
+static inline long index_in_region(brk_shape shape, brk_shape region, long n, long k) {
+  const brk_shape regions = {shape.x / region.x, shape.y / region.y,
+                            shape.z / region.z, shape.w / region.w};
+  const int4 at = position_of(n, regions) * (int4)(region.x, region.y, region.z, region.w) +
+                  position_of(k, region);
   return (((long)at.w * shape.z + at.z) * shape.y + at.y) * shape.x + at.x;
 }
 
 //@ brk_pass
-// One launch of a reduction. Each `block` of the input is folded by `groups` work-groups.
+// One launch of a reduction. Each `region` of the input is folded by `groups` work-groups,
+// or with 0 by one work-item.
 typedef struct {
-  brk_shape shape, block;
+  brk_shape shape, region;
   int groups;
-  int is_contiguous; // Each block is one run of memory.
+  int is_contiguous; // Each region is one run of memory.
   int is_ordered;    // Operands may be regrouped, but not swapped.
 } brk_pass;
 
 // The operands that one work-item folds. Neighbours read neighbours, unless the order matters.
-typedef struct { long block, first, end, step; } brk_share;
+typedef struct { long region, first, end, step; } brk_share;
 
 static inline brk_share share_of(brk_pass pass) {
-  const long size = shape_count(pass.block), workers = pass.groups * get_local_size(0);
-  const long block = (uint)get_group_id(0) / pass.groups;
-  const long worker = get_global_id(0) - block * workers;
+  const long size = shape_count(pass.region), workers = pass.groups * get_local_size(0);
+  if (pass.groups == 0) // A spare work-item folds the last region again.
+    return (brk_share){min((long)get_global_id(0), shape_count(pass.shape) / size - 1), 0, size, 1};
+  const long region = (uint)get_group_id(0) / pass.groups;
+  const long worker = get_global_id(0) - region * workers;
   if (pass.is_ordered)
-    return (brk_share){block, size * worker / workers, size * (worker + 1) / workers, 1};
-  return (brk_share){block, worker, size, workers};
+    return (brk_share){region, size * worker / workers, size * (worker + 1) / workers, 1};
+  return (brk_share){region, worker, size, workers};
 }
 
-static inline long operand_index(brk_pass pass, long block, long k) {
-  return pass.is_contiguous ? block * shape_count(pass.block) + k
-                            : index_in_block(pass.shape, pass.block, block, k);
+static inline long operand_index(brk_pass pass, long region, long k) {
+  return pass.is_contiguous ? region * shape_count(pass.region) + k
+                            : index_in_region(pass.shape, pass.region, region, k);
 }

@@ -1,10 +1,8 @@
-//@ brk::Launch
-namespace brk {
-
+//@
 // The kernels of one .cl file, which are compiled when the first of them is needed.
 class Program {
 public:
-  constexpr Program(const char *name, const char *source) : name(name), source(source) {}
+  constexpr Program(const char *file, const char *text) : name(file), source(text) {}
 
   cl_program get() {
     std::call_once(once, [&] { build(); });
@@ -38,7 +36,7 @@ private:
 // A cl_kernel holds its arguments, so each thread needs its own.
 class Kernel {
 public:
-  Kernel(Program &program, const char *name) : name(name) {
+  Kernel(Program &program, const char *entry) : name(entry) {
     cl_int status;
     kernel = clCreateKernel(program.get(), name, &status);
     check(status, name);
@@ -47,14 +45,12 @@ public:
           name);
   }
 
-  // Runs grid.count() work-items. If grid.group_size does not divide that, the last group
-  // is smaller.
-  template <class Grid, class... Arguments>
-  void run(const Grid &grid, const Arguments &...arguments) {
+  // Runs `count` work-items in groups of `group`, of which the last may be smaller. With a `group`
+  // of 0 it chooses a size, and rounds the count up.
+  template <class... Arguments> void run(size_t count, size_t group, const Arguments &...arguments) {
     cl_uint index = 0;
     (check(clSetKernelArg(kernel, index++, sizeof arguments, std::addressof(arguments)), name),
      ...);
-    const size_t count = grid.count(), group = grid.group_size;
     if (group == 0) {
       const size_t chosen = std::min<size_t>(256, largest_group);
       return enqueue(0, (count + chosen - 1) / chosen * chosen, chosen);
@@ -77,21 +73,9 @@ private:
   size_t largest_group = 0;
 };
 
-inline void check_launch(const char *kernel) { check(clFlush(Context::get().queue), kernel); }
-
-// A cl_mem has no offset, and a scatter needs the spare element after the whole array.
-inline bool is_addressable(const brook::stream &array, bool is_scatter) {
-  return array.offset == 0 && (is_scatter ? array.extents == array.whole : array.is_contiguous());
-}
-
-using Use = brook::stream::Use;
-
-template <class T> cl_mem address_of(const brook::stream &array, Use use = Use::Keep) {
-  return array.buffer ? array.memory(use).data : nullptr;
-}
-
+//@ resize_stream
 // An element that grows is padded with zeros.
-template <class T> void resize(const brook::stream &to, const brook::stream &from) {
+inline void resize_stream(const brook::stream &to, const brook::stream &from) {
   static Program program("resize", R"(
     __kernel void resize(__global char *to, int4 shape, int size,
                          __global const char *from, int4 from_shape, int from_size) {
@@ -105,12 +89,6 @@ template <class T> void resize(const brook::stream &to, const brook::stream &fro
         to[i * size + k] = k < from_size ? from[j * from_size + k] : 0;
     })");
   static thread_local Kernel kernel(program, "resize");
-  const struct {
-    size_t items, group_size;
-    size_t count() const { return items; }
-  } grid{to.count(), 0};
-  kernel.run(grid, address_of<T>(to, Use::Overwrite), to.shape(), int(sizeof(T)),
-             address_of<T>(from), from.shape(), int(from.element_size));
+  kernel.run(to.count(), 0, to.data<char>(true), to.shape(), int(to.element_size), from.data<char>(),
+             from.shape(), int(from.element_size));
 }
-
-} // namespace brk

@@ -1,7 +1,5 @@
 //@
-// Streams.
-
-namespace brk {
+namespace brks {
 
 //@ ScalarOf
 // The scalar that an element is made of. A struct is taken for floats.
@@ -35,22 +33,39 @@ template <class Size> Extents extents_of(size_t rank, const Size *x_first) {
   return extents;
 }
 
-// The elements of a stream and its views.
-struct Array : Buffer {
-  using Buffer::Buffer;
+// A stream's elements. They start as zero, which is put off until their first use, since that
+// often overwrites them all.
+class Array : public Buffer {
+public:
+//@ @cuda
+  explicit Array(size_t count, size_t each) : Buffer(count * each), bytes(count * each) {}
+//@ @opencl
+  // One spare element takes a scatter's stray writes, and OpenCL has no empty buffers.
+  explicit Array(size_t count, size_t each) : Buffer((count + 1) * each), bytes(count * each) {}
+//@
+
+  void prepare(size_t overwritten_bytes) {
+    std::call_once(first_use, [&] {
+      if (overwritten_bytes < bytes)
+        zero(bytes);
+    });
+  }
+
+private:
+  size_t bytes;
   std::once_flag first_use;
 };
 
-} // namespace brk
+} // namespace brks
 
 namespace brook {
 
 //@ brook::shape
 // The extents of a new stream, slowest first as in C: shape(height, width).
-template <class... Sizes> brk::Extents shape(Sizes... sizes) {
+template <class... Sizes> brks::Extents shape(Sizes... sizes) {
   long long list[] = {static_cast<long long>(sizes)...};
   std::reverse(list, list + sizeof...(sizes));
-  return brk::extents_of(sizeof...(sizes), list);
+  return brks::extents_of(sizeof...(sizes), list);
 }
 
 //@ BRerror BR_NO_ERROR
@@ -61,7 +76,7 @@ enum BRerror { BR_NO_ERROR };
 enum StreamType : int { __BRTNONE = -1, __BRTFLOAT = 1, __BRTFLOAT2, __BRTFLOAT3, __BRTFLOAT4 };
 
 template <class T> const StreamType *getStreamType(T * = nullptr) {
-  static_assert(std::is_same_v<typename brk::ScalarOf<T>::Type, float>, "only floats have a list");
+  static_assert(std::is_same_v<typename brks::ScalarOf<T>::Type, float>, "only floats have a list");
   static const StreamType fields[] = {StreamType(sizeof(T) / sizeof(float)), __BRTNONE};
   return fields;
 }
@@ -69,15 +84,13 @@ template <class T> const StreamType *getStreamType(T * = nullptr) {
 //@
 template <class T> class Stream;
 
-// A counted handle to an array in device memory, or to a box within one. Copies share the elements.
+// A counted handle to elements in device memory. Copies of it share them.
 class stream {
 public:
   stream() = default;
-  stream(const brk::Extents &extents, size_t element_size)
-      : extents(extents), whole(extents), element_size(element_size) {
-    // One spare element takes a scatter's stray writes.
-    buffer = std::make_shared<brk::Array>((brk::shape_count(shape()) + 1) * element_size);
-  }
+  stream(const brks::Extents &sizes, size_t bytes_each)
+      : buffer(std::make_shared<brks::Array>(brks::shape_count(sizes.shape()), bytes_each)),
+        extents(sizes), element_size(bytes_each) {}
 //@ StreamType
   // The extents are slowest first. A -1 may end them.
   template <class Size> stream(const Size *sizes, size_t rank, const StreamType *fields, bool = false) {
@@ -86,7 +99,7 @@ public:
     size_t size = 0;
     for (; *fields != __BRTNONE; ++fields)
       size += *fields * sizeof(float);
-    *this = stream(brk::extents_of(x_first.size(), x_first.data()), size);
+    *this = stream(brks::extents_of(x_first.size(), x_first.data()), size);
   }
   template <class... Sizes> stream(const StreamType *fields, Sizes... sizes)
       : stream(std::vector<long long>{sizes...}.data(), sizeof...(sizes), fields) {}
@@ -96,41 +109,59 @@ public:
   }
 //@
 
-  brk::Shape shape() const { return extents.shape(); }
-  size_t count() const { return buffer ? brk::shape_count(shape()) : 0; }
+  brks::Shape shape() const { return extents.shape(); }
+  size_t count() const { return buffer ? brks::shape_count(shape()) : 0; }
 
   // Host to device, and device to host. Both have finished with the array when they return.
   void read(const void *from, const char * /*flags*/ = nullptr) const {
+//@ !@views
+    if (count())
+      memory(true).upload(from, count() * element_size);
+//@ @views
     if (!is_contiguous()) {
       const stream packed(extents, element_size);
       packed.read(from);
       copy_from(packed);
     } else if (count()) {
-      memory(Use::Overwrite).upload(offset * element_size, from, count() * element_size);
+      memory(true).upload(from, count() * element_size, offset);
     }
+//@
   }
   void write(void *to, const char * /*flags*/ = nullptr) const {
+//@ !@views
+    if (count())
+      memory().download(to, count() * element_size);
+//@ @views
     if (!is_contiguous())
       packed_copy().write(to);
     else if (count())
-      memory().download(to, offset * element_size, count() * element_size);
+      memory().download(to, count() * element_size, offset);
+//@
+  }
+
+  // The elements, for a kernel. With `overwrites` it must write them all.
+  template <class T> POINTER data(bool overwrites = false) const {
+    if (!buffer)
+      return nullptr;
+    memory(overwrites);
+    return address<T>();
   }
 //@ assign
   void assign(const stream &from) const {
     if (!(extents == from.extents) || element_size != from.element_size)
-      brk::fail("assign", "the streams differ in shape or type");
+      brks::fail("assign", "the streams differ in shape or type");
     copy_from(from.buffer == buffer ? from.packed_copy() : from);
   }
 //@ isSync
-  bool isSync() const { return brk::is_device_idle(); }
+  bool isSync() const { return brks::is_device_idle(); }
 //@ finish
   bool finish() const {
-    brk::wait_for_device();
+    brks::wait_for_device();
     return true;
   }
 //@ error errorLog
 
-  // A failure ends the program in brk::fail, so none is ever left for a caller to find.
+  // A failure ends the program in brks::fail, so none is ever left for a caller to find.
   BRerror error() const { return BR_NO_ERROR; }
   const char *errorLog() const { return ""; }
 //@ domain
@@ -151,7 +182,7 @@ public:
       if (axis >= extents.rank && first == 0 && last == 0)
         continue;
       if (first < 0 || last < first || last > extents.sizes[axis])
-        brk::fail("domain", "the box is outside the stream");
+        brks::fail("domain", "the box is outside the stream");
       part.offset += first * stride(axis);
       part.extents.sizes[axis] = int(last - first);
     }
@@ -159,10 +190,10 @@ public:
   }
 //@ execDomain
 
-  // The same elements. A kernel that writes them runs only `count` threads.
-  stream execDomain(int count) const {
+  // The same elements. A kernel that writes them runs only so many threads.
+  stream execDomain(int threads) const {
     stream limited = *this;
-    limited.thread_limit = count;
+    limited.thread_limit = threads;
     return limited;
   }
   int thread_limit = 0;
@@ -173,51 +204,78 @@ public:
 
   // The rest is for launching kernels.
 
-  // Elements start as zero. That is seen to at their first use, unless it overwrites them all.
-  enum class Use { Keep, Overwrite };
-  brk::Buffer &memory(Use use = Use::Keep) const {
-    std::call_once(buffer->first_use, [&] {
-      const size_t all = brk::shape_count(whole.shape());
-      if (all > (use == Use::Overwrite ? count() : 0))
-        buffer->zero(all * element_size);
-    });
+  brks::Buffer &memory(bool overwrites = false) const {
+    buffer->prepare(overwrites ? count() * element_size : 0);
     return *buffer;
   }
-  size_t stride(int axis) const { return axis ? stride(axis - 1) * whole.sizes[axis - 1] : 1; }
+//@ @cuda+@views
+  template <class T> T *address() const { return reinterpret_cast<T *>(buffer->data + offset); }
+  bool is_addressable() const { return is_contiguous(); }
+//@ @cuda+!@views
+  template <class T> T *address() const { return reinterpret_cast<T *>(buffer->data); }
+//@ @opencl
+  template <class T> cl_mem address() const { return buffer->data; }
+//@ @opencl+@views
+  bool is_addressable() const { return offset == 0 && is_contiguous(); }
+//@ @views
+  // The bytes from one position on an axis to the next.
+  size_t stride(int axis) const {
+    return axis ? stride(axis - 1) * whole.sizes[axis - 1] : element_size;
+  }
   bool is_contiguous() const {
-    size_t span = 1;
+    size_t span = element_size;
     for (int axis = 0; axis < 4; ++axis)
       span += (extents.sizes[axis] - 1) * stride(axis);
-    return span == count() || count() == 0;
+    return span == count() * element_size || count() == 0;
   }
+//@ @outputs
+  bool overlaps(const stream &other) const {
+    bool meets = buffer == other.buffer && count() && other.count();
+    for (int axis = 0; axis < 4 && meets; ++axis) {
+      const size_t mine = offset / stride(axis) % whole.sizes[axis];
+      const size_t theirs = other.offset / stride(axis) % whole.sizes[axis];
+      meets = mine < theirs + other.extents.sizes[axis] && theirs < mine + extents.sizes[axis];
+    }
+    return meets;
+  }
+//@ packed_copy
   stream packed_copy() const {
     const stream copy(extents, element_size);
     copy.copy_from(*this);
     return copy;
   }
+//@ copy_from+!@views
+  void copy_from(const stream &from) const {
+    if (count())
+      memory(true).copy(from.memory(), count() * element_size);
+  }
+//@ copy_from+@views
   // Copies the positions that both have.
   void copy_from(const stream &from) const {
     if (count() == 0 || from.count() == 0)
       return;
-    const size_t size = element_size;
-    const brk::Buffer &source = from.memory();
-    brk::Buffer &target = memory(extents == from.extents ? Use::Overwrite : Use::Keep);
+    const brks::Buffer &source = from.memory();
+    brks::Buffer &target = memory(extents == from.extents);
     if (extents == from.extents && is_contiguous() && from.is_contiguous())
-      return target.copy(offset * size, 1, source, from.offset * size, 1, count() * size, 1);
+      return target.copy(source, count() * element_size, offset, from.offset);
     const auto common = [&](int axis) {
       return std::min(extents.sizes[axis], from.extents.sizes[axis]);
     };
     for (int w = 0; w < common(3); ++w)
       for (int z = 0; z < common(2); ++z)
-        target.copy((offset + z * stride(2) + w * stride(3)) * size, stride(1) * size, source,
-                    (from.offset + z * from.stride(2) + w * from.stride(3)) * size,
-                    from.stride(1) * size, common(0) * size, common(1));
+        target.copy_rows(offset + z * stride(2) + w * stride(3), stride(1), source,
+                         from.offset + z * from.stride(2) + w * from.stride(3), from.stride(1),
+                         common(0) * element_size, common(1));
   }
+//@
 
-  std::shared_ptr<brk::Array> buffer;
-  brk::Extents extents, whole; // Of this view, and of the array that it is in.
-  size_t offset = 0;           // Of its first element there.
+  std::shared_ptr<brks::Array> buffer;
+  brks::Extents extents;
   size_t element_size = 0;
+//@ @views
+  // It may be a box within a larger array, whose first element is `offset` bytes into that.
+  brks::Extents whole = extents;
+  size_t offset = 0;
 //@ scalars_of
 
   // For the operators that read any stream's scalars on the host.
@@ -232,14 +290,14 @@ public:
 template <class T> class Stream : public stream {
 public:
   Stream() = default;
-  explicit Stream(const brk::Extents &extents) : stream(extents, sizeof(T)) {
+  explicit Stream(const brks::Extents &sizes) : stream(sizes, sizeof(T)) {
 //@ scalars_of
-    using Scalar = typename brk::ScalarOf<T>::Type;
+    using Scalar = typename brks::ScalarOf<T>::Type;
     scalar_size = sizeof(Scalar);
     load_scalar = [](const void *from) -> double { return *static_cast<const Scalar *>(from); };
 //@
   }
-  Stream(unsigned rank, const unsigned *x_first) : Stream(brk::extents_of(rank, x_first)) {}
+  Stream(unsigned rank, const unsigned *x_first) : Stream(brks::extents_of(rank, x_first)) {}
   // From an untyped stream, or from a class that converts to one.
   template <class From, class = std::enable_if_t<std::is_convertible_v<From, const stream &>>>
   Stream(From &&from) : stream(untyped(from)) {}
@@ -270,12 +328,15 @@ struct Bound {
 // A stream of evenly spaced values, from `first` up to but without `end`.
 class iter : public stream {
 public:
-  iter(const brk::Extents &extents, int width, Bound first, Bound end)
-      : stream(extents, width * sizeof(float)) {
+  iter(const brks::Extents &sizes, int width, Bound first, Bound end)
+      : stream(sizes, width * sizeof(float)) {
     std::vector<float> values(count() * width);
     for (size_t i = 0; i < values.size(); ++i) {
       const int component = i % width, axis = extents.rank == 1 ? 0 : component;
-      const size_t n = extents.sizes[axis], position = i / width / stride(axis) % n;
+      size_t row = i / width;
+      for (int faster = 0; faster < axis; ++faster)
+        row /= extents.sizes[faster];
+      const size_t n = extents.sizes[axis], position = row % n;
       const double span = end.at[component] - first.at[component];
       values[i] = first.at[component] + span * position / n;
     }
@@ -294,11 +355,11 @@ private:
       first.at[component] = list.at(rank + 1 + component);
       end.at[component] = list.at(rank + 1 + width + component);
     }
-    return iter(brk::extents_of(rank, list.data()), width, first, end);
+    return iter(brks::extents_of(rank, list.data()), width, first, end);
   }
 };
 
-template <class T> iter iterate(const brk::Extents &extents, Bound first, Bound end) {
+template <class T> iter iterate(const brks::Extents &extents, Bound first, Bound end) {
   return iter(extents, sizeof(T) / sizeof(float), first, end);
 }
 
@@ -312,7 +373,7 @@ struct Device {
 inline Device *getDevices(const char * /*type*/, unsigned *count) {
   static std::vector<Device> devices = [] {
     std::vector<Device> all;
-    for (int index = 0; index < brk::count_devices(); ++index)
+    for (int index = 0; index < brks::count_devices(); ++index)
       all.push_back({index});
     return all;
   }();
@@ -325,7 +386,7 @@ inline Device *getDevices(const char * /*type*/, unsigned *count) {
 inline Device *useDevices(const Device *devices, unsigned /*count*/, unsigned *old_count) {
   if (old_count)
     *old_count = 1;
-  return getDevices("", nullptr) + brk::use_device(devices->index);
+  return getDevices("", nullptr) + brks::use_device(devices->index);
 }
 
 //@ brook::initialize
@@ -333,7 +394,7 @@ inline Device *useDevices(const Device *devices, unsigned /*count*/, unsigned *o
 inline void initialize(const char * /*name*/ = nullptr, void * /*context*/ = nullptr) {}
 
 //@ brook::finalize
-inline void finalize() { brk::wait_for_device(); }
+inline void finalize() { brks::wait_for_device(); }
 
 //@ sentinelStream
 // One infinity, which marks an empty slot.
@@ -363,6 +424,7 @@ using brook::sentinelStream;
 //@
 
 //@ streamRead
+// These are templates so that a call may name the element type, as in streamRead<float>(s, p).
 template <class = void> void streamRead(const brook::stream &to, const void *from) {
   to.read(from);
 }
@@ -378,9 +440,12 @@ inline bool isnan_float(float value) { return isnan(value); }
 
 // The extents of the whole stream, x first. Spare components are 0.
 inline float4 streamSize(const brook::stream &of) {
-  const auto size = [&](int axis) {
-    return axis < of.whole.rank ? float(of.whole.sizes[axis]) : 0;
-  };
+//@ streamSize+@views
+  const brks::Extents &all = of.whole;
+//@ streamSize+!@views
+  const brks::Extents &all = of.extents;
+//@ streamSize
+  const auto size = [&](int axis) { return axis < all.rank ? float(all.sizes[axis]) : 0; };
   return {size(0), size(1), size(2), size(3)};
 }
 //@ scalars_of
@@ -397,8 +462,10 @@ inline std::vector<double> scalars_of(const brook::stream &values) {
 
 // Prints the whole stream, one row to a line.
 inline void streamPrint(brook::stream values, bool /*flatten*/ = false) {
+//@ streamPrint+@views
   values.extents = values.whole;
   values.offset = 0;
+//@ streamPrint
   const size_t width = values.element_size / values.scalar_size;
   size_t n = 0;
   for (const double scalar : scalars_of(values)) {

@@ -16,6 +16,7 @@
 #define __device__
 #define __global__
 #define __shared__ static
+#define __launch_bounds__(threads)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 #define STAND_IN_VECTORS(Name, T)                                                                  \
@@ -35,6 +36,8 @@ STAND_IN_VECTORS(long, long)
 STAND_IN_VECTORS(ulong, unsigned long)
 STAND_IN_VECTORS(float, float)
 STAND_IN_VECTORS(double, double)
+STAND_IN_VECTORS(longlong, long long)
+STAND_IN_VECTORS(ulonglong, unsigned long long)
 
 #ifdef __CUDACC__
 #define STAND_IN_EXTREMES(T)                                                                       \
@@ -60,8 +63,13 @@ inline int __float2int_rd(float a) { return __double2int_rd(a); }
 enum cudaError_t { cudaSuccess, cudaErrorNotReady, cudaErrorInvalidConfiguration };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
 enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold };
+enum { cudaMemAllocationTypePinned, cudaMemLocationTypeDevice };
+struct cudaMemPoolProps {
+  int allocType;
+  std::pair<int, int> location;
+};
 using cudaMemPool_t = int;
-using cudaStream_t = int;
+using cudaStream_t = void *;
 
 struct dim3 {
   unsigned x, y, z;
@@ -135,10 +143,10 @@ private:
 };
 
 template <class Kernel>
-auto launch(Kernel kernel, dim3 grid, dim3 block, size_t sharedBytes = 0, cudaStream_t = 0) {
+auto launch(Kernel kernel, dim3 grid, dim3 block, size_t sharedBytes = 0, cudaStream_t = nullptr) {
   return [=](auto... arguments) {
     const unsigned threads = block.x * block.y;
- if (grid.x == 0 || grid.y > 65535 || threads == 0 || threads > 1024 || sharedBytes > 48 << 10) {
+    if (grid.x == 0 || grid.y > 65535 || threads == 0 || threads > 1024 || sharedBytes > 48 << 10) {
       lastError = cudaErrorInvalidConfiguration;
       return;
     }
@@ -161,7 +169,8 @@ inline void __syncthreads() { cuda_stand_in::Block::wait(); }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
 /// New memory holds a pattern, so that a read of what was never written shows.
-template <class T> cudaError_t cudaMallocAsync(T **memory, size_t size, cudaStream_t) {
+template <class T>
+cudaError_t cudaMallocFromPoolAsync(T **memory, size_t size, cudaMemPool_t, cudaStream_t) {
   *memory = static_cast<T *>(memset(malloc(size), 0xcd, size));
   return cudaSuccess;
 }
@@ -169,21 +178,21 @@ inline cudaError_t cudaFreeAsync(void *memory, cudaStream_t) {
   free(memory);
   return cudaSuccess;
 }
-inline cudaError_t cudaMemsetAsync(void *to, int value, size_t size) {
+inline cudaError_t cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t) {
   memset(to, value, size);
   return cudaSuccess;
 }
 inline cudaError_t cudaMemcpy2DAsync(void *to, size_t pitch, const void *from, size_t fromPitch,
-                                     size_t size, size_t rows, cudaMemcpyKind) {
+                                     size_t size, size_t rows, cudaMemcpyKind, cudaStream_t) {
   for (size_t row = 0; row < rows; ++row)
     memcpy(static_cast<char *>(to) + row * pitch, static_cast<const char *>(from) + row * fromPitch,
            size);
   return cudaSuccess;
 }
-inline cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind) {
-  return cudaMemcpy2DAsync(to, 0, from, 0, size, 1, kind);
+inline cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
+                                   cudaStream_t queue) {
+  return cudaMemcpy2DAsync(to, 0, from, 0, size, 1, kind, queue);
 }
-constexpr auto cudaMemcpyAsync = cudaMemcpy;
 
 inline cudaError_t cudaGetLastError() {
   return std::exchange(cuda_stand_in::lastError, cudaSuccess);
@@ -200,8 +209,9 @@ inline cudaError_t cudaGetDeviceCount(int *count) {
   *count = 1;
   return cudaSuccess;
 }
-inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int) {
-  return cudaGetDevice(pool);
+inline cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *) {
+  *pool = 1;
+  return cudaSuccess;
 }
 inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *) {
   return cudaSuccess;

@@ -1,0 +1,39 @@
+//@
+namespace brks {
+
+// Every failure ends here. Throw instead, if the program can recover.
+[[noreturn]] inline void fail(const char *where, const char *what) {
+  fprintf(stderr, "%s: %s\n", where, what);
+  exit(EXIT_FAILURE);
+}
+
+// The extents of a stream, x first. Elements are in row-major order.
+struct Shape {
+  int x = 1, y = 1, z = 1, w = 1;
+};
+
+HOST_AND_DEVICE inline size_t shape_count(Shape shape) {
+  return size_t(shape.x) * shape.y * shape.z * shape.w;
+}
+
+//@ brks::Box
+// A half-open box of positions.
+struct Box {
+  int4 begin, end;
+};
+
+//@ brks::ReductionPass
+// One launch of a reduction. Each result is the fold of one `region` of the input.
+struct ReductionPass {
+  Shape shape, region;
+  int groups; // The groups of threads that share a region. With 0, one thread takes it all.
+//@ brks::ReductionPass+@cuda
+  bool is_contiguous; // Each region is one run of memory.
+  bool is_ordered;    // Operands may be regrouped, but not swapped.
+//@ brks::ReductionPass+@opencl
+  int is_contiguous; // Each region is one run of memory.
+  int is_ordered;    // Operands may be regrouped, but not swapped.
+//@ brks::ReductionPass
+};
+
+//@
