@@ -72,14 +72,16 @@ private:
     Item &item = overlaps(file, begin, end) ? std::prev(own.lower_bound(end))->second : own[begin];
     item = {std::max(item.end, end), item.before + piece.before, item.after + piece.after};
     Document edited;
-    edited.append(sourceOf(file), lookup(edits, realPathOf(text.sources, file)), begin, end);
+    appendRange(edited, file, begin, end);
     addIdentifiers(edited.text + piece.after, words);
-    for (const frontend::MacroUse &use : text.macroUses)
-      if (piece.tokens.contains(use.token) &&
-          words.contains(
-              rawTokensOf(sourceOf(file).substr(text.sources.getFileOffset(use.location), 256))
-                  .front()))
+    // A name that a macro pastes together stands nowhere in the text.
+    for (const frontend::MacroUse &use : text.macroUses) {
+      if (!piece.tokens.contains(use.token))
+        continue;
+      const auto [home, offset] = text.sources.getDecomposedLoc(use.location);
+      if (words.contains(sourceOf(home).substr(offset).take_while(isNamePart)))
         words.insert(use.name);
+    }
     ++keptCount;
   }
 
@@ -176,9 +178,21 @@ private:
     document.separate();
   }
 
+  /// The edited text, with the files that a kernel includes in its body.
+  void appendRange(Document &into, FileID file, unsigned begin, unsigned end) const {
+    const TextEdits own = lookup(edits, realPathOf(text.sources, file));
+    for (const Directive &directive : text.files.find(file)->second.directives) {
+      if (excerpt.headers == Excerpt::Headers::Included || directive.entered.isInvalid() ||
+          directive.begin < begin || directive.end > end)
+        continue;
+      into.append(sourceOf(file), own, std::exchange(begin, directive.end), directive.begin);
+      appendRange(into, directive.entered, 0, sourceOf(directive.entered).size());
+    }
+    into.append(sourceOf(file), own, begin, end);
+  }
+
   void appendFile(FileID file) {
     const StringRef source = sourceOf(file);
-    const TextEdits own = lookup(edits, realPathOf(text.sources, file));
     unsigned previous = 0;
     for (const auto &[begin, item] : items[file]) {
       if (source.slice(std::exchange(previous, item.end), begin).count('\n') > 1)
@@ -190,7 +204,7 @@ private:
         continue;
       }
       document.text += item.before;
-      document.append(source, own, begin, item.end);
+      appendRange(document, file, begin, item.end);
       document.text += "\n" + item.after;
     }
   }

@@ -283,7 +283,7 @@ private:
 
 } // namespace
 
-void editHostSyntax(const Program &program, TokenEditor &editor) {
+void editHostSyntax(const Program &program, TokenEditor &editor, bool zeroesStructs) {
   for (const auto &[token, edit] : program.text.syntax.edits) {
     const auto forSupportHeader = [&, at = token](const std::string &text) {
       return withTypeMacro(program, at, withoutPrivateScopes(text));
@@ -291,7 +291,8 @@ void editHostSyntax(const Program &program, TokenEditor &editor) {
     // A launcher is a function already.
     if (edit.replacement && *edit.replacement != frontend::kernelFunctionName)
       editor.replace(token, forSupportHeader(*edit.replacement));
-    editor.attach(token, forSupportHeader(edit.before), forSupportHeader(edit.after));
+    editor.attach(token, forSupportHeader(edit.before),
+                  edit.after == "{}" && !zeroesStructs ? "" : forSupportHeader(edit.after));
   }
   const std::vector<frontend::Token> &tokens = program.text.tokens;
   for (unsigned at = 2; at + 1 < tokens.size(); ++at)

@@ -6,8 +6,9 @@
 
 namespace brookc::migrate {
 
-/// Makes the edits that turn Brook's declarations, and old C, into C++.
-void editHostSyntax(const frontend::Program &program, TokenEditor &editor);
+/// Makes the edits that turn Brook's declarations, and old C, into C++. With `zeroesStructs`, a
+/// struct with a vector in it is declared with `{}`.
+void editHostSyntax(const frontend::Program &program, TokenEditor &editor, bool zeroesStructs);
 
 /// CUDA's vectors have no constructors, do not start as zero and do not convert to pointers.
 void useCudaVectors(const frontend::Program &program, TokenEditor &editor, Notes &notes);

@@ -80,7 +80,7 @@ private:
   }
 
   void editHostCode(TokenEditor &editor, Notes &notes) const {
-    editHostSyntax(program, editor);
+    editHostSyntax(program, editor, target.isCxx || source.kind == Source::Brook);
     if (!target.isCxx)
       return;
     useCudaVectors(program, editor, notes);
