@@ -39,18 +39,22 @@ void Parser::parseStatement(Statements &into) {
 void Parser::parseUnrecovered(Statements &into) {
   const Token &token = cursor.peek();
   const bool isDiscard = cursor.at("discard") && cursor.at(";", 1) && !names.isLocal("discard");
+  const auto add = [&, start = cursor.position()](SyntaxNode::Kind kind, Stmt stmt) {
+    into.push_back(std::move(stmt));
+    record(kind, start);
+  };
   if (cursor.at("{"))
     into.push_back(parseBlock());
   else if (cursor.at("if"))
-    into.push_back(parseIf());
+    add(SyntaxNode::If, parseIf());
   else if (cursor.at("while"))
-    into.push_back(parseWhile());
+    add(SyntaxNode::Loop, parseWhile());
   else if (cursor.at("do"))
-    into.push_back(parseDo());
+    add(SyntaxNode::Loop, parseDo());
   else if (cursor.at("for"))
-    into.push_back(parseFor());
+    add(SyntaxNode::Loop, parseFor());
   else if (cursor.at("switch"))
-    into.push_back(parseSwitch());
+    add(SyntaxNode::Switch, parseSwitch());
   else if (cursor.at("break") || cursor.at("continue") || cursor.at("return") || isDiscard)
     into.push_back(parseJump());
   else if (cursor.at("case") || cursor.at("default"))
@@ -78,10 +82,12 @@ void Parser::parseSimple(Statements &into) {
 
 Stmt Parser::parseBlock() {
   const Names::Scope scope(names);
+  const std::size_t start = cursor.position();
   Stmt block{StmtKind::Block, cursor.next().location};
   while (!cursor.at("}") && !cursor.atEnd())
     parseStatement(block.body);
   closeBlock(block.body);
+  record(SyntaxNode::Block, start);
   return block;
 }
 
@@ -97,8 +103,10 @@ Stmt Parser::parseSubstatement() {
   if (cursor.at("}"))
     cursor.failExpecting("a statement");
   const Names::Scope scope(names);
+  const std::size_t start = cursor.position();
   Stmt block{StmtKind::Block, cursor.location()};
   parseStatement(block.body);
+  record(SyntaxNode::Block, start);
   return block;
 }
 
@@ -253,6 +261,8 @@ Stmt Parser::parseJump() {
   expectSemicolon(quoted(word.text));
   if (word.text == "return" || word.text == "discard")
     record(word.text == "return" ? SyntaxNode::Return : SyntaxNode::Discard, start);
+  else if (word.text == "break")
+    record(SyntaxNode::Break, start);
   return stmt;
 }
 

@@ -30,7 +30,7 @@ struct SyntaxNode {
     Sizeof,
     List, ///< An initializer in braces.
 
-    // The rest. A statement that only holds others has no node.
+    // The rest. A label, a `continue` and an empty statement have no node.
     Type,     ///< Without qualifiers and extents.
     Constant, ///< An expression that the checker has evaluated, such as an extent.
     Field,
@@ -40,6 +40,11 @@ struct SyntaxNode {
     Signature,
     Evaluate, ///< An expression whose value is dropped.
     Condition,
+    Block, ///< Or the one statement that is the body of a loop or an arm of an `if`.
+    If,
+    Loop,
+    Switch,
+    Break,
     Return,
     Discard,
     Kernel,

@@ -45,6 +45,16 @@ void KernelEditor::editStatement(const Node &node) {
     return;
   case Node::Condition:
     return condition(node[0]);
+  case Node::Block:
+  case Node::If:
+  case Node::Switch:
+  case Node::Loop:
+    llvm::for_each(node.children, [&](const Node &child) { editStatement(child); });
+    if (node.kind == Node::Loop)
+      limitUnrolling(node);
+    return;
+  case Node::Break:
+    return;
   case Node::Return:
     if (!node.children.empty())
       operand(node[0], function.result, Conversion::Implicit);

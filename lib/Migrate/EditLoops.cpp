@@ -1,43 +1,91 @@
-// NVIDIA's assembler unrolls some loops wrongly, unless they say how far to unroll.
+// Marks the loops that NVIDIA's assembler must not unroll, in the places where the pass
+// limit-unrolling marks their IR.
 
 #include "Migrate/KernelEditor.h"
-#include "Transforms/Passes.h"
+#include "Support/Text.h"
 
 namespace brookc::migrate {
 
-using namespace ir;
+using kernel::SyntaxNode;
+using llvm::StringRef;
 
-/// Whether its test reads a variable that a wrapping sum steps.
-bool KernelEditor::hasWrappingCounter(const Stmt &loop) const {
-  bool wraps = false;
-  forEachExpr(loop, [&](const Expr &expr) {
-    wraps |= expr.op == Op::Assign && expr.type == Scalar::Int &&
-             isOneOf(expr[1].op, {Op::Add, Op::Subtract}) && !ranges.isDefined(expr[1]) &&
-             expr[0].op == Op::Variable && loop.value && mentions(*loop.value, *expr[0].variable);
-  });
-  return wraps && library.isExact;
+namespace {
+
+bool isBlank(char letter) { return letter == ' ' || letter == '\t'; }
+
+bool isExit(const SyntaxNode &node) {
+  return isOneOf(node.kind, {SyntaxNode::Break, SyntaxNode::Return, SyntaxNode::Discard});
 }
 
-void KernelEditor::keepLoopsRolled() {
-  Module scratch;
-  Function &marked = scratch.clone(function);
-  transforms::keepLoopsRolled(marked, {scratch, {}});
+/// Whether a statement may leave the loop around it.
+bool mayExit(const SyntaxNode &node, bool countsBreaks = true) {
+  countsBreaks &= !isOneOf(node.kind, {SyntaxNode::Loop, SyntaxNode::Switch});
+  if (isExit(node))
+    return countsBreaks || node.kind != SyntaxNode::Break;
+  return llvm::any_of(node.children,
+                      [&](const SyntaxNode &child) { return mayExit(child, countsBreaks); });
+}
+
+} // namespace
+
+void KernelEditor::limitUnrolling(const Node &loop) {
+  using transforms::SuspectLoop;
+  const std::vector<SuspectLoop> copies = lookup(unit.suspectLoops, loop.key->location);
+  if (copies.empty())
+    return;
+  if (!library.isExact && !unit.isExport &&
+      std::ranges::none_of(copies, &SuspectLoop::mayHaveNegatedBound))
+    return note(Note::SuspectLoop, loop, "a loop");
+  for (const Node &part : loop.children) {
+    if (part.kind == Node::Block)
+      markHeaders(part, loop);
+    if (part.kind == Node::Condition && std::ranges::any_of(copies, &SuspectLoop::hasLongCondition))
+      editor.wrap(tokensOf(part), format("({}no_unroll(), ", target.supportScope), ")");
+  }
+}
+
+void KernelEditor::markHeaders(const Node &block, const Node &owner) {
+  if (block.children.size() == 1 && isExit(block[0]))
+    return;
   const frontend::SourceText &text = unit.program.text;
-  forEachStmt(marked.body, [&](const Stmt &loop) {
-    if (!isLoop(loop) || (loop.unroll == Unroll::Freely && !hasWrappingCounter(loop)))
-      return;
-    const unsigned token = indexOf(std::ranges::find(kernel.syntax.begin, kernel.syntax.end,
-                                                     loop.location, &kernel::Token::location));
+  const std::string mark = target.supportScope + std::string("no_unroll();");
+  const auto marginOf = [&](const kernel::Token *token) {
+    const auto [file, begin, end] = text.extentOf(indexOf(token));
+    const StringRef source = text.sources.getBufferData(file);
+    return source.substr(startOfLine(source, begin)).take_while(isBlank).str();
+  };
+  // What parts a token from new text: a line break if it ended its line, or else a space.
+  const auto gapAfter = [&](unsigned token, const kernel::Token *alignedWith) {
     const auto [file, begin, end] = text.extentOf(token);
-    const llvm::StringRef source = text.sources.getBufferData(file);
-    const llvm::StringRef margin = source.slice(startOfLine(source, begin), begin);
-    editor.attach(token,
-                  editor.isFromMacro(token) || !margin.trim().empty()
-                      ? "_Pragma(\"unroll 1\") "
-                      : "#pragma unroll 1 // ptxas may unroll such a loop wrongly.\n" +
-                            margin.str(),
-                  "");
-  });
+    const StringRef rest = text.sources.getBufferData(file).substr(end).drop_while(isBlank);
+    return !editor.isFromMacro(token) && rest.starts_with("\n") ? "\n" + marginOf(alignedWith)
+                                                                : " ";
+  };
+
+  for (const Node &statement : block.children) {
+    if (isExit(statement) || !mayExit(statement))
+      continue;
+    if (statement.kind == Node::Block)
+      markHeaders(statement, statement);
+    for (const Node &arm : statement.children)
+      if (statement.kind == Node::If && arm.kind == Node::Block)
+        markHeaders(arm, statement);
+    editor.wrap(tokensOf(statement), "",
+                gapAfter(tokensOf(statement).end - 1, statement.begin) + mark);
+  }
+
+  const Tokens tokens = tokensOf(block);
+  const bool hasBraces = block.begin->text == "{";
+  const unsigned head = tokens.begin - !hasBraces;
+  if (editor.isFromMacro(head)) {
+    editor.wrap(tokens, "{ " + mark + " ", " }");
+  } else if (hasBraces) {
+    editor.attach(head, "", gapAfter(head, block.begin + 1) + mark);
+  } else {
+    const std::string gap = gapAfter(head, block.begin);
+    editor.attach(head, "", " {" + gap + mark);
+    editor.wrap(tokens, "", (gap == " " ? gap : gapAfter(tokens.end - 1, owner.begin)) + "}");
+  }
 }
 
 } // namespace brookc::migrate

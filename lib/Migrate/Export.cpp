@@ -34,6 +34,9 @@ public:
       : program(program), target(target), library(target, keepsRules, true), unit(program, library),
         parts{.space = emit::namespaceFor(fileName)} {
     unit.bodyScope = target.isCxx ? parts.space + "::" : "";
+    library.takenNames = program.text.macroNames;
+    for (const frontend::Token &token : program.text.tokens)
+      library.takenNames.insert(token.text);
   }
 
   std::variant<emit::ExportParts, Note> run() {

@@ -323,6 +323,28 @@ void keepStructLayouts(const Program &program, TokenEditor &editor) {
   });
 }
 
+void noteTakenNames(const Program &program, const Target &target, Notes &notes) {
+  frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
+    const auto *named = dyn_cast<NamedDecl>(&decl);
+    const auto origin = program.text.originOf(decl.getLocation());
+    if (named && origin && decl.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+        target.takenOnHost.match(named->getNameAsString()))
+      notes.push_back({Note::LeftToAPerson,
+                       format("{} or the support header has a '{}' too, so this one needs another "
+                              "name",
+                              target.name, named->getNameAsString()),
+                       program.text.tokens[origin->token].location});
+  });
+  std::set<StringRef> noted;
+  for (const frontend::MacroUse &use : program.text.macroUses)
+    if ((use.name == "brks" || (use.name == "shape" && !program.text.syntax.edits.empty())) &&
+        noted.insert(use.name).second)
+      notes.push_back(
+          {Note::LeftToAPerson,
+           format("the macro '{}' would replace a name of the support header", use.name.str()),
+           use.location.getRawEncoding()});
+}
+
 void noteMissingApi(const Program &program, StringRef runtimeIncludeDir,
                     const llvm::StringSet<> &offered, Notes &notes) {
   const SourceManager &sources = program.text.sources;
@@ -346,8 +368,8 @@ void noteMissingApi(const Program &program, StringRef runtimeIncludeDir,
         program.text.originOf(member ? member->getMemberLoc() : reference->getLocation());
     if (origin && asksForError)
       notes.push_back({Note::Difference,
-                       "`error()` is now always false, since a failure ends the program in "
-                       "`brks::fail`. Make that throw, if this caller should recover.",
+                       "`error()` is now always false, since a failure throws `brks::Error`. Catch "
+                       "that, if this caller should recover.",
                        program.text.tokens[origin->token].location});
     else if (origin)
       note(decl->getNameAsString(), program.text.tokens[origin->token].location);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Frontend/Program.h"
+#include "Migrate/Target.h"
 #include "Migrate/TokenEditor.h"
 
 namespace brookc::migrate {
@@ -15,6 +16,9 @@ void useCudaVectors(const frontend::Program &program, TokenEditor &editor, Notes
 
 /// They are also aligned more strictly. Where that would move a struct's members, this relaxes it.
 void keepStructLayouts(const frontend::Program &program, TokenEditor &editor);
+
+/// Notes the declarations and macros whose names the target or the support header needs.
+void noteTakenNames(const frontend::Program &program, const Target &target, Notes &notes);
 
 /// Notes each use of libbrook that is not among `offered`, and each test for an error.
 void noteMissingApi(const frontend::Program &program, llvm::StringRef runtimeIncludeDir,

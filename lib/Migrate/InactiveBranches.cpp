@@ -42,6 +42,61 @@ char kindOfNumber(StringRef text) {
   return integer.match(text) ? 'i' : real.match(text) ? 'f' : 0;
 }
 
+/// Whether the name at `at` is being declared, to judge by its neighbours.
+bool isDeclared(llvm::ArrayRef<StringRef> tokens, std::size_t at) {
+  if (at == 0 || at + 1 == tokens.size())
+    return false;
+  const StringRef before = tokens[at - 1], after = tokens[at + 1];
+  if (before == "{" || before == ",")
+    return after == "=";
+  return (before == "}" || (isNamePart(before[0]) && before != "return" && before != "else")) &&
+         llvm::is_contained({";", "=", "[", "{"}, after);
+}
+
+/// The types and constants of the host's that kernels depend on.
+std::vector<const HostDeclaration *> importedDeclarations(const Unit &unit) {
+  std::vector<const HostDeclaration *> imported;
+  for (const frontend::KernelDeclaration &kernel : unit.program.kernels)
+    for (const frontend::ImportedName &name : kernel.imports.names)
+      if (const HostDeclaration *found = unit.declarations.find(*name.decl))
+        imported.push_back(found);
+  return unit.declarations.closure(imported);
+}
+
+Note otherDefinition(StringRef name, clang::SourceLocation place) {
+  return {Note::InactiveBranch,
+          format("the kernels were migrated with another definition of '{}'", name.str()),
+          place.getRawEncoding()};
+}
+
+/// The skipped branches that declare one of `imported` anew, or are a part of its text.
+void noteInactiveDeclarations(const frontend::SourceText &text,
+                              llvm::ArrayRef<const HostDeclaration *> imported, Notes &notes) {
+  for (const auto &[id, file] : text.files) {
+    const StringRef source = text.sources.getBufferData(id);
+    for (auto [directive, next] : llvm::zip(file.directives, dropFirst(file.directives))) {
+      if (!directive.skipsBranch || isNeverTaken(source, directive))
+        continue;
+      const std::vector<StringRef> tokens = rawTokensOf(source.slice(directive.end, next.begin));
+      for (const HostDeclaration *declaration : imported) {
+        const auto first = text.extentOf(declaration->tokens.begin),
+                   last = text.extentOf(declaration->tokens.end - 1);
+        const bool isInside =
+            first.file == id && first.begin < directive.begin && directive.begin < last.end;
+        for (const clang::NamedDecl *decl : llvm::reverse(declaration->decls)) {
+          if (llvm::none_of(llvm::seq(tokens.size()), [&](std::size_t at) {
+                return isInside || (tokens[at] == decl->getName() && isDeclared(tokens, at));
+              }))
+            continue;
+          notes.push_back(otherDefinition(
+              decl->getName(), text.sources.getComposedLoc(id, tokens[0].data() - source.data())));
+          break;
+        }
+      }
+    }
+  }
+}
+
 class BranchEditor {
 public:
   BranchEditor(Unit &unit, const ir::Function &function, StringRef source)
@@ -130,22 +185,28 @@ void editInactiveBranches(Unit &unit, const frontend::KernelDeclaration &kernel,
   }
 }
 
-void noteInactiveDefinitions(const Unit &unit, Notes &notes) {
+void noteInactiveDefinitions(const Unit &unit, bool reachKernels, Notes &notes) {
   const frontend::Program &program = unit.program;
+  const std::vector<const HostDeclaration *> imported = importedDeclarations(unit);
+  noteInactiveDeclarations(program.text, imported, notes);
   llvm::StringMap<char> used; // With the kind of number that it may stand for in any branch.
   for (const frontend::MacroUse &use : program.text.macroUses) {
-    if (llvm::none_of(program.kernels, [&](const frontend::KernelDeclaration &kernel) {
+    const bool isImported =
+        llvm::any_of(imported, [&](auto *one) { return one->tokens.contains(use.token); });
+    if (!isImported &&
+        llvm::none_of(program.kernels, [&](const frontend::KernelDeclaration &kernel) {
           return Tokens{kernel.begin, kernel.end}.contains(use.token);
         }))
       continue;
     std::string body;
     for (const clang::Token &token : use.definition->tokens())
       body += program.preprocessor.getSpelling(token);
-    const bool isRelied =
-        unit.library.isExact || llvm::any_of(unit.deviceNotes, [&](const Note &note) {
-          return note.kind == Note::ExpandedMacro && note.text == use.name;
-        });
-    used[use.name] = isRelied ? 0 : kindOfNumber(body);
+    const bool isRelied = !reachKernels || isImported || unit.library.isExact ||
+                          llvm::any_of(unit.deviceNotes, [&](const Note &note) {
+                            return note.kind == Note::ExpandedMacro && note.text == use.name;
+                          });
+    char &kind = used.try_emplace(use.name, kindOfNumber(body)).first->second;
+    kind = isRelied ? 0 : kind;
   }
   for (const auto &[id, file] : program.text.files) {
     const StringRef source = program.text.sources.getBufferData(id);
@@ -158,9 +219,7 @@ void noteInactiveDefinitions(const Unit &unit, Notes &notes) {
       const char kind = used[tokens[2]];
       if (!kind || kind != kindOfNumber(llvm::join(llvm::drop_begin(tokens, 3), "")))
         notes.push_back(
-            {Note::InactiveBranch,
-             format("the kernels were migrated with another definition of '{}'", tokens[2].str()),
-             program.text.sources.getComposedLoc(id, directive.begin).getRawEncoding()});
+            otherDefinition(tokens[2], program.text.sources.getComposedLoc(id, directive.begin)));
     }
   }
 }

@@ -9,9 +9,9 @@ namespace brookc::migrate {
 /// Those inside a kernel. One that only does arithmetic on the kernel's scalars is migrated.
 void editInactiveBranches(Unit &unit, const frontend::KernelDeclaration &kernel, FileEdits &edits);
 
-/// Those that define a macro which a kernel uses, unless they only give it another number. Call it
-/// once the kernels are edited.
-void noteInactiveDefinitions(const Unit &unit, Notes &notes);
+/// Those that define a macro, a type or a constant which a kernel uses. If they `reachKernels`, one
+/// may give a macro another number. Call it once the kernels are edited.
+void noteInactiveDefinitions(const Unit &unit, bool reachKernels, Notes &notes);
 
 /// The conditions that test a macro of the target's compiler.
 void noteChangedConditions(const frontend::Program &program, const Target &target, Notes &notes);

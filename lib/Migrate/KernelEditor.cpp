@@ -45,7 +45,6 @@ void KernelEditor::run() {
   if (!kernel.isDefinition)
     return;
 
-  keepLoopsRolled();
   const unsigned open = tokensOf(signature).end;
   if (!temporaries.empty())
     editor.bracket({open, open + 1}, "", "\n    " + join(temporaries, "\n    "));

@@ -101,8 +101,9 @@ private:
   void nameCallee(const Node &call, const std::string &function);
 
   // EditLoops.cpp
-  void keepLoopsRolled();
-  bool hasWrappingCounter(const ir::Stmt &loop) const;
+  void limitUnrolling(const Node &loop);
+  /// `owner` is the statement that `block` is the body or an arm of.
+  void markHeaders(const Node &block, const Node &owner);
 
   // Sequencing.cpp
   const Effects &effectsOf(const Node &node);

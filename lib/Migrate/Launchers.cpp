@@ -137,7 +137,7 @@ std::string Entry::launcher() {
       hasDomain ? format("thread_local brks::Domain {}_domain;\n\n", function.name) : "";
   text += hostSignature() + " {\n";
   if (!target.isCxx)
-    text += format("static thread_local brks::Kernel {0}(kernel_program, \"{0}\");\n", entryName);
+    text += format("static thread_local brks::Kernel {0}(brks_program, \"{0}\");\n", entryName);
   std::map<const Parameter *, std::string> pointers;
   text += startLaunch();
   text += bindStreams(pointers);

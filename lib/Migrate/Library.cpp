@@ -34,6 +34,12 @@ void Library::beginUnit(std::set<const Record *> defined) {
   recordNames.clear();
 }
 
+std::string Library::unusedName(std::string wanted) const {
+  while (takenNames.contains(wanted))
+    wanted += '_';
+  return wanted;
+}
+
 void Library::define(const std::string &key, bool isOwn, llvm::function_ref<std::string()> text) {
   if (!(isOwn ? ownKeys : commonKeys).insert(key).second)
     return;
@@ -55,7 +61,7 @@ std::string Library::function(const std::string &name, const Type &result,
     key += isNamePart(letter) ? std::string{letter} : llvm::utohexstr(letter);
   for (const Type &parameter : isUniform && !parameters.empty() ? parameters.first(1) : parameters)
     key += "_" + tagOf(parameter);
-  const std::string &spelling = target.isCxx ? name : key;
+  const std::string spelling = target.isCxx || parameters.empty() ? name : unusedName(key);
 
   define(key + std::to_string(parameters.size()), false, [&] {
     Strings declarations;

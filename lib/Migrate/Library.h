@@ -6,6 +6,7 @@
 #include "Migrate/Target.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <map>
 #include <set>
@@ -41,6 +42,9 @@ public:
 
   /// Those that involve no type of the user's, each after the ones that it uses.
   std::vector<Definition> common;
+
+  /// The identifiers in the user's files, which no definition may take as its name.
+  llvm::StringSet<> takenNames;
 
   /// The parts of the support header that launchers use.
   std::set<std::string> features;
@@ -114,6 +118,7 @@ public:
 private:
   using Strings = std::vector<std::string>;
 
+  std::string unusedName(std::string wanted) const;
   void define(const std::string &key, bool isOwn, llvm::function_ref<std::string()> text);
   /// Defines a function of a, b, c and d, and gives the name by which to call it. A body without a
   /// semicolon is an expression to return. The last `results` parameters are references.

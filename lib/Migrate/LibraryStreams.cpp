@@ -13,7 +13,7 @@ std::string Library::view(const Variable &array) {
   const char *kind = isScatter ? "Scatter" : "Gather";
   if (target.isCxx)
     return format("brks::{}<{}, {}>", kind, stored(array.type), array.type.extents.size());
-  std::string name = kind + ("_" + tagOf(array.type));
+  std::string name = unusedName(kind + ("_" + tagOf(array.type)));
   define(name, array.type.record, [&] {
     return format("typedef struct {{ {}{}{} *data; brk_shape shape; }} {};\n", target.global,
                   isScatter ? "" : "const ", stored(array.type), name);
@@ -35,7 +35,8 @@ Wrapper Library::subscript(const Type &of) {
 /// the count of elements for a position that is out of range.
 std::string Library::offset(std::span<const Type> subscripts, unsigned rank, bool clamps) {
   const Type &kind = subscripts[0];
-  std::string name = format("{}{}_{}", clamps ? "clamped" : "checked", rank, type(kind));
+  std::string name =
+      unusedName(format("{}{}_{}", clamps ? "clamped" : "checked", rank, type(kind)));
   define(name, false, [&] {
     Strings parameters, tests;
     std::string body, index;
@@ -78,7 +79,7 @@ std::string Library::element(const Variable &array, std::span<const Type> subscr
   }
 
   if (access != Access::Store) {
-    std::string name = (access == Access::Read ? "AT" : "SLOT") + suffix;
+    std::string name = unusedName((access == Access::Read ? "AT" : "SLOT") + suffix);
     define(name, false, [&] {
       return format("// {0}\n#define {1}(view, {2}) (view).data[{3}((view).shape, {2})]\n",
                     access == Access::Read
@@ -88,7 +89,7 @@ std::string Library::element(const Variable &array, std::span<const Type> subscr
     });
     return name;
   }
-  std::string name = format("store{}_{}", suffix, tagOf(array.type));
+  std::string name = unusedName(format("store{}_{}", suffix, tagOf(array.type)));
   define(name, array.type.record, [&] {
     const Type value = array.type.element();
     return format("{0} {1} {2}({3} view, {4}, {1} value) {{\n"
@@ -104,7 +105,7 @@ std::string Library::element(const Variable &array, std::span<const Type> subscr
 std::string Library::pushes(const Type &element) {
   if (target.isCxx)
     return "brks::Pushes<" + stored(element) + ">";
-  std::string name = "Pushes_" + tagOf(element);
+  std::string name = unusedName("Pushes_" + tagOf(element));
   define(name, element.record, [&] {
     return format(
         "// Only counts, if `to` is null. A limit of 1 keeps the last push, and others the first.\n"
@@ -117,7 +118,7 @@ std::string Library::pushes(const Type &element) {
 std::string Library::push(const Type &element) {
   if (target.isCxx)
     return "brks::push";
-  std::string name = "push_" + tagOf(element);
+  std::string name = unusedName("push_" + tagOf(element));
   define(name, element.record, [&] {
     return format("{} void {}({} *pushes, {} value) {{\n"
                   "  if (pushes->limit == 1)\n    pushes->count = 0;\n"

@@ -146,7 +146,7 @@ std::string Library::stored(const Type &of, bool isField) {
   if (!of.record && of.width == 1)
     return type(bitsOf(of));
 
-  const std::string name = "packed_" + tagOf(of.record ? of : bitsOf(of));
+  const std::string name = unusedName("packed_" + tagOf(of.record ? of : bitsOf(of)));
   define(name, of.record, [&] {
     if (!of.record)
       return format("typedef struct {{ {} {}; }} {};\n", type(bitsOf(of).component()),
@@ -179,7 +179,7 @@ Wrapper Library::repack(const Type &array, bool isField, bool packs) {
   if (isStoredAsIs(of, isField) || of.scalar == Scalar::Bool)
     return of.scalar == Scalar::Bool && packs && !target.isCxx ? Wrapper::call("(bool)")
                                                                : Wrapper();
-  const std::string name = (packs ? "pack_" : "unpack_") + tagOf(of);
+  const std::string name = unusedName((packs ? "pack_" : "unpack_") + tagOf(of));
   define(name, of.record, [&] {
     std::string body;
     if (of.record) {
@@ -254,7 +254,7 @@ std::string Library::constant(const Expr &value) {
 }
 
 std::string Library::deviceCopy(const Variable &global) {
-  std::string name = global.name + "_device";
+  std::string name = unusedName(global.name + "_device");
   define(name, true, [&] {
     return format("static {}{} = {};\n", target.constant, declare(global.type, name),
                   constant(*global.initializer));

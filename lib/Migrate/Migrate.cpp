@@ -79,9 +79,9 @@ std::string bytesOf(const Document &document, const Source &source) {
 
 std::optional<Project> migrate(const Options &options) {
   Migration migration(options);
-  if (llvm::any_of(migration.sources.files | std::views::values, [](const Source &source) {
-        return llvm::is_contained(rawTokensOf(source.text), "execDomain");
-      }))
+  for (const Source &source : migration.sources.files | std::views::values)
+    addIdentifiers(source.text, migration.library.takenNames);
+  if (migration.library.takenNames.contains("execDomain"))
     migration.library.features.insert("execDomain");
   llvm::SmallString<128> scratch;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("brookc", scratch))

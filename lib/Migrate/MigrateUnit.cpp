@@ -37,10 +37,10 @@ public:
       source.output =
           migration.sources.reserve(Path(source.output).replace_extension(target.hostExtension));
     noteMaskedProducts(program, unit.deviceNotes);
-    noteFasterSchedules(program, unit.deviceNotes);
+    noteFasterSchedules(unit.lowered, unit.deviceNotes);
     noteInactiveBrook(program, hostNotes);
     noteChangedConditions(program, target, target.isCxx ? hostNotes : unit.deviceNotes);
-    noteClashingMacro();
+    noteTakenNames(program, target, hostNotes);
     noteMissingApi(program, migration.options.frontend.runtimeIncludeDir, offeredNames(target),
                    hostNotes);
     if (source.isWanted || (source.kind == Source::Brook && !definesMain() && hasKernels))
@@ -69,14 +69,6 @@ private:
   }
   bool needsDeviceCode(const KernelDeclaration &kernel) {
     return kernel.isDefinition || unit.interfaces.of(*kernel.function).isCalled;
-  }
-
-  void noteClashingMacro() {
-    for (const frontend::MacroUse &use : text.macroUses)
-      if (use.name == "shape" && source.kind == Source::Brook)
-        return hostNotes.push_back({Note::LeftToAPerson,
-                                    "the macro 'shape' would replace the name of brook::shape",
-                                    use.location.getRawEncoding()});
   }
 
   void editHostCode(TokenEditor &editor, Notes &notes) const {
@@ -141,7 +133,7 @@ private:
     }
     Notes notes = hostNotes;
     llvm::append_range(notes, unit.deviceNotes);
-    noteInactiveDefinitions(unit, notes);
+    noteInactiveDefinitions(unit, /*reachKernels=*/true, notes);
     finishEdits(program, unit.device, [](unsigned) { return true; }, notes, migration.edits);
   }
 
@@ -171,10 +163,11 @@ private:
                !host.isFromMacro(kernel.end - 1);
       });
     };
+    noteInactiveDefinitions(unit, /*reachKernels=*/false, hostNotes);
     finishEdits(program, host, isHosts, hostNotes, migration.edits);
     if (!hasKernels)
       return;
-    noteInactiveDefinitions(unit, unit.deviceNotes);
+    noteInactiveDefinitions(unit, /*reachKernels=*/true, unit.deviceNotes);
     finishExcerpt(unit, excerpt.pieces, deviceEdits);
     source.deviceOutput = migration.sources.reserve(Path(source.output).replace_extension(".cl"));
     migration.written[source.deviceOutput] = cutOut(program, excerpt, deviceEdits);
@@ -220,7 +213,7 @@ private:
                        includesOwnHeader ? source.header.filename().string() : supportHeaderName);
     if (!source.deviceOutput.empty())
       preface += format("\n// The build turns {0} into a string.\nstatic brks::Program "
-                        "kernel_program(\"{0}\",\n#include \"{1}.inc\"\n);\n",
+                        "brks_program(\"{0}\",\n#include \"{1}.inc\"\n);\n",
                         source.deviceOutput.filename().string(), source.deviceOutput.string());
     std::string usings;
     for (const char *name : {"dim3", "warpSize"})

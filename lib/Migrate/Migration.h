@@ -4,6 +4,7 @@
 #include "Frontend/Program.h"
 #include "Migrate/Library.h"
 #include "Migrate/Sources.h"
+#include "Transforms/Lower.h"
 
 namespace brookc::migrate {
 
@@ -37,7 +38,7 @@ std::string writeBuildFile(const Migration &migration, const llvm::StringSet<> &
 
 /// Report.cpp
 void noteMaskedProducts(const frontend::Program &program, Notes &notes);
-void noteFasterSchedules(const frontend::Program &program, Notes &notes);
+void noteFasterSchedules(std::span<const transforms::LoweredKernel> kernels, Notes &notes);
 std::string writeReport(const Migration &migration, const llvm::StringSet<> &words);
 
 } // namespace brookc::migrate

@@ -13,6 +13,7 @@ struct Note {
     InactiveBranch, ///< So does this, where it fires only if the branch is turned on.
     Difference,     ///< The code may behave otherwise than it did.
     PlainOperator,  ///< Brook defines a result that the target does not.
+    SuspectLoop,    ///< ptxas may count a loop's rounds wrongly.
     ExpandedMacro,
     SlowerKernel,
   };

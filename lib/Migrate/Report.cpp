@@ -26,7 +26,7 @@ Each kernel NAME is now three functions. What they share is in `{3}`.
 
 ## What changed everywhere
 
-- A failure prints its cause and ends the program, in `brks::fail`.
+- A failure throws `brks::Error`, a `std::runtime_error`.
 - An input of another shape than the output, or one that overlaps it, is copied before the call.
 - Calls are no longer fused, and the `BRT_` variables have no effect.
 )";
@@ -67,6 +67,10 @@ constexpr Section sections[] = {
     {Note::PlainOperator, "Plain operators",
      "Brook defined a result for these cases, and the plain operator does not. If one can occur, "
      "guard it, or migrate again with `--migrate-exact`."},
+    {Note::SuspectLoop, "Loops that NVIDIA's assembler may miscount",
+     "It can run the wrong number of rounds if an integer counter starts 2^31 or more from its "
+     "bound, or if the steps of a float counter round. If that can occur here, migrate again with "
+     "`--migrate-exact`."},
     {Note::ExpandedMacro, "Expanded macros",
      "These uses needed edits that the macro's other uses, or its place, did not allow."},
     {Note::SlowerKernel, "Kernels that libbrook could run faster",
@@ -111,17 +115,11 @@ void noteMaskedProducts(const frontend::Program &program, Notes &notes) {
                      product->location});
 }
 
-void noteFasterSchedules(const frontend::Program &program, Notes &notes) {
-  std::vector<ir::Function *> kernels;
-  for (const frontend::KernelDeclaration &kernel : program.kernels)
-    if (kernel.isDefinition && kernel.function->hasHostEntry)
-      kernels.push_back(kernel.function);
-  ir::Module lowerings;
-  const std::vector<transforms::LoweredKernel> lowered =
-      transforms::lowerKernels(lowerings, kernels, {});
-  for (auto [kernel, copy] : zip(kernels, lowered)) {
+void noteFasterSchedules(std::span<const transforms::LoweredKernel> kernels, Notes &notes) {
+  for (const transforms::LoweredKernel &lowered : kernels) {
+    const ir::Function *kernel = &lowered.root();
     const schedule::Cooperation found =
-        transforms::analyze(lowerings, copy).cooperation.value_or(schedule::Cooperation());
+        transforms::analyze(lowered).cooperation.value_or(schedule::Cooperation());
     const char *pattern =
         found.columnBytes || found.rowBytes || found.commonBytes
             ? "gathers in a loop what other threads do too, so tiles in shared memory would pay"
@@ -154,8 +152,7 @@ std::string writeReport(const Migration &migration, const llvm::StringSet<> &wor
        "`NDEBUG` stays undefined in a release build, unless CMake's `KEEP_ASSERTS` is off."},
       {target.isCxx && hasVectors,
        "The vector types are CUDA's. Those of two and four components are aligned to their size, "
-       "up "
-       "to 16\n  bytes. They have no constructor, so `{}` was added where one started as zero."},
+       "up to 16\n  bytes. They have no constructor, so `{}` was added where one started as zero."},
       {!target.isCxx, "Kernels run on the first GPU, or else the first device. `OPENCL_DEVICE` "
                       "picks one by a part of its\n  name or its platform's."},
       {!target.isCxx, "Each `.cl` file has its own copy of the macros, types and constants that it "

@@ -24,6 +24,10 @@ const Target &cudaTarget() {
       .threadInGrid = "blockIdx.x * size_t(blockDim.x) + threadIdx.x",
       .longType = "long long",
       .ownMacros = llvm::Regex("^__(CUDA|NVCC)"),
+      .takenOnHost =
+          llvm::Regex("^(brks|blockDim|blockIdx|gridDim|threadIdx|(make_(u?(char|short|int|"
+                      "long|longlong)|float|double)[1-4])|u?longlong[1-4]|(u?(char|short|int|long)|"
+                      "float|double)1)$"),
       .reservedWords = llvm::Regex(
           "^(alignas|alignof|and|and_eq|asm|bitand|bitor|catch|char(8|16|32)_t|class|compl|"
           "const_cast|decltype|delete|dynamic_cast|explicit|export|false|friend|mutable|namespace|"
@@ -58,13 +62,17 @@ const Target &openCLTarget() {
       .threadInGrid = "get_global_id(0)",
       .longType = "long",
       .ownMacros = llvm::Regex("^(__OPENCL|CL_VERSION|cl_khr)"),
+      .takenOnHost = llvm::Regex("^brks(_program)?$"),
       .reservedWords = llvm::Regex(
           "^((u?char|u?short|u?int|u?long|float|double)(8|16)|(half|quad)[0-9]*|asm|complex|"
           "constant|"
           "false|generic|global|imaginary|kernel|local|pipe|private|read_only|read_write|restrict|"
           "true|typeof|uniform|vec_step|write_only|barrier|main|__.*|(image[a-z0-9_]*|sampler|"
           "event|queue|size|ptrdiff)_t|(as|convert)_(u?char|u?short|u?int|u?long|float|double).*|"
-          "get_(global|local|group|num|work)_[a-z]+|(CL|CLK|M|FLT|DBL|FP)_[A-Z0-9_]+|MAXFLOAT)$")};
+          "get_(global|local|group|num|work)_[a-z]+|(CL|CLK|M|FLT|DBL|FP)_[A-Z0-9_]+|MAXFLOAT|"
+          // Those of Support/opencl_kernels.inc.
+          "brk_.*|box_contains|index_in_region|iterator_value|no_unroll|operand_index|position_of|"
+          "resized_position|shape_count|share_of|zero_shared)$")};
   return target;
 }
 

@@ -28,8 +28,9 @@ struct Target {
   const char *makeVector;   ///< Given the type, what precedes its components in parentheses.
   const char *barrier;
   const char *threadInGroup, *threadInGrid;
-  const char *longType;  ///< Of 64 bits.
-  llvm::Regex ownMacros; ///< Those that its compilers define.
+  const char *longType;    ///< Of 64 bits.
+  llvm::Regex ownMacros;   ///< Those that its compilers define.
+  llvm::Regex takenOnHost; ///< The names that host code can no longer declare at file scope.
   llvm::Regex reservedWords;
 
   bool isReserved(std::string_view word) const { return reservedWords.match(word); }

@@ -42,6 +42,7 @@ Unit::Unit(const frontend::Program &program, Library &library)
                  leavesHostCode() ? std::set<const ir::Function *>() : kernelsToRename(program),
                  !isExport),
       device(program.text) {
+  lowerKernels();
   if (leavesHostCode())
     copyDeclarations();
   else
@@ -63,6 +64,17 @@ Unit::Unit(const frontend::Program &program, Library &library)
       if (node.kind == kernel::SyntaxNode::Declaration)
         spellShared(kernel, node);
     });
+}
+
+void Unit::lowerKernels() {
+  std::vector<ir::Function *> kernels;
+  for (const KernelDeclaration &kernel : program.kernels)
+    if (kernel.isDefinition && kernel.function->hasHostEntry)
+      kernels.push_back(kernel.function);
+  lowered = transforms::lowerKernels(lowerings, kernels, {});
+  for (ir::Function *function : ir::reachableFrom(transforms::rootsOf(lowered)))
+    for (const transforms::SuspectLoop &suspect : transforms::findSuspectLoops(*function))
+      suspectLoops[suspect.loop->location].push_back(suspect);
 }
 
 std::optional<std::string> Unit::portableText(const KernelDeclaration &kernel,

@@ -5,6 +5,8 @@
 #include "Migrate/HostDeclarations.h"
 #include "Migrate/Interfaces.h"
 #include "Migrate/Library.h"
+#include "Transforms/LimitUnrolling.h"
+#include "Transforms/Lower.h"
 
 namespace brookc::migrate {
 
@@ -17,6 +19,12 @@ public:
   const bool isExport = library.isExport;
   const HostDeclarations declarations;
   Interfaces interfaces;
+
+  /// The kernels that have an entry, as libbrook would run them.
+  ir::Module lowerings;
+  std::vector<transforms::LoweredKernel> lowered;
+  /// Their loops that ptxas may unroll wrongly. A helper's may have several copies.
+  std::map<Location, std::vector<transforms::SuspectLoop>> suspectLoops;
 
   /// Of the text that the device compiler reads.
   TokenEditor device;
@@ -60,6 +68,7 @@ public:
 private:
   const frontend::ImportedName *importOf(const frontend::KernelDeclaration &kernel,
                                          const kernel::SyntaxNode &name) const;
+  void lowerKernels();
   void copyDeclarations();
   void placeConstantsOnDevice();
   void spellShared(const frontend::KernelDeclaration &kernel,

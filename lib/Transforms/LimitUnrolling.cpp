@@ -6,6 +6,8 @@
 // `#pragma unroll 1` is no cure, since NVVM loses it when it rotates a loop and folds the latch's
 // test. PTX's own `nounroll` is an instruction to NVVM, which keeps it and may still unroll.
 
+#include "Transforms/LimitUnrolling.h"
+
 #include "IR/Effects.h"
 #include "Transforms/Guards.h"
 #include "Transforms/Jumps.h"
@@ -180,21 +182,17 @@ void markHeaders(Stmt &block) {
                     std::move_iterator(marked.end()));
 }
 
-/// A loop is not rotated if its condition is long, and then that is the header.
-void markCondition(Expr &condition) {
+bool hasLongCondition(const Stmt &loop) {
   const auto isLeaf = [](const Expr &expr) {
     return isOneOf(expr.op, {Op::Variable, Op::Literal});
   };
-  const Type type = condition.type;
-  if (!isComparison(condition.op) || !std::ranges::all_of(condition.operands, isLeaf))
-    condition = makeExpr(Op::Comma, type, Expr{Op::NoUnroll}, std::move(condition));
+  return loop.value && loop.kind != StmtKind::DoWhile &&
+         !(isComparison(loop.value->op) && std::ranges::all_of(loop.value->operands, isLeaf));
 }
 
 } // namespace
 
-void limitUnrolling(Function &function, const PassContext &context) {
-  if (!context.options.avoidPtxasFlaws)
-    return;
+std::vector<SuspectLoop> findSuspectLoops(Function &function) {
   const VariableSet negated = assignedIn(function.body, isNegation);
   std::optional<TripBounds> bounded;
   const auto isBounded = [&](const Stmt &loop) {
@@ -202,22 +200,32 @@ void limitUnrolling(Function &function, const PassContext &context) {
       bounded = tripBoundsOf(function);
     return bounded->contains(&loop);
   };
-  // forEachStmt gives inner loops first, so none is moved before it is marked.
-  std::vector<Stmt *> suspects;
+  std::vector<SuspectLoop> suspects;
   forEachStmt(function.body, [&](Stmt &parent) {
     for (Stmt &loop : parent.body) {
       const std::span<const Stmt> before(parent.body.data(), &loop);
       if (!isLoop(loop) || loop.unroll != Unroll::Freely)
         continue;
       const bool isNear = loop.value && limitsDistance(*loop.value, loop, before);
-      if (mayHaveNegatedBound(loop, negated) || !(isNear || isBounded(loop)))
-        suspects.push_back(&loop);
+      const bool isNegated = mayHaveNegatedBound(loop, negated);
+      if (isNegated || !(isNear || isBounded(loop)))
+        suspects.push_back({&loop, isNegated, hasLongCondition(loop)});
     }
   });
-  for (Stmt *loop : suspects) {
-    markHeaders(loop->body[0]);
-    if (loop->value && loop->kind != StmtKind::DoWhile)
-      markCondition(*loop->value);
+  return suspects;
+}
+
+void limitUnrolling(Function &function, const PassContext &context) {
+  if (!context.options.avoidPtxasFlaws)
+    return;
+  // Inner loops come first, so none is moved before it is marked.
+  for (const SuspectLoop &suspect : findSuspectLoops(function)) {
+    markHeaders(suspect.loop->body[0]);
+    if (std::optional<Expr> &condition = suspect.loop->value;
+        condition && suspect.hasLongCondition) {
+      const Type type = condition->type;
+      condition = makeExpr(Op::Comma, type, Expr{Op::NoUnroll}, std::move(*condition));
+    }
   }
 }
 

@@ -168,6 +168,17 @@ template <class T> __device__ void zero_shared(T &variable) {
   __syncthreads();
 }
 
+//@ no_unroll
+// Keeps NVIDIA's assembler from unrolling the loop around it. That of CUDA 13.0 can miscount the
+// rounds if the bound is a negation or 2^31 from the counter, or if a float counts. `#pragma unroll 1`
+// can get lost on the way to it. This counts only in the block that becomes the loop's header, so it
+// starts the body and any long condition, and follows each test that may leave the loop.
+__device__ inline void no_unroll() {
+#ifdef __CUDA_ARCH__
+  asm volatile(".pragma \"nounroll\";");
+#endif
+}
+
 //@ index_in_region
 // The index of element k of region number n, where regions tile `shape`.
 __device__ inline size_t index_in_region(Shape shape, Shape region, size_t n, size_t k) {

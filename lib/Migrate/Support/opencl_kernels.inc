@@ -60,6 +60,17 @@ static inline __attribute__((always_inline)) void zero_shared(__local void *memo
     ((__local char *)memory)[i] = 0;
 }
 
+//@ no_unroll
+// Keeps NVIDIA's assembler from unrolling the loop around it. That of CUDA 13.0 can miscount the
+// rounds if the bound is a negation or 2^31 from the counter, or if a float counts. `#pragma unroll 1`
+// can get lost on the way to it. This counts only in the block that becomes the loop's header, so it
+// starts the body and any long condition, and follows each test that may leave the loop.
+static inline void no_unroll(void) {
+#ifdef __NV_CL_C_VERSION
+  __asm__ volatile(".pragma \"nounroll\";");
+#endif
+}
+
 //@ index_in_region
 // The index of element k of region number n, where regions tile `shape`.
 static inline long index_in_region(brk_shape shape, brk_shape region, long n, long k) {

@@ -36,9 +36,8 @@
 //@
 #include <memory>
 #include <mutex>
-//@ string
+#include <stdexcept>
 #include <string>
-//@
 #include <type_traits>
 #include <vector>
 

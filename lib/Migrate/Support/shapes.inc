@@ -1,10 +1,14 @@
 //@
 namespace brks {
 
-// Every failure ends here. Throw instead, if the program can recover.
+// Every failure throws this.
+struct Error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 [[noreturn]] inline void fail(const char *where, const char *what) {
-  fprintf(stderr, "%s: %s\n", where, what);
-  exit(EXIT_FAILURE);
+  fflush(stdout); // If nothing catches it, the program ends without doing so.
+  throw Error(std::string(where) + ": " + what);
 }
 
 // The extents of a stream, x first. Elements are in row-major order.

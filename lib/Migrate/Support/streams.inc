@@ -161,7 +161,7 @@ public:
   }
 //@ error errorLog
 
-  // A failure ends the program in brks::fail, so none is ever left for a caller to find.
+  // A failure throws brks::Error, so none is ever left for a caller to find.
   BRerror error() const { return BR_NO_ERROR; }
   const char *errorLog() const { return ""; }
 //@ domain
@@ -450,6 +450,7 @@ inline float4 streamSize(const brook::stream &of) {
 }
 //@ scalars_of
 
+namespace brks {
 inline std::vector<double> scalars_of(const brook::stream &values) {
   std::vector<char> bytes(values.count() * values.element_size);
   values.write(bytes.data());
@@ -458,6 +459,7 @@ inline std::vector<double> scalars_of(const brook::stream &values) {
     scalars.push_back(values.load_scalar(&bytes[at]));
   return scalars;
 }
+} // namespace brks
 //@ streamPrint
 
 // Prints the whole stream, one row to a line.
@@ -468,7 +470,7 @@ inline void streamPrint(brook::stream values, bool /*flatten*/ = false) {
 //@ streamPrint
   const size_t width = values.element_size / values.scalar_size;
   size_t n = 0;
-  for (const double scalar : scalars_of(values)) {
+  for (const double scalar : brks::scalars_of(values)) {
     printf("%s", width == 1 ? "" : n++ % width ? ", " : "{");
     isnan(scalar)   ? printf("NaN")
     : isinf(scalar) ? printf("inf")

@@ -1,6 +1,8 @@
 #include "show.h"
+#include <assert.h>
 
 int main() {
-    const float version = 2;
+    float version = 1;
+    assert(++version);
     show("version", &version, 1);
 }
