@@ -17,4 +17,6 @@ brookc_library(Migrate USES_CLANG
           LibraryTypes.cpp LibraryVectors.cpp Migrate.cpp MigrateUnit.cpp Report.cpp Sequencing.cpp
           Sources.cpp SupportCode.cpp Target.cpp TokenEditor.cpp Unit.cpp ValueRanges.cpp Words.cpp
   LINK brookcEmit brookcRewrite)
+# Most of a file's time goes to the templates that they all use.
+set_target_properties(brookcMigrate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_include_directories(brookcMigrate PRIVATE ${PROJECT_BINARY_DIR}/lib)

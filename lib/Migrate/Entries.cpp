@@ -73,6 +73,8 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
   index = names.reserveName(
       llvm::any_of(parameters, [](auto &one) { return one.name == "i"; }) ? "element" : "i");
   launch = names.reserveName("launch");
+  if (hasDomain)
+    box = names.reserveName("box");
   if (function.groupSize && !unit.leavesHostCode())
     first = names.reserveName("first");
   if (function.groupSize)
@@ -162,7 +164,7 @@ std::vector<std::string> Entry::declareParameters() {
   else
     declarations.push_back(shapeType + " " + shape);
   if (hasDomain)
-    declarations.push_back(target.isCxx ? "brks::Box brk_box" : "brk_box brk_box");
+    declarations.push_back((target.isCxx ? "brks::Box " : "brk_box ") + box);
   if (!first.empty())
     declarations.push_back("size_t " + first);
   return declarations;
@@ -222,7 +224,7 @@ std::string Entry::locateThread(const std::string &instance) {
           format("  const int4 {} = {}({}, {});\n", instance, support("position_of"), index, shape);
   }
   if (hasDomain)
-    text += format("  if (!{}(brk_box, {}))\n    return;\n", support("box_contains"), instance);
+    text += format("  if (!{}({}, {}))\n    return;\n", support("box_contains"), box, instance);
   return text;
 }
 
@@ -332,7 +334,8 @@ std::string Entry::deviceCode() {
               "Once those are\n"
               "// summed, it stores the pushes.\n";
   else if (function.groupSize)
-    comment = format("// Runs in groups of {}.\n", groupSize);
+    comment = format("// Runs in groups of {}{}.\n", groupSize,
+                     first.empty() ? "" : ", from element `" + first + "` on");
   else if (function.isReduction && unit.isExport)
     comment = exportedReductionComment();
   else if (function.isReduction)

@@ -73,7 +73,7 @@ private:
   Interface names; ///< A copy, in which the entry's own names are reserved.
   const bool hasDomain;
   std::vector<Parameter> parameters;
-  std::string entryName, launch, shape, index, first, groupSize;
+  std::string entryName, launch, shape, index, box, first, groupSize;
 };
 
 } // namespace brookc::migrate

@@ -21,8 +21,10 @@ and {1}:
 Each kernel NAME is now three functions. What they share is in `{3}`.
 
 - {2} is its body.
-- `NAME_kernel` runs that for one element in each thread.
-- The host function `NAME` launches it on the streams that callers pass.
+- `NAME_kernel` runs that for one element in each thread. It loads each output first, and the
+  compiler drops that load if the body overwrites the value.
+- The host function `NAME` launches it on the streams that callers pass. `launch.output` does not
+  zero a new stream, so a body that comes to read an output, or to skip it, needs `launch.in_out`.
 
 ## What changed everywhere
 
@@ -52,12 +54,12 @@ const char *const leavingOpenCL = R"(
   uses it.
 )";
 
-struct Section {
+struct Chapter {
   Note::Kind kind;
   const char *title, *introduction;
 };
 
-constexpr Section sections[] = {
+constexpr Chapter chapters[] = {
     {Note::LeftToAPerson, "Left to a person",
      "The project does not build until each `#error` is dealt with."},
     {Note::InactiveBranch, "Inactive branches",
@@ -160,10 +162,10 @@ std::string writeReport(const Migration &migration, const llvm::StringSet<> &wor
   for (const auto &[applies, change] : changes)
     if (applies)
       text += format("- {}\n", change);
-  for (const Section &section : sections)
-    if (const std::string list = listNotes(migration, section.kind); !list.empty())
-      text += format("\n## {}\n\n{}{}{}", section.title, section.introduction,
-                     *section.introduction ? "\n\n" : "", list);
+  for (const Chapter &chapter : chapters)
+    if (const std::string list = listNotes(migration, chapter.kind); !list.empty())
+      text += format("\n## {}\n\n{}{}{}", chapter.title, chapter.introduction,
+                     *chapter.introduction ? "\n\n" : "", list);
 
   text += target.isCxx ? leavingCuda : leavingOpenCL;
   text += "\n## Files\n\n";

@@ -154,8 +154,8 @@ public:
   unsigned grid_size() const { return unsigned((count() + block_size - 1) / block_size); }
 
 //@ position_in_grid
-  // The same for a kernel that needs its position. A block of 256 threads is 32 x 8, or wider if
-  // there are fewer rows, or narrower if the rows are shorter.
+  // One thread for each element, in tiles, for a kernel that needs its position. A block of 256
+  // threads is 32 x 8, or wider if there are fewer rows, or narrower if the rows are shorter.
   dim3 block_2d() const {
     unsigned width = 32;
     while (width < 256 && 256 / width >= 2 * rows())
