@@ -61,7 +61,7 @@ Type KernelEditor::edit(const Node &node, Use use) {
 }
 
 Type KernelEditor::dispatch(const Node &node, Use use) {
-  const Type type = valueTypeOf(node);
+  Type type = valueTypeOf(node);
   switch (node.kind) {
   case Node::Literal:
     return editLiteral(node);
@@ -223,7 +223,7 @@ void KernelEditor::noteUndefined(const Expr &core, const Node &at) {
 }
 
 Type KernelEditor::editUnary(const Node &node) {
-  const Type type = node.meaning.type;
+  Type type = node.meaning.type;
   const StringRef spelling = node.key->text;
   const Op op = spelling == "-"   ? Op::Negate
                 : spelling == "~" ? Op::Complement
@@ -305,7 +305,8 @@ Type KernelEditor::editBinary(const Node &node) {
 }
 
 Type KernelEditor::editConditional(const Node &node, Use use) {
-  const Type type = node.meaning.type, test = node.meaning[0].type;
+  Type type = node.meaning.type;
+  const Type &test = node.meaning[0].type;
   if (test.isVector()) {
     operand(node[0], test, Conversion::Explicit);
     operand(node[1], type, Conversion::Explicit);

@@ -84,7 +84,7 @@ const std::string &KernelEditor::copyLocally(const Variable &global) {
 Type KernelEditor::editName(const Node &node) {
   const Variable *variable = node.meaning.variable;
   const Tokens tokens = tokensOf(node);
-  const Type type = valueTypeOf(node);
+  Type type = valueTypeOf(node);
   if (!variable) {
     if (!unit.isVisible(kernel, node))
       expand(node, tokens, "(" + library.constant(node.meaning) + ")");

@@ -149,13 +149,13 @@ std::vector<std::string> Entry::declareParameters() {
     const bool isRead = isOneOf(variable.role, {Role::Input, Role::Iterator, Role::Gather});
     declarations.push_back(
         variable.role == Role::Constant || (unit.isExport && variable.role == Role::Iterator)
-            ? type + " " + name
+            ? format("{} {}", type, name)
             : format("{}{}{} *{}{}", target.global, isRead ? "const " : "", type,
                      variable.role == Role::Gather ? target.restricted : "", name));
     if (variable.role == Role::Vout)
       declarations.push_back(format("{}{} *{}", target.global, target.longType, extra));
     else if (!extra.empty())
-      declarations.push_back(shapeType + " " + extra);
+      declarations.push_back(format("{} {}", shapeType, extra));
   }
   if (function.isReduction && unit.isExport)
     declarations.insert(declarations.end(), {"brk_shape " + shape, "brk_shape brk_block"});
@@ -295,6 +295,7 @@ std::string Entry::map() {
 
 std::string Entry::combine(const std::string &total, const std::string &next) {
   std::vector<std::string> arguments;
+  arguments.reserve(parameters.size());
   for (const Parameter &parameter : parameters)
     arguments.push_back(parameter.variable.role == Role::Input ? next
                         : parameter.variable.role == Role::Reduce

@@ -56,6 +56,7 @@ std::string Entry::valueOf(const Parameter &parameter) const {
 std::string Entry::iteratorValue(const Parameter &parameter, const std::string &instance) {
   const Type &type = parameter.variable.type;
   std::vector<std::string> components;
+  components.reserve(type.width);
   for (unsigned component = 0; component < type.width; ++component)
     components.push_back(format("{}({}, {}, {}, {})", support("iterator_value"), parameter.name,
                                 component, instance, shape));

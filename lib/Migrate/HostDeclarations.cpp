@@ -21,8 +21,9 @@ std::optional<Tokens> tokensOf(const frontend::SourceText &text, const Decl &dec
   if (!first || !last)
     return std::nullopt;
   Tokens tokens{first->token, last->token};
-  while (tokens.end < text.tokens.size() && text.tokens[tokens.end++].text != ";") {
-  }
+  while (tokens.end + 1 < text.tokens.size() && text.tokens[tokens.end].text != ";")
+    ++tokens.end;
+  ++tokens.end;
   while (tokens.begin > 0 &&
          llvm::is_contained({"typedef", "const", "static"}, text.tokens[tokens.begin - 1].text))
     --tokens.begin;

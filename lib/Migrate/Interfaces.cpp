@@ -1,6 +1,7 @@
 #include "Migrate/Interfaces.h"
 
 #include "Emit/ReservedWords.h"
+#include "Support/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -38,7 +39,7 @@ Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringS
     while (target.isReserved(name) || emit::isLibraryFunction(name) ||
            (name.ends_with("f") && emit::isLibraryFunction(name.substr(0, name.size() - 1))) ||
            hostNames.contains(name) || (!target.isCxx && !functionNames.insert(name).second))
-      name = name.starts_with("__") ? name.substr(1) : "u_" + name;
+      name = name.starts_with("__") ? name.substr(1) : format("u_{}", name);
     interfaces[&function].name = name;
   }
   const std::vector<Function *> calleesFirst = reachableFrom(all);
@@ -95,8 +96,8 @@ void Interfaces::name(const Function &function, const llvm::StringSet<> &hostNam
         llvm::count_if(variables, [&](auto *other) { return other->name == name; }) > 1;
     std::string &spelling = interface.variables[variable] = name;
     if (target.isReserved(name) || called.contains(name) || clashes)
-      spelling = interface.reserveName(target.isReserved(spelling + "_") ? "u_" + spelling
-                                                                         : spelling + "_");
+      spelling = interface.reserveName(
+          format(target.isReserved(format("{}_", spelling)) ? "u_{}" : "{}_", spelling));
   }
 }
 

@@ -8,7 +8,10 @@ using namespace ir;
 using kernel::SyntaxNode;
 
 const SyntaxNode &withoutParentheses(const SyntaxNode &node) {
-  return node.kind == SyntaxNode::Parentheses ? withoutParentheses(node[0]) : node;
+  const SyntaxNode *inner = &node;
+  while (inner->kind == SyntaxNode::Parentheses)
+    inner = &(*inner)[0];
+  return *inner;
 }
 
 Type valueTypeOf(const SyntaxNode &node) { return node.meaning.type.element().plain(); }
@@ -29,6 +32,7 @@ std::vector<const SyntaxNode *> subscriptsIn(const SyntaxNode &place) {
 }
 
 const Expr &unconverted(const Expr &expr) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is given nodes of a tree.
   return expr.op == Op::Convert && !expr.operands.empty() ? expr[0] : expr;
 }
 

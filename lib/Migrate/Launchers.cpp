@@ -37,6 +37,7 @@ std::string Entry::hostType(const Variable &parameter) const {
 
 std::string Entry::hostSignature() {
   std::vector<std::string> declarations;
+  declarations.reserve(parameters.size());
   for (const Parameter &parameter : parameters)
     declarations.push_back(hostType(parameter.variable) + parameter.name);
   const bool hasCLinkage = unit.program.text.tokens[kernel.begin + 1].text == "\"C\"";
@@ -94,7 +95,8 @@ std::string Entry::bindStreams(std::map<const Parameter *, std::string> &pointer
                          : overwrites(variable) && !hasDomain && names.discarded.empty() ? "output"
                                                                                          : "in_out";
     library.features.insert(binder);
-    if ((written += isWritten) > 1)
+    written += isWritten;
+    if (written > 1)
       library.features.insert("outputs");
     pointers[&parameter] = names.reserveName("d_" + parameter.name);
     (isWritten ? writes : reads) +=

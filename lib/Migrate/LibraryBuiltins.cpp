@@ -76,13 +76,14 @@ std::string Library::print(const Expr &expr, bool isOperand) {
       return enclosed(scalarOperation(expr.op, expr[0].type, all(true)));
   }
   std::vector<Type> types;
+  types.reserve(expr.operands.size());
   for (const Expr &operand : expr.operands)
     types.push_back(operand.type);
   return operation(expr.op, types) + "(" + join(all(false)) + ")";
 }
 
 std::string Library::builtin(const Builtin &row, const Type &of) {
-  const std::string native = nativeName(target, row, of);
+  std::string native = nativeName(target, row, of);
   if (!native.empty() && (of.isScalar() || target.hasVectorArithmetic))
     return native;
 
@@ -96,6 +97,7 @@ std::string Library::builtin(const Builtin &row, const Type &of) {
   return function(name, row.shape == Builtin::ToScalar ? of.component() : of, parameters, [&] {
     std::deque<Variable> variables;
     std::vector<Expr> operands;
+    operands.reserve(row.arity);
     for (unsigned index = 0; index < row.arity; ++index)
       operands.push_back(makeReference(variables.emplace_back(Variable{{char('a' + index)}, of})));
     return print(expandBuiltin(row, operands, false));

@@ -52,7 +52,7 @@ std::string Library::offset(std::span<const Type> subscripts, unsigned rank, boo
                      letter, kind.scalar < Scalar::Int ? "(int)" + given : given);
       tests.push_back(format("(uint)i{0} < (uint)shape.{0}", letter));
       index = index.empty()
-                  ? (rank > 1 ? "(long)i" : "i") + letter
+                  ? format("{}i{}", rank > 1 ? "(long)" : "", letter)
                   : format(axis + 2 == rank ? "{0} * shape.{1} + i{1}" : "({0}) * shape.{1} + i{1}",
                            index, letter);
     }

@@ -155,6 +155,7 @@ Range ValueRanges::evaluate(const Expr &expr, const Range &target) {
 
 auto ValueRanges::compute(const Expr &expr, const Range &target) -> Fact {
   std::vector<Range> operands;
+  operands.reserve(expr.operands.size());
   for (const Expr &operand : expr.operands)
     operands.push_back(
         evaluate(operand, expr.op == Op::Assign && !operands.empty() ? operands[0] : target));
