@@ -44,6 +44,17 @@ void KernelEditor::nameCallee(const Node &call, const std::string &callee) {
   respell(name, keepsName ? bare.str() : callee);
 }
 
+std::string KernelEditor::instance() {
+  return interface.instance.empty() ? library.zeroValue({Scalar::Int, 4}) : interface.instance;
+}
+
+std::string KernelEditor::positionOf(const Variable *stream) {
+  for (const auto &[known, name] : interface.positions)
+    if (known == stream)
+      return name;
+  return library.convert({Scalar::Int, 4}, {Scalar::Float, 4})(instance());
+}
+
 Type KernelEditor::editCall(const Node &node) {
   const Expr &call = unconverted(node.meaning);
   const Type &type = node.meaning.type;
@@ -56,7 +67,7 @@ Type KernelEditor::editCall(const Node &node) {
   case Op::CallBuiltin:
     return editBuiltin(node, call);
   case Op::Instance:
-    editor.replace(tokensOf(node), interface.instance);
+    editor.replace(tokensOf(node), instance());
     break;
   case Op::InstanceInGroup:
     nameCallee(node, library.instanceInGroup());
@@ -155,7 +166,8 @@ void KernelEditor::passByReference(const Node &call, const Node &argument) {
   if (isPartOfVector && type.isVector()) {
     // No reference can stand for a swizzle, so it is copied in and out.
     const auto sharesRoot = [&](const Node &other) {
-      return &other != &argument && rootOf(other) == &root;
+      return &other != &argument &&
+             (rootOf(other) == &root || effectsOf(other).writes.contains(&root));
     };
     if (llvm::any_of(call.children, sharesRoot) || effectsOf(place).any() ||
         place[0].meaning.op == Op::Swizzle || !addressSpace(root, place).empty())
@@ -223,14 +235,10 @@ Type KernelEditor::editKernelCall(const Node &node) {
 
   std::vector<std::string> added;
   if (!other.instance.empty())
-    added.push_back(interface.instance);
-  for (const Variable *stream : other.positions | std::views::keys) {
-    const Variable *input = positionedInput(
-        node.meaning[llvm::find(callee.parameters, stream) - callee.parameters.begin()]);
-    added.push_back(
-        input ? interface.positionOf(*input)
-              : library.convert({Scalar::Int, 4}, {Scalar::Float, 4})(interface.instance));
-  }
+    added.push_back(instance());
+  for (const Variable *stream : other.positions | std::views::keys)
+    added.push_back(positionOf(positionedInput(
+        node.meaning[llvm::find(callee.parameters, stream) - callee.parameters.begin()])));
   for (const Variable *variable : other.shared)
     added.push_back(interface.variables.at(variable));
   if (!other.discarded.empty()) {

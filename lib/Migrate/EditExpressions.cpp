@@ -100,7 +100,7 @@ Type KernelEditor::dispatch(const Node &node, Use use) {
   case Node::Call:
     return editCall(node);
   case Node::IndexOf:
-    editor.replace(tokensOf(node), interface.positionOf(*node.meaning.variable));
+    editor.replace(tokensOf(node), positionOf(node.meaning.variable));
     return type;
   case Node::Sizeof:
     // The targets' vectors and structs may be of another size than the host's.
@@ -336,10 +336,14 @@ Type KernelEditor::editCast(const Node &node) {
   const Type type = node.meaning.type, given = edit(value, type.isVoid() ? Use::Drop : Use::Read);
   const bool isCStyle = node.key->text == "(";
   const bool truncates = mayOverflow(value, given, type);
+  // OpenCL C reads `(float4)(v).x` and `(float4)(a, b)` as a vector's list of components.
+  const bool mayStartList = type.isVector() && target.hasVectorArithmetic &&
+                            !isOneOf(value.kind, {Node::Name, Node::Literal}) &&
+                            (value.kind != Node::Parentheses || value[0].kind == Node::Comma);
   const bool isNative =
-      type.isVoid() || given == type ||
-      (given.isScalar() &&
-       (type.isScalar() || (target.hasVectorArithmetic && given.scalar != Scalar::Bool)));
+      !mayStartList && (type.isVoid() || given == type ||
+                        (given.isScalar() && (type.isScalar() || (target.hasVectorArithmetic &&
+                                                                  given.scalar != Scalar::Bool))));
   if (isNative && (isCStyle || target.isCxx) && !(truncates && library.isExact)) {
     editType(node[0]);
     convert(value, given, type, Conversion::Implicit);

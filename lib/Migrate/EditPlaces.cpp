@@ -26,10 +26,25 @@ const SyntaxNode &swizzledIn(const SyntaxNode &swizzle) {
   return isSwizzle(inner) ? swizzledIn(inner) : swizzle[0];
 }
 
+/// Those of `swizzledIn` that it takes. The checker's are of no use, as it also merges through a
+/// cast.
+std::vector<unsigned char> componentsOf(const SyntaxNode &swizzle) {
+  std::vector<unsigned char> components;
+  if (swizzle.kind == SyntaxNode::Subscript)
+    components.push_back(swizzle[1].meaning.integer);
+  else
+    for (const char letter : swizzle.end[-1].text)
+      components.push_back(llvm::StringRef("xyzwrgba").find(letter) % 4);
+  if (const SyntaxNode &inner = withoutParentheses(swizzle[0]); isSwizzle(inner))
+    for (unsigned char &component : components)
+      component = componentsOf(inner)[component];
+  return components;
+}
+
 /// As in `v.xyzw`.
 bool isWholeVector(const SyntaxNode &swizzle) {
   const unsigned width = valueTypeOf(swizzledIn(swizzle)).width;
-  return std::ranges::equal(swizzle.meaning.components, std::views::iota(0U, width));
+  return std::ranges::equal(componentsOf(swizzle), std::views::iota(0U, width));
 }
 
 /// The subscripts of one array, as in `g[y][x]`, and the array.
@@ -130,7 +145,7 @@ Type KernelEditor::editMember(const Node &node, Use use) {
       given.record->fields[node.meaning.field].type.encoding != Encoding::Plain && target.isCxx)
     note(Note::LeftToAPerson, node, "a member of a struct has a fixed-point type");
 
-  const std::span<const unsigned char> components = node.meaning.components;
+  const auto components = given.record ? std::vector<unsigned char>() : componentsOf(node);
   if (!given.record && components.size() > 1 && !target.hasVectorArithmetic) {
     if (isWholeVector(node))
       separateArguments(node, {&base});

@@ -15,10 +15,6 @@ std::string Interface::reserveName(std::string wanted) {
   return wanted;
 }
 
-const std::string &Interface::positionOf(const Variable &stream) const {
-  return llvm::find_if(positions, [&](auto &entry) { return entry.first == &stream; })->second;
-}
-
 const Variable *positionedInput(const Expr &argument) {
   if (argument.op == Op::Convert && !argument.operands.empty())
     return positionedInput(argument[0]);

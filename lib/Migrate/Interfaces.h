@@ -38,7 +38,6 @@ struct Interface {
 
   /// `wanted`, or else a name like it that nothing in the function has.
   std::string reserveName(std::string wanted);
-  const std::string &positionOf(const ir::Variable &stream) const;
 };
 
 class Interfaces {

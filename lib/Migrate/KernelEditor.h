@@ -91,6 +91,10 @@ private:
   bool isInStream(const Node &place) const;
 
   // EditCalls.cpp
+  /// The parameters for `instance()` and `indexof`, where a null `stream` is any output. A function
+  /// lacks them if only expressions without effect ask, which the IR drops; any value then serves.
+  std::string instance();
+  std::string positionOf(const ir::Variable *stream);
   Type editCall(const Node &node);
   Type editKernelCall(const Node &node);
   Type editBuiltin(const Node &node, const ir::Expr &call);

@@ -76,6 +76,10 @@ ValueRanges::ValueRanges(const Function &function)
 bool ValueRanges::isDefined(const Expr &operation) const { return factOf(operation).isDefined; }
 
 bool ValueRanges::isWithin(const Expr &value, std::int64_t low, std::int64_t high) const {
+  // The function may have only what the checker converted it to.
+  if (value.op == Op::Literal)
+    return value.type.isReal() ? value.real >= double(low) && value.real <= double(high)
+                               : value.integer >= low && value.integer <= high;
   return lies(factOf(value).range, Interval{low, high});
 }
 
