@@ -354,6 +354,13 @@ void noteMissingApi(const Program &program, StringRef runtimeIncludeDir,
                      location});
   };
   forEachUserNode(program, [&](const clang::Stmt &stmt) {
+    // The form of `initialize` that describes the device has no counterpart either.
+    if (const auto *call = dyn_cast<CallExpr>(&stmt);
+        call && call->getNumArgs() > 2 && call->getDirectCallee() &&
+        StringRef(call->getDirectCallee()->getQualifiedNameAsString()).starts_with("brook::") &&
+        call->getDirectCallee()->getNameAsString() == "initialize")
+      if (const auto origin = program.text.originOf(call->getBeginLoc()))
+        note("initialize, with results", program.text.tokens[origin->token].location);
     const auto *member = dyn_cast<MemberExpr>(&stmt);
     const auto *reference = dyn_cast<DeclRefExpr>(&stmt);
     const NamedDecl *decl = member      ? member->getMemberDecl()

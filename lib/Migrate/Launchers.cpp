@@ -2,6 +2,7 @@
 
 #include "IR/Commutativity.h"
 #include "IR/Effects.h"
+#include "IR/PrivateMemory.h"
 #include "Migrate/Entries.h"
 #include "Support/Text.h"
 
@@ -15,6 +16,12 @@ std::string elementOf(const Type &type) {
   if (type.record)
     return hostNameOf(*type.record);
   return (type.encoding == Encoding::Plain ? "" : "brook::") + type.element().str();
+}
+
+/// The argument that keeps an OpenCL group's local arrays within 1 MiB, if the default does not.
+std::string groupLimitOf(const Function &kernel) {
+  const std::uint64_t size = std::bit_floor((1 << 20) / (privateBytes(kernel) + 1));
+  return size >= 256 ? "" : format(", /*group=*/{}", std::max<std::uint64_t>(size, 1));
 }
 
 } // namespace
@@ -139,7 +146,8 @@ std::string Entry::launcher() {
       hasDomain ? format("thread_local brks::Domain {}_domain;\n\n", function.name) : "";
   text += hostSignature() + " {\n";
   if (!target.isCxx)
-    text += format("static thread_local brks::Kernel {0}(brks_program, \"{0}\");\n", entryName);
+    text += format("static thread_local brks::Kernel {0}(brks_program, \"{0}\"{1});\n", entryName,
+                   groupLimitOf(function));
   std::map<const Parameter *, std::string> pointers;
   text += startLaunch();
   text += bindStreams(pointers);

@@ -36,7 +36,8 @@ private:
 // A cl_kernel holds its arguments, so each thread needs its own.
 class Kernel {
 public:
-  Kernel(Program &program, const char *entry) : name(entry) {
+  // A CPU keeps the local arrays of a whole group on one stack, so large ones need small groups.
+  Kernel(Program &program, const char *entry, size_t group = 256) : name(entry), wanted_group(group) {
     cl_int status;
     kernel = clCreateKernel(program.get(), name, &status);
     check(status, name);
@@ -52,7 +53,7 @@ public:
     (check(clSetKernelArg(kernel, index++, sizeof arguments, std::addressof(arguments)), name),
      ...);
     if (group == 0) {
-      const size_t chosen = std::min<size_t>(256, largest_group);
+      const size_t chosen = std::min(wanted_group, largest_group);
       return enqueue(0, (count + chosen - 1) / chosen * chosen, chosen);
     }
     const size_t rest = count % group;
@@ -70,7 +71,7 @@ private:
 
   const char *name;
   cl_kernel kernel;
-  size_t largest_group = 0;
+  size_t wanted_group, largest_group = 0;
 };
 
 //@ resize_stream
