@@ -43,6 +43,10 @@ Wrapper Library::convert(const Type &from, const Type &to, bool isInRange) {
       const std::string highest = constant(makeInteger(~0ULL >> (64 - bits), to.scalar));
       const std::string lowest =
           constant(makeInteger(to.isSigned() ? ~0ULL << bits : 0, to.scalar));
+      // The OpenCL compilers of llvmpipe and NVIDIA can crash on a choice among bytes.
+      if (to.size() == 1)
+        return format("a != a ? 0 : ({0})(a >= {1} ? {1} : a <= {2} ? {2} : a)", type(to), highest,
+                      lowest);
       return format("a != a ? 0 : a >= 0x1p{}f ? {} : a <= {} ? {} : ({})a", bits, highest, lowest,
                     lowest, type(to));
     }));
