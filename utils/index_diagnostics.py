@@ -29,7 +29,9 @@ class Message:
 
     @property
     def flag(self) -> str:
-        return {"warning": f"-W{self.group}", "remark": f"-R{self.group}"}.get(self.severity, "")
+        """Empty for a message that is always shown."""
+        prefix = {"warning": "-W", "remark": "-R"}.get(self.severity)
+        return prefix + self.group if prefix and self.group else ""
 
     def __str__(self) -> str:
         text = re.sub(r"%\d", "…", self.text)
