@@ -317,7 +317,7 @@ std::string usage() {
                      "Translates a Brook program into C++, to be linked with -lbrook.\n";
   std::istringstream lines(table.str());
   for (std::string line; std::getline(lines, line); text += line + '\n') {
-    if (!line.starts_with("  --") ||
+    if (!line.starts_with("  --") || line.starts_with("  --force ") ||
         parseCompilerStyle(line.substr(3, line.find(' ', 3) - 3)).first.empty())
       continue;
     line.erase(2, 1);
