@@ -191,7 +191,9 @@ void KernelEditor::passByReference(const Node &call, const Node &argument) {
     return respell(tokens, interface.variables.at(&root));
   if (target.isCxx || !isPartOfVector) {
     edit(argument, Use::Write);
-    return editor.wrap(tokens, target.isCxx ? "" : "&", "");
+    // The components of CUDA's char2 are signed chars.
+    const bool needsCast = isPartOfVector && type == Scalar::Char;
+    return editor.wrap(tokens, !target.isCxx ? "&" : needsCast ? "(char &)" : "", "");
   }
   // OpenCL C gives a vector's component no address.
   const Node *vector = &place[0];
