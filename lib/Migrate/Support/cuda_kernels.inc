@@ -92,6 +92,9 @@ template <class T> struct Gather<T, 1> {
 };
 
 //@ brks::Scatter
+// Not `clamp_subscript(i, count) == i`, which ptxas 13.0 gets wrong for sm_90.
+__device__ inline bool is_in_range(int i, int count) { return unsigned(i) < unsigned(count); }
+
 // An array to write anywhere in. Out of range, `spare` stands in for the nearest element, so that
 // the write is dropped. Each thread has its own.
 template <class T, int Rank> struct Scatter {
@@ -105,7 +108,8 @@ template <class T, int Rank> struct Scatter {
   template <class I, class = decltype(subscript(I()))>
   __device__ Scatter<T, Rank - 1> operator[](I i) const {
     const int row = clamp_subscript(subscript(i), extent(shape, Rank - 1));
-    return {data + row * stride(shape, Rank - 1), shape, spare, is_inside && row == subscript(i)};
+    return {data + row * stride(shape, Rank - 1), shape, spare,
+            is_inside && is_in_range(subscript(i), extent(shape, Rank - 1))};
   }
   template <class Vector, class = decltype(Vector::y)>
   __device__ T &operator[](const Vector &at) const {
@@ -123,7 +127,7 @@ template <class T> struct Scatter<T, 1> {
 
   template <class I, class = decltype(subscript(I()))> __device__ T &operator[](I i) const {
     const int x = clamp_subscript(subscript(i), shape.x);
-    return is_inside && x == subscript(i) ? data[x] : *spare = data[x];
+    return is_inside && is_in_range(subscript(i), shape.x) ? data[x] : *spare = data[x];
   }
   template <class Vector, class = decltype(Vector::y)>
   __device__ T &operator[](const Vector &at) const {
