@@ -327,14 +327,16 @@ void KernelEditor::guardWrite(const Node &node,
     tests.push_back(format("(uint){} < {}", name, extent));
     editor.remove(tokensOf(*subscript), name);
   }
-  if (!tests.empty())
-    editor.wrap(tokensOf(node), format("(*({}, {} ? &", join(steps), join(tests, " && ")),
-                space.empty()
-                    ? " : &" + addTemporary(node.meaning.type) + "))"
-                    : format(" : ({}{} *)({} + {})))", space,
-                             node.meaning.type.isArray() ? library.arrayType(node.meaning.type)
-                                                         : library.type(node.meaning.type),
-                             interface.variables.at(&root), root.type.extents[0]));
+  if (tests.empty())
+    return;
+  const Type &type = node.meaning.type;
+  const std::string spare =
+      space.empty() ? format(target.isCxx ? "brks::opaque(&{})" : "&{}", addTemporary(type))
+                    : format("({}{} *)({} + {})", space,
+                             type.isArray() ? library.arrayType(type) : library.type(type),
+                             interface.variables.at(&root), root.type.extents[0]);
+  editor.wrap(tokensOf(node), format("(*({}, {} ? &", join(steps), join(tests, " && ")),
+              format(" : {}))", spare));
 }
 
 /// Edits the target of `node`, so that it is given `around(value)`. An increment has no `value`.

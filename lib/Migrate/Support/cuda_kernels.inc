@@ -91,6 +91,16 @@ template <class T> struct Gather<T, 1> {
   }
 };
 
+//@ brks::opaque
+// Hides where a pointer leads. nvcc 13.0 can drop a store to `c ? array[i] : local`, whatever c is,
+// if nothing reads the local.
+template <class T> __device__ T *opaque(T *pointer) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+l"(pointer));
+#endif
+  return pointer;
+}
+
 //@ brks::Scatter
 // Not `clamp_subscript(i, count) == i`, which ptxas 13.0 gets wrong for sm_90.
 __device__ inline bool is_in_range(int i, int count) { return unsigned(i) < unsigned(count); }
@@ -127,7 +137,7 @@ template <class T> struct Scatter<T, 1> {
 
   template <class I, class = decltype(subscript(I()))> __device__ T &operator[](I i) const {
     const int x = clamp_subscript(subscript(i), shape.x);
-    return is_inside && is_in_range(subscript(i), shape.x) ? data[x] : *spare = data[x];
+    return is_inside && is_in_range(subscript(i), shape.x) ? data[x] : *opaque(spare) = data[x];
   }
   template <class Vector, class = decltype(Vector::y)>
   __device__ T &operator[](const Vector &at) const {
