@@ -1,5 +1,5 @@
-// Times migrated programs beside their line-by-line ports, and prints a table. The status is 1 if a
-// result is wrong.
+// `compare [program]...` times migrated programs beside their line-by-line ports, and prints a
+// table. The status is 1 if a result is wrong.
 #include "../Cases.h"
 #include "../peers/Cuda.h"
 #include "../peers/CudaQueue.h"
@@ -8,7 +8,8 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
-#include <exception>
+#include <set>
+#include <stdexcept>
 
 namespace bench {
 namespace {
@@ -72,18 +73,26 @@ void measureVersions(const std::vector<Version> &versions) {
 
 } // namespace bench
 
-int main() try {
+int main(int count, char **arguments) try {
   using namespace bench;
+  // The migrated programs use the legacy stream, whose launches a blocking one would slow.
   cudaStream_t queue;
-  cudaPeer::check(cudaStreamCreate(&queue));
+  cudaPeer::check(cudaStreamCreateWithFlags(&queue, cudaStreamNonBlocking));
   cudaPeer::start(queue);
   std::puts("| Program | Migrated, ms | Port, ms | Ratio |\n|---|--:|--:|--:|");
   bool allAreRight = true;
-  for (const Case &single : singles)
-    allAreRight &= compare(single);
-  for (const Case &program : programs)
-    if (program.family == std::string("program"))
-      allAreRight &= compare(program);
+  std::vector<Case> cases(std::begin(singles), std::end(singles));
+  cases.insert(cases.end(), std::begin(programs), std::end(programs));
+  const std::set<std::string> wanted(arguments + 1, arguments + count);
+  std::set<std::string> unknown = wanted;
+  for (const Case &one : cases) {
+    if (one.family != std::string("program") || (count > 1 && !wanted.count(one.computation)))
+      continue;
+    unknown.erase(one.computation);
+    allAreRight &= compare(one);
+  }
+  if (!unknown.empty())
+    throw std::runtime_error("there is no program '" + *unknown.begin() + "'");
   return allAreRight ? 0 : 1;
 } catch (const std::exception &error) {
   std::fprintf(stderr, "compare: %s\n", error.what());

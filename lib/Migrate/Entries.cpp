@@ -210,7 +210,7 @@ std::string Entry::locateThread(const std::string &instance) {
     if (llvm::any_of(function.parameters, [](const Variable *one) {
           return one->role != Role::Constant && !one->isStreamArray();
         }))
-      text += format("  const size_t {} = brks::index_of({}, {});\n", index, instance, shape);
+      text += format("  const brks::Index {} = brks::index_of({}, {});\n", index, instance, shape);
   } else {
     text = format("const size_t {} = {}{};\n", index, first.empty() ? "" : first + " + ",
                   target.threadInGrid);

@@ -42,7 +42,7 @@ const char *const leavingCuda = R"(
   delete each part of the support header when nothing uses it.
 - All work goes to `brks::queue`, a `cudaStream_t` that each thread may set. `read` and `write` wait
   for it.
-- Streams come from a memory pool of their own, which keeps what is freed. See `brks::memory_pool`.
+- Streams come from a memory pool of their own, which keeps what is freed. See `brks::Pool`.
 )";
 
 const char *const leavingOpenCL = R"(

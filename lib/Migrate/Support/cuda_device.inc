@@ -3,22 +3,26 @@ namespace brks {
 
 // This thread's copies, launches and allocations go to this CUDA stream. Before you change it, wait
 // for any work on the streams that you go on using.
-inline thread_local cudaStream_t queue = nullptr;
+inline thread_local cudaStream_t queue = cudaStreamLegacy;
 
 inline void check(cudaError_t status, const char *where) {
   if (status != cudaSuccess)
     fail(where, cudaGetErrorString(status));
 }
 
-// A pool of our own on the current device. It keeps what is freed, so a temporary stream is cheap.
-inline cudaMemPool_t memory_pool() {
-  static std::mutex mutex;
-  static auto &pools = *new std::map<int, cudaMemPool_t>; // It outlives global streams.
-  int device = 0;
-  check(cudaGetDevice(&device), "cudaGetDevice");
-  const std::lock_guard<std::mutex> lock(mutex);
-  cudaMemPool_t &pool = pools[device];
-  if (!pool) {
+// A memory pool of our own on one device. It keeps what is freed, so a temporary stream is cheap.
+class Pool {
+public:
+  static Pool &of_current_device() {
+    static std::mutex mutex;
+    static auto &pools = *new std::map<int, Pool>; // It outlives global streams.
+    int device = 0;
+    check(cudaGetDevice(&device), "cudaGetDevice");
+    const std::lock_guard<std::mutex> lock(mutex);
+    return pools.try_emplace(device, device).first->second;
+  }
+
+  explicit Pool(int index) : device(index) {
     cudaMemPoolProps properties = {};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, device};
@@ -27,22 +31,76 @@ inline cudaMemPool_t memory_pool() {
     check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept),
           "cudaMemPoolSetAttribute");
   }
-  return pool;
-}
+
+  char *allocate(size_t size) {
+    const std::lock_guard<std::mutex> lock(mutex);
+    char *data = nullptr;
+    const auto block = std::find_if(recent.rbegin(), recent.rend(),
+                                    [&](const Block &freed) { return freed.size == size; });
+    if (is_recycled(size) && block != recent.rend()) {
+      data = block->data;
+      recent.erase(block.base() - 1);
+    } else {
+      check(cudaMallocFromPoolAsync(&data, size, pool, queue), "cudaMallocFromPoolAsync");
+    }
+    return data;
+  }
+
+  // A global stream may outlive the CUDA runtime, so a failure here is no error.
+  void release(char *data, size_t size, cudaStream_t last_user) {
+    int current = device;
+    cudaGetDevice(&current);
+    if (current != device || last_user != queue) { // This thread's queue would not wait for it.
+      cudaSetDevice(device);
+      cudaDeviceSynchronize();
+      cudaSetDevice(current);
+    }
+    const std::lock_guard<std::mutex> lock(mutex);
+    if (current == device && is_recycled(size)) {
+      recent.push_back({data, size});
+      keep_recent(16);
+    } else {
+      cudaFreeAsync(data, queue);
+    }
+  }
+
+  // Gives the memory that no stream holds back to the device, for cudaMalloc and other libraries.
+  void trim() {
+    const std::lock_guard<std::mutex> lock(mutex);
+    keep_recent(0);
+    check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+    check(cudaMemPoolTrimTo(pool, 0), "cudaMemPoolTrimTo");
+  }
+
+private:
+  // Asking CUDA's pool takes as long as a small kernel, so the last few small blocks stay here. That
+  // is safe only on the one CUDA stream that orders the work of all threads.
+  static bool is_recycled(size_t size) { return size <= 16 << 20 && queue == cudaStreamLegacy; }
+
+  void keep_recent(size_t count) {
+    for (; recent.size() > count; recent.erase(recent.begin()))
+      cudaFreeAsync(recent.front().data, cudaStreamLegacy);
+  }
+
+  struct Block {
+    char *data;
+    size_t size;
+  };
+  std::vector<Block> recent;
+  std::mutex mutex;
+  cudaMemPool_t pool;
+  const int device;
+};
 
 inline void wait_for_device() { check(cudaStreamSynchronize(queue), "cudaStreamSynchronize"); }
 
 // Device memory. Offsets and sizes are in bytes.
 class Buffer {
 public:
-  explicit Buffer(size_t size) {
-    check(cudaMallocFromPoolAsync(&data, std::max<size_t>(size, 1), memory_pool(), queue),
-          "cudaMallocFromPoolAsync");
-  }
+  explicit Buffer(size_t size) : capacity(std::max<size_t>(size, 1)) {}
   Buffer(const Buffer &) = delete;
   Buffer &operator=(const Buffer &) = delete;
-  // A global stream may outlive the CUDA runtime, so a failure here is no error.
-  ~Buffer() { cudaFreeAsync(data, queue); }
+  ~Buffer() { pool.release(data, capacity, last_user); }
 
   void zero(size_t size) { check(cudaMemsetAsync(data, 0, size, queue), "cudaMemsetAsync"); }
   void upload(const void *from, size_t size, size_t offset = 0) {
@@ -69,7 +127,10 @@ public:
   }
 //@
 
-  char *data = nullptr;
+  Pool &pool = Pool::of_current_device();
+  const size_t capacity;
+  char *const data = pool.allocate(capacity);
+  std::atomic<cudaStream_t> last_user{queue};
 };
 
 //@ is_device_idle

@@ -16,6 +16,11 @@ using brk_ulong4 = ulonglong4;
 //@ double4
 using brk_double4 = double4;
 
+//@ brks::Index
+namespace brks {
+using Index = size_t; // Numbers an array's elements.
+} // namespace brks
+
 //@ brks::Shape shape_count
 namespace brks {
 using Shape = brk_shape;

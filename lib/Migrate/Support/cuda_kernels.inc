@@ -1,7 +1,7 @@
 //@ position_of
 // The position of element number i. Dividing 32 bits is several times as fast as dividing 64.
-template <class Index> __device__ int4 divide_index(Index i, Shape shape) {
-  const Index row = i / shape.x, slice = row / shape.y;
+template <class Number> __device__ int4 divide_index(Number i, Shape shape) {
+  const Number row = i / shape.x, slice = row / shape.y;
   return make_int4(i % shape.x, row % shape.y, slice % shape.z, slice / shape.z);
 }
 __device__ inline int4 position_of(size_t i, Shape shape) {
@@ -12,21 +12,20 @@ __device__ inline int4 position_of(size_t i, Shape shape) {
 // The position of this thread in a launch of Launch::grid_2d(). The grid's y and z count rows.
 __device__ inline int4 position_in_grid(Shape shape) {
   const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
-  const size_t row = (size_t(blockIdx.z) * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
-  if (shape.z == 1 && shape.w == 1)
-    return make_int4(x, unsigned(row), 0, 0);
-  const size_t slice = row / shape.y;
-  return make_int4(x, int(row % shape.y), int(slice % shape.z), int(slice / shape.z));
+  const Index row = (Index(blockIdx.z) * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
+  if (row < unsigned(shape.y))
+    return make_int4(x, row, 0, 0);
+  const Index slice = row / shape.y;
+  return make_int4(x, row % shape.y, slice % shape.z, slice / shape.z);
 }
 
 __device__ inline bool is_inside(int4 at, Shape shape) {
-  return unsigned(at.x) < unsigned(shape.x) && unsigned(at.y) < unsigned(shape.y) &&
-         unsigned(at.w) < unsigned(shape.w);
+  return unsigned(at.x) < unsigned(shape.x) && at.w < shape.w;
 }
 
 //@ index_of
-__device__ inline size_t index_of(int4 at, Shape shape) {
-  return ((size_t(at.w) * shape.z + at.z) * shape.y + at.y) * shape.x + at.x;
+__device__ inline Index index_of(int4 at, Shape shape) {
+  return ((Index(at.w) * shape.z + at.z) * shape.y + at.y) * shape.x + at.x;
 }
 
 //@ resized_position
@@ -53,12 +52,9 @@ __device__ inline int subscript(float i) { return __float2int_rd(i + 1.0f / 512)
 __device__ inline int subscript(double i) { return __double2int_rd(i + 1.0 / 512); }
 
 //@ brks::Gather
-// The extent of an axis, and the elements from one position on it to the next. x is axis 0.
+// The extent of an axis, where x is axis 0.
 __device__ inline int extent(Shape shape, int axis) {
   return axis == 0 ? shape.x : axis == 1 ? shape.y : axis == 2 ? shape.z : shape.w;
-}
-__device__ inline size_t stride(Shape shape, int axis) {
-  return size_t(shape.x) * (axis > 1 ? shape.y : 1) * (axis > 2 ? shape.z : 1);
 }
 __device__ inline int clamp_subscript(int i, int count) { return ::max(0, ::min(i, count - 1)); }
 
@@ -66,11 +62,12 @@ __device__ inline int clamp_subscript(int i, int count) { return ::max(0, ::min(
 template <class T, int Rank> struct Gather {
   const T *data;
   Shape shape;
+  Index outer = 0; // The row-major number of what the earlier subscripts chose.
 
   template <class I, class = decltype(subscript(I()))>
   __device__ Gather<T, Rank - 1> operator[](I i) const {
-    const int row = clamp_subscript(subscript(i), extent(shape, Rank - 1));
-    return {data + row * stride(shape, Rank - 1), shape};
+    const int count = extent(shape, Rank - 1);
+    return {data, shape, outer * count + clamp_subscript(subscript(i), count)};
   }
   template <class Vector, class = decltype(Vector::y)>
   __device__ const T &operator[](const Vector &at) const {
@@ -81,9 +78,10 @@ template <class T, int Rank> struct Gather {
 template <class T> struct Gather<T, 1> {
   const T *data;
   Shape shape;
+  Index outer = 0;
 
   template <class I, class = decltype(subscript(I()))> __device__ const T &operator[](I i) const {
-    return data[clamp_subscript(subscript(i), shape.x)];
+    return data[outer * shape.x + clamp_subscript(subscript(i), shape.x)];
   }
   template <class Vector, class = decltype(Vector::y)>
   __device__ const T &operator[](const Vector &at) const {
@@ -111,14 +109,14 @@ template <class T, int Rank> struct Scatter {
   T *data;
   Shape shape;
   T *spare;
+  Index outer = 0;
   bool is_inside = true;
 
-  __device__ Gather<T, Rank> clamped() const { return {data, shape}; }
+  __device__ Gather<T, Rank> clamped() const { return {data, shape, outer}; }
 
   template <class I, class = decltype(subscript(I()))>
   __device__ Scatter<T, Rank - 1> operator[](I i) const {
-    const int row = clamp_subscript(subscript(i), extent(shape, Rank - 1));
-    return {data + row * stride(shape, Rank - 1), shape, spare,
+    return {data, shape, spare, clamped()[i].outer,
             is_inside && is_in_range(subscript(i), extent(shape, Rank - 1))};
   }
   template <class Vector, class = decltype(Vector::y)>
@@ -131,13 +129,15 @@ template <class T> struct Scatter<T, 1> {
   T *data;
   Shape shape;
   T *spare;
+  Index outer = 0;
   bool is_inside = true;
 
-  __device__ Gather<T, 1> clamped() const { return {data, shape}; }
+  __device__ Gather<T, 1> clamped() const { return {data, shape, outer}; }
 
   template <class I, class = decltype(subscript(I()))> __device__ T &operator[](I i) const {
-    const int x = clamp_subscript(subscript(i), shape.x);
-    return is_inside && is_in_range(subscript(i), shape.x) ? data[x] : *opaque(spare) = data[x];
+    if (is_inside && is_in_range(subscript(i), shape.x))
+      return data[outer * shape.x + subscript(i)];
+    return *opaque(spare) = clamped()[i];
   }
   template <class Vector, class = decltype(Vector::y)>
   __device__ T &operator[](const Vector &at) const {
@@ -195,7 +195,7 @@ __device__ inline void no_unroll() {
 
 //@ index_in_region
 // The index of element k of region number n, where regions tile `shape`.
-__device__ inline size_t index_in_region(Shape shape, Shape region, size_t n, size_t k) {
+__device__ inline Index index_in_region(Shape shape, Shape region, Index n, Index k) {
   const Shape regions{shape.x / region.x, shape.y / region.y, shape.z / region.z,
                       shape.w / region.w};
   const int4 outer = position_of(n, regions), inner = position_of(k, region);
@@ -207,14 +207,16 @@ __device__ inline size_t index_in_region(Shape shape, Shape region, size_t n, si
 //@ brks::reduce
 // One thread folds region number n.
 template <class T, class Combine>
-__device__ T fold_region(const T *from, ReductionPass pass, size_t n, Combine combine) {
+__device__ T fold_region(const T *from, ReductionPass pass, Index n, Combine combine) {
   const T *corner = from + index_in_region(pass.shape, pass.region, n, 0);
   T total = *corner;
   for (int w = 0; w < pass.region.w; ++w)
     for (int z = 0; z < pass.region.z; ++z)
-      for (int y = 0; y < pass.region.y; ++y)
-        for (int x = w == 0 && z == 0 && y == 0; x < pass.region.x; ++x)
+      for (int y = 0; y < pass.region.y; ++y) {
+        const int first = w == 0 && z == 0 && y == 0 ? 1 : 0; // The corner is in `total`.
+        for (int x = first; x < pass.region.x; ++x)
           combine(total, corner[index_of(make_int4(x, y, z, w), pass.shape)]);
+      }
   return total;
 }
 
@@ -222,34 +224,43 @@ __device__ T fold_region(const T *from, ReductionPass pass, size_t n, Combine co
 // Needs sizeof(T) bytes of dynamic shared memory for each thread.
 template <class T, class Combine>
 __device__ void reduce(const T *from, T *to, ReductionPass pass, Combine combine) {
-  const size_t size = shape_count(pass.region);
+  const Index size = shape_count(pass.region);
   if (pass.groups == 0) {
-    const size_t n = blockIdx.x * size_t(blockDim.x) + threadIdx.x;
+    const Index n = blockIdx.x * Index(blockDim.x) + threadIdx.x;
     if (n * size < shape_count(pass.shape))
       to[n] = fold_region(from, pass, n, combine);
     return;
   }
-  const size_t region = blockIdx.x / pass.groups, workers = pass.groups * blockDim.x;
-  const size_t worker = blockIdx.x % pass.groups * blockDim.x + threadIdx.x;
+  const Index region = blockIdx.x / pass.groups, workers = pass.groups * blockDim.x;
+  const Index worker = blockIdx.x % pass.groups * blockDim.x + threadIdx.x;
   // Neighbouring threads read neighbouring operands, unless their order matters.
-  size_t k = pass.is_ordered ? size * worker / workers : worker;
-  const size_t end = pass.is_ordered ? size * (worker + 1) / workers : size;
-  const size_t step = pass.is_ordered ? 1 : workers;
-  T total = from[index_in_region(pass.shape, pass.region, region, k)];
+  Index k = worker, end = size, step = workers;
+  if (pass.is_ordered) {
+    k = size_t(size) * worker / workers;
+    end = size_t(size) * (worker + 1) / workers;
+    step = 1;
+  }
+  const auto operand = [&](Index number) {
+    return from[pass.is_contiguous ? region * size + number
+                                   : index_in_region(pass.shape, pass.region, region, number)];
+  };
+  T total = operand(k);
   k += step;
-  if (pass.is_contiguous) {
-    const T *operands = from + region * size;
+  if (sizeof(T) <= 32 && pass.is_contiguous) {
     constexpr int batch = sizeof(T) <= 8 ? 8 : 2; // Loads in flight.
-    for (; k + (batch - 1) * step < end; k += batch * step) {
+    for (; k < end; k += batch * step) {
+      T next[batch];
 #pragma unroll
       for (int j = 0; j < batch; ++j)
-        combine(total, operands[k + j * step]);
+        next[j] = operand(k + j * step < end ? k + j * step : k);
+#pragma unroll
+      for (int j = 0; j < batch; ++j)
+        if (k + j * step < end)
+          combine(total, next[j]);
     }
-    for (; k < end; k += step)
-      combine(total, operands[k]);
   }
   for (; k < end; k += step)
-    combine(total, from[index_in_region(pass.shape, pass.region, region, k)]);
+    combine(total, operand(k));
 
   extern __shared__ __align__(16) char reduction_memory[];
   T *partial = reinterpret_cast<T *>(reduction_memory);

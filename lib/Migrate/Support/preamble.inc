@@ -27,6 +27,8 @@
 #include <string.h>
 
 #include <algorithm>
+//@ atomic
+#include <atomic>
 //@ cout cerr cin clog endl ostream
 #include <iostream>
 //@ numeric_limits

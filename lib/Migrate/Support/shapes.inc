@@ -11,6 +11,11 @@ struct Error : std::runtime_error {
   throw Error(std::string(where) + ": " + what);
 }
 
+//@ @cuda
+// Numbers a stream's elements in kernels. A stream of 2^31 or more needs size_t, which is slower.
+using Index = unsigned;
+
+//@
 // The extents of a stream, x first. Elements are in row-major order.
 struct Shape {
   int x = 1, y = 1, z = 1, w = 1;

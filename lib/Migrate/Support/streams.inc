@@ -30,6 +30,10 @@ template <class Size> Extents extents_of(size_t rank, const Size *x_first) {
       fail("stream", "an extent is negative or too large");
     extents.sizes[axis] = int(size);
   }
+//@ @cuda
+  if (shape_count(extents.shape()) > Index(-1) / 2)
+    fail("stream", "it has too many elements for brks::Index, which brook_support.h can widen");
+//@
   return extents;
 }
 
@@ -45,6 +49,9 @@ public:
 //@
 
   void prepare(size_t overwritten_bytes) {
+//@ @cuda
+    last_user = queue;
+//@
     std::call_once(first_use, [&] {
       if (overwritten_bytes < bytes)
         zero(bytes);

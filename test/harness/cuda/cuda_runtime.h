@@ -70,6 +70,7 @@ struct cudaMemPoolProps {
 };
 using cudaMemPool_t = int;
 using cudaStream_t = void *;
+constexpr void *cudaStreamLegacy = nullptr;
 
 struct dim3 {
   unsigned x, y, z;
@@ -199,6 +200,8 @@ inline cudaError_t cudaGetLastError() {
 }
 inline const char *cudaGetErrorString(cudaError_t) { return "invalid configuration"; }
 inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
+inline cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
+inline cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
 inline cudaError_t cudaStreamQuery(cudaStream_t) { return cudaSuccess; }
 inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
 inline cudaError_t cudaGetDevice(int *device) {
