@@ -213,7 +213,8 @@ std::string writeBuildFile(const Migration &migration, const llvm::StringSet<> &
   text += format(requireStandard, "CXX", standard);
   if (isCuda)
     text += format(requireStandard, "CUDA", standard) +
-            "# Name your GPUs when you configure, as in -DCMAKE_CUDA_ARCHITECTURES=\"80;90\".\n";
+            "message(STATUS \"CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES} "
+            "(name your GPUs with -DCMAKE_CUDA_ARCHITECTURES)\")\n";
   text += format("\nfind_package({} REQUIRED)\nfind_package(Threads REQUIRED)\n\n"
                  "add_library(common_settings INTERFACE)\n",
                  isCuda ? "CUDAToolkit" : "OpenCL");
@@ -231,7 +232,7 @@ std::string writeBuildFile(const Migration &migration, const llvm::StringSet<> &
     folders.push_back(argument(std::filesystem::absolute(folder)));
   if (!isCuda)
     folders.emplace_back("${PROJECT_BINARY_DIR}");
-  folders.insert(folders.begin(), ".");
+  folders.insert(folders.begin(), "${PROJECT_SOURCE_DIR}");
   text += setting("include_directories", folders);
   for (const frontend::MacroOption &macro : options.frontend.macros)
     text += macro.value && !contains(macro.name, '(')

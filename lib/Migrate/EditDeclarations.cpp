@@ -256,6 +256,22 @@ void KernelEditor::editConstant(const Node &node) {
     expand(node, tokensOf(node), std::to_string(node.meaning.integer));
 }
 
+void KernelEditor::addStatementAfter(const Node &node, const std::string &statement) {
+  const frontend::SourceText &text = unit.program.text;
+  const unsigned last = tokensOf(node).end - 1;
+  const auto [file, begin, end] = text.extentOf(last);
+  const StringRef source = text.sources.getBufferData(file);
+  const StringRef rest = source.substr(end).split('\n').first;
+  const bool endsLine =
+      rest.trim().empty() || (rest.ltrim().starts_with("//") && !rest.contains('\\'));
+  if (editor.isFromMacro(last) || !endsLine)
+    return editor.attach(last, "", " " + statement);
+  const StringRef margin = source.substr(startOfLine(source, begin)).take_while(llvm::isSpace);
+  const unsigned place = end + rest.size();
+  lineEdits[realPathOf(text.sources, file)].push_back(
+      {place, place, "\n" + margin.str() + statement});
+}
+
 void KernelEditor::editDeclaration(const Node &node) {
   const Node &last = node.children.back();
   const bool isShared = last.kind == Node::Variable && last.meaning.variable->role == Role::Shared;
@@ -278,9 +294,8 @@ void KernelEditor::editDeclaration(const Node &node) {
   for (const Node &child : node.children) {
     editStatement(child);
     if (isShared && child.kind == Node::Variable)
-      editor.attach(
-          tokensOf(node).end - 1, "",
-          format(" brks::zero_shared({});", interface.variables.at(child.meaning.variable)));
+      addStatementAfter(
+          node, format("brks::zero_shared({});", interface.variables.at(child.meaning.variable)));
   }
   if (node[0].key->text == "auto")
     editor.replace(tokensOf(node[0]), library.type(last.meaning.variable->type));

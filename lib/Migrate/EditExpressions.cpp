@@ -290,7 +290,14 @@ auto KernelEditor::plan(const Expr &core, const Type &left, const Type &right, c
 
 Type KernelEditor::editBinary(const Node &node) {
   const Expr &core = unconverted(node.meaning);
-  const Type left = edit(node[0]), right = edit(node[1]), &type = core[0].type;
+  const Type &type = core[0].type;
+  // CUDA has no swizzles, so `v.xxxx * w` reads best as `v.x * w`.
+  if (!target.hasVectorArithmetic && valueTypeOf(node[0]) == type && valueTypeOf(node[1]) == type &&
+      type.isReal() && kindOf(core.op) == OpKind::Arithmetic && core.op != Op::Remainder)
+    if (const auto splat = std::ranges::find_if(node.children, isSplat);
+        splat != node.children.end() && !hoisted.contains(&*splat))
+      narrowed.insert(&*splat);
+  const Type left = edit(node[0]), right = edit(node[1]);
   const Operation operation =
       type == Scalar::Bool ? Operation{left, right, type} : plan(core, left, right, node);
   convert(node[0], left, operation.left, Conversion::Explicit);

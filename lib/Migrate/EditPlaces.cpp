@@ -124,8 +124,12 @@ Type KernelEditor::editName(const Node &node) {
   return type;
 }
 
+bool KernelEditor::isSplat(const Node &node) {
+  return isSwizzle(node) && valueTypeOf(node).isVector() && llvm::all_equal(componentsOf(node));
+}
+
 Type KernelEditor::editMember(const Node &node, Use use) {
-  const Type type = valueTypeOf(node);
+  const Type type = narrowed.contains(&node) ? valueTypeOf(node).component() : valueTypeOf(node);
   const Tokens whole = tokensOf(node);
   const Node &base = isSwizzle(node) ? swizzledIn(node) : node[0];
   const Use baseUse = use == Use::Write || (use == Use::PassArray && rootOf(node) &&
@@ -145,7 +149,9 @@ Type KernelEditor::editMember(const Node &node, Use use) {
       given.record->fields[node.meaning.field].type.encoding != Encoding::Plain && target.isCxx)
     note(Note::LeftToAPerson, node, "a member of a struct has a fixed-point type");
 
-  const auto components = given.record ? std::vector<unsigned char>() : componentsOf(node);
+  auto components = given.record ? std::vector<unsigned char>() : componentsOf(node);
+  if (narrowed.contains(&node))
+    components.resize(1);
   if (!given.record && components.size() > 1 && !target.hasVectorArithmetic) {
     if (isWholeVector(node))
       separateArguments(node, {&base});

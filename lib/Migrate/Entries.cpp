@@ -256,9 +256,8 @@ std::string Entry::map() {
     } else if (variable.role == Role::Output) {
       const std::string value = names.reserveName(name + "_value");
       text += format("  {}{};\n", spelling(variable, library.type(type)) + " " + value,
-                     " = " + (unit.isExport && overwrites(variable)
-                                  ? library.zero(type)
-                                  : library.unpack(variable.type)(element)));
+                     " = " + (overwrites(variable) ? library.zero(type)
+                                                   : library.unpack(variable.type)(element)));
       arguments.push_back(address + value);
       stores += format("  {} = {};\n", element, library.pack(variable.type)(value));
     } else if (variable.role == Role::Vout) {
@@ -273,7 +272,8 @@ std::string Entry::map() {
       counts += format("  if (!{})\n    {}[{}] = {}.count;\n", name, extra, index, own);
     } else {
       if (!spare.empty())
-        text += format("{} {};\n", spelling(variable, library.stored(variable.type)), spare);
+        text += format("{} {}; // Takes the writes that are out of range.\n",
+                       spelling(variable, library.stored(variable.type)), spare);
       arguments.push_back(argumentFor(parameter));
     }
   }
@@ -342,8 +342,7 @@ std::string Entry::deviceCode() {
   else if (function.isReduction)
     shape = names.reserveName("pass");
   const std::string head =
-      format("{}{} void {}{}({}) {{\n",
-             function.isStatic && !unit.leavesHostCode() ? "static " : "", target.entry,
+      format("{}{} void {}{}({}) {{\n", unit.leavesHostCode() ? "" : "static ", target.entry,
              function.groupSize && target.isCxx ? "__launch_bounds__(" + groupSize + ") " : "",
              entryName, join(declareParameters()));
   const std::string body = !function.isReduction ? map()

@@ -36,10 +36,11 @@ const Expr &unconverted(const Expr &expr) {
   return expr.op == Op::Convert && !expr.operands.empty() ? expr[0] : expr;
 }
 
-KernelEditor::KernelEditor(Unit &unit, const frontend::KernelDeclaration &kernel)
+KernelEditor::KernelEditor(Unit &unit, const frontend::KernelDeclaration &kernel,
+                           FileEdits &lineEdits)
     : unit(unit), kernel(kernel), function(*kernel.function), target(unit.library.target),
-      library(unit.library), editor(unit.device), interface(unit.interfaces.of(function)),
-      ranges(function) {}
+      library(unit.library), editor(unit.device), lineEdits(lineEdits),
+      interface(unit.interfaces.of(function)), ranges(function) {}
 
 void KernelEditor::run() {
   const Node &signature = kernel.syntax[0];

@@ -11,7 +11,8 @@ namespace brookc::migrate {
 
 class KernelEditor {
 public:
-  KernelEditor(Unit &unit, const frontend::KernelDeclaration &kernel);
+  /// New lines, which belong to no token, go to `lineEdits`.
+  KernelEditor(Unit &unit, const frontend::KernelDeclaration &kernel, FileEdits &lineEdits);
 
   void run();
 
@@ -44,6 +45,8 @@ private:
   void editParameter(const Node &node, const ir::Variable &parameter);
   void editType(const Node &node);
   void editConstant(const Node &node);
+  /// On a line of its own, if `node` ends one.
+  void addStatementAfter(const Node &node, const std::string &statement);
   void editDeclaration(const Node &node);
   void editVariable(const Node &node);
   void editInitializer(const Node &node, const Type &type, Conversion conversion);
@@ -79,6 +82,8 @@ private:
   Type editName(const Node &node);
   const std::string &copyLocally(const ir::Variable &global);
   Type editMember(const Node &node, Use use);
+  /// Whether it is a swizzle such as `v.xxxx`.
+  static bool isSplat(const Node &node);
   Type editSubscript(const Node &node, Use use);
   Type editComponent(const Node &node, Use use);
   /// Gives the function to call, if it is to store a whole element.
@@ -135,11 +140,13 @@ private:
   const Target &target;
   Library &library;
   TokenEditor &editor;
+  FileEdits &lineEdits;
   Interface &interface;
   const ValueRanges ranges;
 
   std::map<const Node *, Effects> effects;
   std::map<const Node *, std::string> hoisted;
+  std::set<const Node *> narrowed; ///< Splats that an operator spreads by itself.
   /// What comes before and after the expression that is being edited, joined by commas.
   std::vector<std::string> prologue, epilogue;
   std::vector<std::string> templateParameters;

@@ -8,7 +8,7 @@ namespace brookc::migrate {
 
 KernelAdditions editKernel(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDomain,
                            FileEdits &edits) {
-  KernelEditor(unit, kernel).run();
+  KernelEditor(unit, kernel, edits).run();
   editInactiveBranches(unit, kernel, edits);
   KernelAdditions additions;
   if (kernel.isDefinition && kernel.function->hasHostEntry) {

@@ -18,6 +18,14 @@ std::string elementOf(const Type &type) {
   return (type.encoding == Encoding::Plain ? "" : "brook::") + type.element().str();
 }
 
+/// What a launcher's parameter is for, where its type does not say.
+const char *remarkOn(const Variable &parameter) {
+  return parameter.role == Role::Output    ? "/*out*/ "
+         : parameter.role == Role::Scatter ? "/*scatter*/ "
+         : parameter.role == Role::Gather  ? "/*gather*/ "
+                                           : "";
+}
+
 /// The argument that keeps an OpenCL group's local arrays within 1 MiB, if the default does not.
 std::string groupLimitOf(const Function &kernel) {
   const std::uint64_t size = std::bit_floor((1 << 20) / (privateBytes(kernel) + 1));
@@ -46,7 +54,8 @@ std::string Entry::hostSignature() {
   std::vector<std::string> declarations;
   declarations.reserve(parameters.size());
   for (const Parameter &parameter : parameters)
-    declarations.push_back(hostType(parameter.variable) + parameter.name);
+    declarations.push_back(remarkOn(parameter.variable) + hostType(parameter.variable) +
+                           parameter.name);
   const bool hasCLinkage = unit.program.text.tokens[kernel.begin + 1].text == "\"C\"";
   return format("{}void {}({})",
                 function.isStatic ? "static "
@@ -101,7 +110,7 @@ std::string Entry::bindStreams(std::map<const Parameter *, std::string> &pointer
                          : !isWritten                                                    ? "input"
                          : overwrites(variable) && !hasDomain && names.discarded.empty() ? "output"
                                                                                          : "in_out";
-    library.features.insert(binder);
+    library.features.insert(variable.role == Role::Output ? "output" : binder);
     written += isWritten;
     if (written > 1)
       library.features.insert("outputs");
@@ -125,7 +134,7 @@ std::string Entry::launchStatement(const std::string &passes, std::vector<std::s
                   join(arguments));
   std::string loop, grid = format("{0}.grid_size(), {0}.block_size, 0", launch);
   if (function.isReduction) {
-    grid = format("{0}.grid_size, {0}.block_size, {0}.block_size * sizeof *{0}.to", passes);
+    grid = format("{0}.grid_size, {0}.block_size, {0}.shared_bytes()", passes);
   } else if (function.groupSize) {
     const std::string part = names.reserveName("part");
     loop = format("for (const brks::Launch::Part &{} : {}.in_groups_of({}))\n", part, launch,

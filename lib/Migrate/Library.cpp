@@ -14,6 +14,12 @@ namespace {
 
 std::string parameterName(unsigned index) { return {char('a' + index)}; }
 
+Topic topicOf(llvm::StringRef function) {
+  return function.starts_with("operator") ? Topic::Operator
+         : function.ltrim("xyzw").empty() ? Topic::Swizzle
+                                          : Topic::Function;
+}
+
 } // namespace
 
 std::string componentOf(const std::string &name, const Type &type, unsigned component) {
@@ -40,10 +46,11 @@ std::string Library::unusedName(std::string wanted) const {
   return wanted;
 }
 
-void Library::define(const std::string &key, bool isOwn, llvm::function_ref<std::string()> text) {
+void Library::define(const std::string &key, bool isOwn, llvm::function_ref<std::string()> text,
+                     Topic topic) {
   if (!(isOwn ? ownKeys : commonKeys).insert(key).second)
     return;
-  Definition definition{key, text()};
+  Definition definition{key, text(), topic};
   (isOwn ? own : common).push_back(std::move(definition));
 }
 
@@ -63,23 +70,26 @@ std::string Library::function(const std::string &name, const Type &result,
     key += "_" + tagOf(parameter);
   const std::string spelling = target.isCxx || parameters.empty() ? name : unusedName(key);
 
-  define(key + std::to_string(parameters.size()), false, [&] {
-    Strings declarations;
-    for (auto [index, parameter] : enumerate(parameters)) {
-      const bool isResult = index + results >= parameters.size();
-      declarations.push_back(
-          declare(parameter, (isResult ? target.isCxx ? "&" : "*" : "") + parameterName(index)));
-    }
-    std::string statements = body();
-    if (!contains(statements, ';'))
-      statements = "return " + statements + ";";
-    const std::string head =
-        format("{} {} {}({}) {{", target.helper, type(result), spelling,
-               parameters.empty() && !target.isCxx ? "void" : join(declarations));
-    const bool fits =
-        !contains(statements, '\n') && head.size() + statements.size() + 3 <= lineLength;
-    return format(fits ? "{} {} }}\n" : "{}\n  {}\n}}\n", head, statements);
-  });
+  define(
+      key + std::to_string(parameters.size()), false,
+      [&] {
+        Strings declarations;
+        for (auto [index, parameter] : enumerate(parameters)) {
+          const bool isResult = index + results >= parameters.size();
+          declarations.push_back(declare(parameter, (isResult ? target.isCxx ? "&" : "*" : "") +
+                                                        parameterName(index)));
+        }
+        std::string statements = body();
+        if (!contains(statements, ';'))
+          statements = "return " + statements + ";";
+        const std::string head =
+            format("{} {} {}({}) {{", target.helper, type(result), spelling,
+                   parameters.empty() && !target.isCxx ? "void" : join(declarations));
+        const bool fits =
+            !contains(statements, '\n') && head.size() + statements.size() + 3 <= lineLength;
+        return format(fits ? "{} {} }}\n" : "{}\n  {}\n}}\n", head, statements);
+      },
+      topicOf(name));
   return target.supportScope + spelling;
 }
 

@@ -25,9 +25,13 @@ struct Wrapper {
   static Wrapper call(const std::string &function) { return {function + "(", ")"}; }
 };
 
+/// A definition uses none of a later topic.
+enum class Topic { Swizzle, Function, Operator };
+
 struct Definition {
   std::string key; ///< An identifier that no other definition has.
   std::string text;
+  Topic topic = Topic::Function;
 };
 
 class Library {
@@ -119,7 +123,8 @@ private:
   using Strings = std::vector<std::string>;
 
   std::string unusedName(std::string wanted) const;
-  void define(const std::string &key, bool isOwn, llvm::function_ref<std::string()> text);
+  void define(const std::string &key, bool isOwn, llvm::function_ref<std::string()> text,
+              Topic topic = Topic::Function);
   /// Defines a function of a, b, c and d, and gives the name by which to call it. A body without a
   /// semicolon is an expression to return. The last `results` parameters are references.
   std::string function(const std::string &name, const ir::Type &result,

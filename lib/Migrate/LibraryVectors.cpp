@@ -76,14 +76,17 @@ std::string Library::swizzle(const Type &base, std::span<const unsigned char> co
 std::string Library::swizzleSetter(const Type &base, std::span<const unsigned char> components) {
   const Type value = base.withWidth(components.size());
   const std::string name = "set_" + lettersOf(components);
-  define(name + "_" + type(base), false, [&] {
-    std::string body;
-    for (auto [index, component] : enumerate(components))
-      body +=
-          format("  {} = {};\n", componentOf("a", base, component), componentOf("b", value, index));
-    return format("{0} {1} {2}({3} &a, {1} b) {{\n{4}  return b;\n}}\n", target.helper, type(value),
-                  name, type(base), body);
-  });
+  define(
+      name + "_" + type(base), false,
+      [&] {
+        std::string body;
+        for (auto [index, component] : enumerate(components))
+          body += format("  {} = {};\n", componentOf("a", base, component),
+                         componentOf("b", value, index));
+        return format("{0} {1} {2}({3} &a, {1} b) {{\n{4}  return b;\n}}\n", target.helper,
+                      type(value), name, type(base), body);
+      },
+      Topic::Swizzle);
   return target.supportScope + name;
 }
 
@@ -135,10 +138,13 @@ void Library::overload(Op op, std::span<const Type> operands) {
 
 void Library::overloadAssignment(Op op, const Type &left, const Type &right) {
   overload(op, std::array{left, right});
-  define(format("{}_assign_{}_{}", infoOf(op).name, type(left), type(right)), false, [&] {
-    return format("{0} {1} &operator{2}=({1} &a, {3} b) {{ return a = a {2} b; }}\n", target.helper,
-                  type(left), spellingOf(op), type(right));
-  });
+  define(
+      format("{}_assign_{}_{}", infoOf(op).name, type(left), type(right)), false,
+      [&] {
+        return format("{0} {1} &operator{2}=({1} &a, {3} b) {{ return a = a {2} b; }}\n",
+                      target.helper, type(left), spellingOf(op), type(right));
+      },
+      Topic::Operator);
 }
 
 std::string Library::operation(Op op, std::span<const Type> operands) {

@@ -18,7 +18,8 @@ struct Options {
   bool isExact = false;
   std::vector<std::string> inputs; ///< Files and folders.
   std::string output;
-  frontend::Options frontend; ///< For every file, but for its `input`.
+  std::string version, command; ///< brookc's, for the report.
+  frontend::Options frontend;   ///< For every file, but for its `input`.
 };
 
 struct File {

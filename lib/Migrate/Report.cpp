@@ -13,20 +13,28 @@ namespace {
 
 const char *const introduction = R"(# Migration to {0}
 
-brookc migrated this project from Brook. It needs neither brookc nor libbrook, but CMake 3.18, C++17
-and {1}:
+brookc {1} migrated this project from Brook, with:
+
+    {2}
+
+It needs neither brookc nor libbrook, but CMake 3.18, C++17 and {3}:
 
     cmake -S . -B build && cmake --build build
+)";
 
-Each kernel NAME is now three functions. What they share is in `{3}`.
-
-- {2} is its body.
-- `NAME_kernel` runs that for one element in each thread. It loads each output first, and the
-  compiler drops that load if the body overwrites the value.
-- The host function `NAME` launches it on the streams that callers pass. `launch.output` does not
-  zero a new stream, so a body that comes to read an output, or to skip it, needs `launch.in_out`.
-
+const char *const overview = R"(
 ## What changed everywhere
+
+Each kernel NAME is now three functions. What they share is in `{1}`, which has
+only the parts that this project uses.
+
+- {0} is its body.
+- `NAME_kernel` runs that for one element in each thread.
+- The host function `NAME` launches it on the streams that callers pass.
+
+An output that the body always assigns starts as zero in `NAME_kernel`, and `NAME` binds it with
+`launch.output`. If the body comes to read an output, or to skip it, load it in `NAME_kernel` and
+bind it with `launch.in_out`.
 
 - A failure throws `brks::Error`, a `std::runtime_error`.
 - An input of another shape than the output, or one that overlaps it, is copied before the call.
@@ -37,12 +45,13 @@ const char *const leavingCuda = R"(
 ## Using your own memory and CUDA streams
 
 - `NAME_kernel` takes plain device pointers to packed, row-major arrays, and their `brks::Shape`. To
-  call it on memory of your own, copy the launch from `NAME`.
+  call it on memory of your own, copy the launch from `NAME` to a new function in the same file.
 - `s.data<T>()` is a stream's device pointer. Move one stream at a time to your own memory, and
   delete each part of the support header when nothing uses it.
 - All work goes to `brks::queue`, a `cudaStream_t` that each thread may set. `read` and `write` wait
   for it.
-- Streams come from a memory pool of their own, which keeps what is freed. See `brks::Pool`.
+- Streams come from a memory pool of their own, which keeps what is freed.
+  `brks::Pool::of_current_device().trim()` gives that back, for `cudaMalloc` and other libraries.
 )";
 
 const char *const leavingOpenCL = R"(
@@ -138,14 +147,24 @@ void noteFasterSchedules(std::span<const transforms::LoweredKernel> kernels, Not
 
 std::string writeReport(const Migration &migration, const llvm::StringSet<> &words) {
   const Target &target = *migration.options.target;
-  std::string text = format(introduction, target.name,
-                            target.isCxx ? "CUDA 11.2 on a device with memory pools" : "OpenCL 1.2",
-                            target.isCxx ? "`NAME_element`, or `NAME` where kernels call it,"
-                                         : "`NAME` in a `.cl` file",
-                            supportHeaderName);
-  const bool hasVectors = llvm::any_of(words.keys(), [](llvm::StringRef word) {
-    return ir::Type::named(word).value_or(ir::Type()).isVector();
-  });
+  std::string text =
+      format(introduction, target.name, migration.options.version, migration.options.command,
+             target.isCxx ? "CUDA 11.2 on a device with memory pools" : "OpenCL 1.2");
+  if (listNotes(migration, Note::LeftToAPerson).empty())
+    text += "\nNothing has to be done by hand before it builds.\n";
+  for (const Chapter &chapter : chapters)
+    if (const std::string list = listNotes(migration, chapter.kind); !list.empty())
+      text += format("\n## {}\n\n{}{}{}", chapter.title, chapter.introduction,
+                     *chapter.introduction ? "\n\n" : "", list);
+
+  text += format(overview,
+                 target.isCxx ? "`NAME_element`, or `NAME` where kernels call it,"
+                              : "`NAME` in a `.cl` file",
+                 supportHeaderName);
+  const bool hasVectors =
+      llvm::any_of(migration.library.takenNames.keys(), [](llvm::StringRef word) {
+        return ir::Type::named(word).value_or(ir::Type()).isVector();
+      });
   const std::pair<bool, const char *> changes[] = {
       {words.contains("domain"), "A view that is not one run of memory is copied around the call."},
       {words.contains("brks::Reduction"), "A reduction groups its operands differently, so a sum "
@@ -154,7 +173,17 @@ std::string writeReport(const Migration &migration, const llvm::StringSet<> &wor
        "`NDEBUG` stays undefined in a release build, unless CMake's `KEEP_ASSERTS` is off."},
       {target.isCxx && hasVectors,
        "The vector types are CUDA's. Those of two and four components are aligned to their size, "
-       "up to 16\n  bytes. They have no constructor, so `{}` was added where one started as zero."},
+       "up to 16\n  bytes. They have no constructor, so host code must write `{}` for one to start "
+       "as zero."},
+      {target.isCxx,
+       "A stream has fewer than 2^31 elements, or else throws, until you widen `brks::Index`."},
+      {llvm::any_of(migration.sources.files | std::views::values,
+                    [&](const Source &source) {
+                      const auto header = migration.written.find(source.header);
+                      return source.header != source.output && header != migration.written.end() &&
+                             llvm::StringRef(header->second.text).contains("#define");
+                    }),
+       "The header of a file of kernels repeats the macros that its launchers need. Change both."},
       {!target.isCxx, "Kernels run on the first GPU, or else the first device. `OPENCL_DEVICE` "
                       "picks one by a part of its\n  name or its platform's."},
       {!target.isCxx, "Each `.cl` file has its own copy of the macros, types and constants that it "
@@ -162,12 +191,11 @@ std::string writeReport(const Migration &migration, const llvm::StringSet<> &wor
   for (const auto &[applies, change] : changes)
     if (applies)
       text += format("- {}\n", change);
-  for (const Chapter &chapter : chapters)
-    if (const std::string list = listNotes(migration, chapter.kind); !list.empty())
-      text += format("\n## {}\n\n{}{}{}", chapter.title, chapter.introduction,
-                     *chapter.introduction ? "\n\n" : "", list);
 
   text += target.isCxx ? leavingCuda : leavingOpenCL;
+  if (target.isCxx && words.contains("brks::Reduction"))
+    text += "- For a reduction to one value, `cub::DeviceReduce` can replace `brks::Reduction` and "
+            "`brks::reduce`.\n";
   text += "\n## Files\n\n";
   for (const Source &source : migration.sources.files | std::views::values) {
     const Path old = source.path.lexically_relative(migration.sources.root);
@@ -180,7 +208,14 @@ std::string writeReport(const Migration &migration, const llvm::StringSet<> &wor
     else if (old != source.output || now.size() > 1)
       text += format("- {} became {}.\n", code(old), join(now));
     else if (source.isCode() && migration.written.at(source.output).text != source.text)
-      text += format("- {} was edited.\n", code(old));
+      text += format("- {} {}.\n", code(old),
+                     llvm::all_of(lookup(migration.edits, source.path),
+                                  [](const TextEdit &edit) {
+                                    return edit.begin == edit.end && edit.text.empty();
+                                  }) &&
+                             migration.sources.restrictedKernels.empty()
+                         ? "changed only in its includes"
+                         : "was edited");
   }
   return text;
 }

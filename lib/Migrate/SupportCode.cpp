@@ -79,13 +79,26 @@ std::vector<Section> neededSections(StringRef source, llvm::StringSet<> &words) 
   return sections;
 }
 
+std::string helpersByTopic(const Library &library) {
+  std::string text;
+  for (const auto &[topic, heading] :
+       {std::pair(Topic::Swizzle, "Swizzles: xy(v) is v.xy."),
+        {Topic::Function, "Conversions and built-in functions."},
+        {Topic::Operator, "Operators on vectors, which work on each component."}}) {
+    std::string part;
+    for (const Definition &definition : library.common) {
+      const bool isLong = StringRef(definition.text).count('\n') > 1;
+      if (definition.topic == topic)
+        part += isLong ? "\n" + definition.text + "\n" : definition.text;
+    }
+    text += part.empty() || !library.target.isCxx ? part : format("\n// {}\n{}", heading, part);
+  }
+  return text;
+}
+
 /// Puts the library's helpers in their place, and drops the sections that nothing mentions.
 std::string select(StringRef source, const Library &library, llvm::StringSet<> words) {
-  std::string helpers;
-  for (const Definition &definition : library.common) {
-    const bool isLong = StringRef(definition.text).count('\n') > 1;
-    helpers += isLong ? "\n" + definition.text + "\n" : definition.text;
-  }
+  const std::string helpers = helpersByTopic(library);
   mention(helpers, words);
   std::string text;
   for (const Section &section : neededSections(source, words))
@@ -110,9 +123,11 @@ std::string supportHeader(const Library &library, llvm::StringSet<> words) {
   for (const std::string &feature : library.features)
     words.insert("@" + feature);
   words.insert(library.target.isCxx ? "@cuda" : "@opencl");
-  // Outputs of different shapes meet in a box, as do an output and its limit.
-  if (words.contains("domain") || words.contains("@outputs") || words.contains("execDomain"))
+  if (words.contains("domain"))
     words.insert("@views");
+  // Outputs of different shapes meet in a box, as do an output and its limit.
+  if (words.contains("@views") || words.contains("@outputs") || words.contains("execDomain"))
+    words.insert("@boxes");
   const std::string source = hostSource(library.target, words.contains("brks::Launch"));
   return layOut(select(source, library.target.isCxx ? library : none, std::move(words)));
 }

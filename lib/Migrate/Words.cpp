@@ -41,6 +41,8 @@ void addIdentifiers(llvm::StringRef text, llvm::StringSet<> &identifiers) {
         (at >= 2 && tokens[at - 2] == "include" && tokens[at - 1] == "<"))
       continue;
     identifiers.insert(tokens[at]);
+    if (at + 1 < tokens.size() && tokens[at + 1] == "(")
+      identifiers.insert(tokens[at].str() + "(");
     if (at >= 2 && tokens[at - 1] == "::")
       identifiers.insert((tokens[at - 2] + "::" + tokens[at]).str());
   }

@@ -16,7 +16,7 @@ std::pair<std::string, std::string> hideMacros(const std::set<llvm::StringRef> &
 
 std::string replaceAll(std::string text, llvm::StringRef from, llvm::StringRef to);
 
-/// Of `a::b` it adds both names, and "a::b".
+/// Of `a::b` it adds both names, and "a::b". Of a call `f(x)` it adds "f(" too.
 void addIdentifiers(llvm::StringRef text, llvm::StringSet<> &identifiers);
 
 } // namespace brookc::migrate

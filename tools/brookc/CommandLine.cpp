@@ -3,6 +3,7 @@
 #include "Transforms/Pipeline.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Program.h"
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
@@ -230,7 +231,8 @@ void chooseFileNames(Command &command) {
   }
 }
 
-void prepareMigration(Command &command, std::vector<std::string> inputs) {
+void prepareMigration(Command &command, std::vector<std::string> inputs,
+                      const std::vector<std::string> &arguments) {
   const driver::Options &options = command.options;
   if (inputs.empty())
     throw UsageError("no input file or folder");
@@ -245,6 +247,10 @@ void prepareMigration(Command &command, std::vector<std::string> inputs) {
                      "-flegacy-multiply, -fmasked-multiply and -ffp-contract=off");
   command.migration.inputs = std::move(inputs);
   command.migration.output = options.output;
+  llvm::raw_string_ostream line(command.migration.command);
+  line << "brookc";
+  for (const std::string &argument : arguments)
+    llvm::sys::printArg(line << ' ', argument, /*Quote=*/false);
 }
 
 } // namespace
@@ -290,7 +296,7 @@ Command parseCommandLine(std::vector<std::string> arguments) {
   }
 
   if (command.action == Command::Migrate)
-    prepareMigration(command, inputs);
+    prepareMigration(command, inputs, arguments);
   if (command.action != Command::Translate && command.action != Command::Run)
     return command;
   if (command.migration.isExact || command.overwrites)

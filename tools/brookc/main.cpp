@@ -38,6 +38,7 @@ int perform(tool::Command command, bool isBrcc, const driver::Installation &inst
     throw tool::UsageError("Clang's headers are not in '" + input.resourceDir +
                            "'; install libclang-common-19-dev, or pass -resource-dir");
   command.migration.frontend = input;
+  command.migration.version = BROOK_VERSION;
   std::packaged_task<int()> task([&]() -> int {
     if (command.action == tool::Command::Migrate)
       return !driver::migrateProject(command.migration, command.overwrites);

@@ -116,7 +116,7 @@ public:
     check(cudaMemcpyAsync(data + offset, from.data + from_offset, size, cudaMemcpyDefault, queue),
           "cudaMemcpyAsync");
   }
-//@ @views
+//@ copy_rows
   void copy_rows(size_t offset, size_t pitch, const Buffer &from, size_t from_offset,
                  size_t from_pitch, size_t width, size_t rows) {
     if (rows == 1) // A pitch has a limit.

@@ -22,4 +22,5 @@ inline void resize_stream(const brook::stream &to, const brook::stream &from) {
     resize_words<int>(to, from);
   else
     resize_words<char>(to, from);
+  check(cudaGetLastError(), "resize_kernel");
 }

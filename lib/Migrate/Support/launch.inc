@@ -53,12 +53,10 @@ public:
   template <class T> POINTER output(const brook::Stream<T> &given) {
 //@ @output+@execDomain
     if (limit)
-      return bind_written(given, false);
+      return in_out(given);
 //@ @output
     return bind_written(given, true);
   }
-
-//@ @in_out
   // An output that the kernel may read, or leave as it was.
   template <class T> POINTER in_out(const brook::Stream<T> &given) {
     return bind_written(given, false);
@@ -120,7 +118,7 @@ public:
   bool begin() {
     if (has_empty_stream)
       return false;
-//@ @output @in_out
+//@ @output
     for (const brook::stream *target : overwritten)
       target->memory(true);
 //@
@@ -203,11 +201,9 @@ private:
   void add_written(const brook::stream &target, size_t element_size) {
     if (!is_empty(target) && target.element_size != element_size)
       fail(kernel, "an output has the wrong element type");
-//@ add_written+@outputs
     for (const brook::stream *other : written)
       if (other->overlaps(target))
         fail(kernel, "two outputs share elements");
-//@ add_written
     written.push_back(&target);
   }
 
@@ -219,6 +215,12 @@ private:
 //@ bind_written+@views
     if (!given.is_addressable() || !(given.extents == extents))
       return stage(given, extents).template data<T>();
+//@ bind_written+@boxes+!@views
+    if (!(given.extents == extents))
+      return stage(given, extents).template data<T>();
+//@ bind_written+!@boxes
+    if (!(given.extents == extents))
+      fail(kernel, "an output has another shape than the launch");
 //@ bind_written
     // It may be an input too, and then needs its zeros. So begin() decides.
     if (overwrites)
@@ -330,7 +332,7 @@ public:
       is_cut |= regions.sizes[axis] > 1;
     }
     results = shape_count(regions.shape());
-    pass = {all.shape(), region.shape(), 0, is_contiguous, order == Order::RowMajor};
+    pass = {all.shape(), region.shape(), /*groups=*/0, is_contiguous, order == Order::RowMajor};
   }
 
   // Sets up the next launch. After the last one, it delivers the result and returns false.
@@ -342,7 +344,9 @@ public:
     if (partials.buffer) {
       operands = partials;
       from = operands.data<T>();
-      pass = {{pass.groups, int(results)}, {pass.groups}, 0, true, pass.is_ordered};
+      pass.shape = operands.shape(); // A row of partial results for each region.
+      pass.region = {pass.shape.x};
+      pass.is_contiguous = true;
     }
     // Every thread needs an operand, and a group's results must fit in 8 KiB of shared memory.
     const size_t size = shape_count(pass.region);
@@ -363,6 +367,10 @@ public:
     return true;
   }
 
+//@ brks::Reduction+@cuda
+  size_t shared_bytes() const { return block_size * sizeof(T); }
+
+//@ brks::Reduction
   CONST_POINTER from;
   POINTER to = nullptr;
   ReductionPass pass;

@@ -83,7 +83,7 @@ public:
     check(clEnqueueCopyBuffer(queue, from.data, data, from_offset, offset, size, 0, nullptr, nullptr),
           "clEnqueueCopyBuffer");
   }
-//@ @views
+//@ copy_rows
   void copy_rows(size_t offset, size_t pitch, const Buffer &from, size_t from_offset,
                  size_t from_pitch, size_t width, size_t rows) {
     if (rows == 1)

@@ -168,9 +168,9 @@ public:
   }
 //@ error errorLog
 
-  // A failure throws brks::Error, so none is ever left for a caller to find.
-  BRerror error() const { return BR_NO_ERROR; }
-  const char *errorLog() const { return ""; }
+  // No failure is ever left for a caller to find.
+  [[deprecated("a failure throws brks::Error")]] BRerror error() const { return BR_NO_ERROR; }
+  [[deprecated("a failure throws brks::Error")]] const char *errorLog() const { return ""; }
 //@ domain
 
   // A view of the half-open box from `start` to `end`, x first. Each is an int, a vector of ints,
@@ -224,18 +224,27 @@ public:
   template <class T> cl_mem address() const { return buffer->data; }
 //@ @opencl+@views
   bool is_addressable() const { return offset == 0 && is_contiguous(); }
+//@ @boxes
+  // The bytes from one position on an axis to the next, and those in front of a plane of x and y.
+//@ @boxes+!@views
+  size_t stride(int axis) const {
+    return axis ? stride(axis - 1) * extents.sizes[axis - 1] : element_size;
+  }
+  size_t plane_at(int z, int w) const { return z * stride(2) + w * stride(3); }
 //@ @views
-  // The bytes from one position on an axis to the next.
   size_t stride(int axis) const {
     return axis ? stride(axis - 1) * whole.sizes[axis - 1] : element_size;
   }
+  size_t plane_at(int z, int w) const { return offset + z * stride(2) + w * stride(3); }
   bool is_contiguous() const {
     size_t span = element_size;
     for (int axis = 0; axis < 4; ++axis)
       span += (extents.sizes[axis] - 1) * stride(axis);
     return span == count() * element_size || count() == 0;
   }
-//@ @outputs
+//@ overlaps+!@views
+  bool overlaps(const stream &other) const { return buffer == other.buffer && count(); }
+//@ overlaps+@views
   bool overlaps(const stream &other) const {
     bool meets = buffer == other.buffer && count() && other.count();
     for (int axis = 0; axis < 4 && meets; ++axis) {
@@ -251,27 +260,31 @@ public:
     copy.copy_from(*this);
     return copy;
   }
-//@ copy_from+!@views
+//@ copy_from+!@boxes
   void copy_from(const stream &from) const {
     if (count())
       memory(true).copy(from.memory(), count() * element_size);
   }
-//@ copy_from+@views
+//@ copy_from+@boxes
   // Copies the positions that both have.
   void copy_from(const stream &from) const {
     if (count() == 0 || from.count() == 0)
       return;
     const brks::Buffer &source = from.memory();
     brks::Buffer &target = memory(extents == from.extents);
+//@ copy_from+@boxes+!@views
+    if (extents == from.extents)
+      return target.copy(source, count() * element_size);
+//@ copy_from+@views
     if (extents == from.extents && is_contiguous() && from.is_contiguous())
       return target.copy(source, count() * element_size, offset, from.offset);
+//@ copy_from+@boxes
     const auto common = [&](int axis) {
       return std::min(extents.sizes[axis], from.extents.sizes[axis]);
     };
     for (int w = 0; w < common(3); ++w)
       for (int z = 0; z < common(2); ++z)
-        target.copy_rows(offset + z * stride(2) + w * stride(3), stride(1), source,
-                         from.offset + z * from.stride(2) + w * from.stride(3), from.stride(1),
+        target.copy_rows(plane_at(z, w), stride(1), source, from.plane_at(z, w), from.stride(1),
                          common(0) * element_size, common(1));
   }
 //@
@@ -443,15 +456,15 @@ inline void streamSwap(brook::stream &a, brook::stream &b) { a.swap(b); }
 inline bool finite_float(float value) { return isfinite(value); }
 inline bool isinf_float(float value) { return isinf(value); }
 inline bool isnan_float(float value) { return isnan(value); }
-//@ streamSize
+//@ streamSize(
 
 // The extents of the whole stream, x first. Spare components are 0.
 inline float4 streamSize(const brook::stream &of) {
-//@ streamSize+@views
+//@ streamSize(+@views
   const brks::Extents &all = of.whole;
-//@ streamSize+!@views
+//@ streamSize(+!@views
   const brks::Extents &all = of.extents;
-//@ streamSize
+//@ streamSize(
   const auto size = [&](int axis) { return axis < all.rank ? float(all.sizes[axis]) : 0; };
   return {size(0), size(1), size(2), size(3)};
 }
