@@ -94,8 +94,8 @@ MIGRATED_OBJECTS = $(addprefix $(MIGRATED)/,$(MIGRATED_KERNELS:.br=.o) $(MIGRATE
 PORTS = $(filter-out %/Sweep.o %/CudaKernels.o,$(patsubst peers/%.cu,$(PEERS)/%.o,$(wildcard peers/*.cu)))
 COMPILE_CUDA = $(NVCC) -O3 -std=c++17 -arch=$(CUDA_ARCH)
 
-migrated: $(MIGRATED)/compare
-$(MIGRATED)/compare: migration/Compare.cu migration/SinglePorts.cu Versions.cpp $(MIGRATED_OBJECTS) $(PORTS)
+migrated: $(OUT)/compare-migrated
+$(OUT)/compare-migrated: migration/Compare.cu migration/SinglePorts.cu Versions.cpp $(MIGRATED_OBJECTS) $(PORTS)
 	$(COMPILE_CUDA) $^ -lcublas -Xlinker -rpath,$(CUDA_LIBRARIES) -o $@
 
 ifneq ($(BROOKC),)

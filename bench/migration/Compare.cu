@@ -1,4 +1,4 @@
-// `compare [program]...` times migrated programs beside their line-by-line ports, and prints a
+// `compare-migrated [program]...` times migrated programs beside their line-by-line ports, in a
 // table. The status is 1 if a result is wrong.
 #include "../Cases.h"
 #include "../peers/Cuda.h"
@@ -95,6 +95,6 @@ int main(int count, char **arguments) try {
     throw std::runtime_error("there is no program '" + *unknown.begin() + "'");
   return allAreRight ? 0 : 1;
 } catch (const std::exception &error) {
-  std::fprintf(stderr, "compare: %s\n", error.what());
+  std::fprintf(stderr, "compare-migrated: %s\n", error.what());
   return 1;
 }
