@@ -31,6 +31,11 @@ const char *const hostShape = R"(struct brk_shape {{ int x = 1, y = 1, z = 1, w 
 {}inline long long brk_count(brk_shape shape) {{
   return (long long)shape.x * shape.y * shape.z * shape.w;
 }}
+
+inline bool brk_divides(brk_shape part, brk_shape whole) {{
+  return part.x > 0 && part.y > 0 && part.z > 0 && part.w > 0 && whole.x % part.x == 0 &&
+         whole.y % part.y == 0 && whole.z % part.z == 0 && whole.w % part.w == 0;
+}}
 )";
 
 const char *const cudaIncludes = "#include <climits>\n#include <cmath>\n#include <cstdio>\n"

@@ -65,7 +65,9 @@ const char *const voutComment =
     "// to the number of values pushed.\n";
 
 const char *const reductionBody =
-    R"(  brk_shape brk_block{{{shape}.x / brk_target.x, {shape}.y / brk_target.y,
+    R"(  if (!brk_divides(brk_target, {shape}))
+    return {invalid};
+  brk_shape brk_block{{{shape}.x / brk_target.x, {shape}.y / brk_target.y,
                       {shape}.z / brk_target.z, {shape}.w / brk_target.w}};
   const long long brk_results = brk_count(brk_target);
   for (decltype({result}) brk_partial = nullptr; brk_partial != {result};) {{
@@ -130,10 +132,10 @@ public:
     return join(names);
   }
 
-  std::string reduction(const std::string &pass) const {
+  std::string reduction(const std::string &pass, const char *invalid) const {
     return format(reductionBody, fmt::arg("shape", shape), fmt::arg("result", of(Role::Reduce)),
                   fmt::arg("length", generator::exportedRunLength), fmt::arg("pass", pass),
-                  fmt::arg("input", of(Role::Input)));
+                  fmt::arg("invalid", invalid), fmt::arg("input", of(Role::Input)));
   }
 
 private:
@@ -173,9 +175,10 @@ CudaLauncher cudaLauncher(const EntrySignature &signature) {
     body += format(
         "  thrust::exclusive_scan(thrust::cuda::par.on(brk_queue), {0}, {0} + {1} + 1, {0});\n",
         offsets, names.count);
-  body += reduces ? names.reduction(format(
-                        cudaPass, names.of(Role::Reduce),
-                        launch("brk_results * brk_runs", names.passed(Role::Reduce, "brk_to"))))
+  body += reduces ? names.reduction(format(cudaPass, names.of(Role::Reduce),
+                                           launch("brk_results * brk_runs",
+                                                  names.passed(Role::Reduce, "brk_to"))),
+                                    "cudaErrorInvalidValue")
                   : "  " + launch(names.count, join(names.all)) + ";\n";
 
   const auto head = [&](bool hasDefaults) {
@@ -226,7 +229,8 @@ std::string openCLLauncher(const EntrySignature &signature) {
     declarations.emplace_back("brk_shape brk_target = {}");
     body += names.reduction(
         format(openCLPass, resultSize,
-               launch("brk_results * brk_runs", names.passed(Role::Reduce, "brk_to"))));
+               launch("brk_results * brk_runs", names.passed(Role::Reduce, "brk_to"))),
+        "CL_INVALID_VALUE");
   } else {
     step(launch(names.count, join(own)));
   }

@@ -5,6 +5,7 @@
 #include "Frontend/SourceText.h"
 #include "Migrate/Migration.h"
 #include "Migrate/SupportCode.h"
+#include "Migrate/Words.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -43,6 +44,11 @@ std::string argument(const std::string &text) {
   return quoted + '"';
 }
 
+/// For a command that would expand generator expressions.
+std::string literalArgument(const std::string &text) {
+  return argument(replaceAll(text, "$<", "$<1:$><"));
+}
+
 std::string targetName(std::string name) {
   std::ranges::replace_if(
       name, [](char letter) { return !isNamePart(letter) && letter != '-'; }, '_');
@@ -70,16 +76,23 @@ Objects link(const Object &main, Objects candidates) {
                       std::ranges::mismatch(home, object->source->path.parent_path()).in1),
         object->source->isWanted);
   });
-  Objects linked{&main};
-  for (std::size_t known = 0; std::exchange(known, linked.size()) != linked.size();) {
-    for (const Object *object : candidates) {
-      const bool isNeeded = llvm::any_of(object->defined.keys(), [&](StringRef name) {
+  Objects linked;
+  std::set<const Source *> included;
+  for (const Object *next = &main; next;) {
+    linked.push_back(next);
+    for (const Source *includer : next->source->withIncludes())
+      for (const Source *generator : includer->generatedHeaders | std::views::values)
+        included.insert(generator);
+    std::ranges::stable_partition(
+        candidates, [&](const Object *object) { return included.contains(object->source); });
+    const auto needed = llvm::find_if(candidates, [&](const Object *object) {
+      const auto isMentioned = [&](StringRef name) {
         return llvm::any_of(linked,
                             [&](const Object *user) { return user->mentioned.contains(name); });
-      });
-      if (isNeeded && !collides(*object, linked))
-        linked.push_back(object);
-    }
+      };
+      return !collides(*object, linked) && llvm::any_of(object->defined.keys(), isMentioned);
+    });
+    next = needed == candidates.end() ? nullptr : *needed;
   }
   return linked;
 }
@@ -91,7 +104,7 @@ std::string addTargets(const Migration &migration, const std::string &project) {
   const auto filesOf = [](const Objects &objects) {
     std::vector<std::string> files;
     for (const Object *object : objects)
-      files.push_back(argument(object->source->output));
+      files.push_back(literalArgument(object->source->output));
     return files;
   };
   const auto target = [&](const char *add, const std::string &name, const char *kind,
@@ -227,19 +240,21 @@ std::string writeBuildFile(const Migration &migration, const llvm::StringSet<> &
   std::vector<std::string> folders;
   for (const Path &folder : sources.includeDirs)
     if (folder != sources.root)
-      folders.push_back(argument(folder.lexically_relative(sources.root)));
+      folders.push_back(literalArgument(folder.lexically_relative(sources.root)));
   for (const std::string &folder : options.frontend.systemIncludeDirs)
-    folders.push_back(argument(std::filesystem::absolute(folder)));
+    folders.push_back(literalArgument(std::filesystem::absolute(folder)));
   if (!isCuda)
     folders.emplace_back("${PROJECT_BINARY_DIR}");
   folders.insert(folders.begin(), "${PROJECT_SOURCE_DIR}");
   text += setting("include_directories", folders);
+  if (!options.frontend.macros.empty())
+    text += "# The kernels were migrated for these values. To change one, migrate again.\n";
   for (const frontend::MacroOption &macro : options.frontend.macros)
     text += macro.value && !contains(macro.name, '(')
-                ? setting("compile_definitions", {argument(macro.name + "=" + *macro.value)})
+                ? setting("compile_definitions", {literalArgument(macro.name + "=" + *macro.value)})
                 : setting("compile_options",
-                          {argument(macro.value ? "-D" + macro.name + "=" + *macro.value
-                                                : "-U" + macro.name)});
+                          {literalArgument(macro.value ? "-D" + macro.name + "=" + *macro.value
+                                                       : "-U" + macro.name)});
   if (isCuda && (words.contains("double4") || words.contains("long4") || words.contains("ulong4")))
     text += "# CUDA 13 deprecates double4 and long4, whose successors older releases lack.\n" +
             setting("compile_definitions", {"__NV_NO_VECTOR_DEPRECATION_DIAG"});

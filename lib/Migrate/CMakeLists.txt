@@ -10,12 +10,13 @@ endforeach()
 file(CONFIGURE OUTPUT SupportSources.h CONTENT "@support_sources@}\n" @ONLY)
 
 brookc_library(Migrate USES_CLANG
-  SOURCES BuildFile.cpp Document.cpp EditCalls.cpp EditDeclarations.cpp EditExpressions.cpp
-          EditLoops.cpp EditPlaces.cpp Entries.cpp Excerpt.cpp Export.cpp ExportedEntries.cpp
-          HostDeclarations.cpp HostEditor.cpp InactiveBranches.cpp Interfaces.cpp KernelEditor.cpp
+  SOURCES AvoidPtxasFlaws.cpp BuildFile.cpp Document.cpp EditCalls.cpp EditDeclarations.cpp EditExpressions.cpp
+          EditPlaces.cpp Entries.cpp Excerpt.cpp Export.cpp ExportedEntries.cpp
+          HostDeclarations.cpp HostEditor.cpp HostNodes.cpp HostVectors.cpp InactiveBranches.cpp
+          Interfaces.cpp KernelEditor.cpp
           Kernels.cpp Launchers.cpp Layout.cpp Library.cpp LibraryBuiltins.cpp LibraryStreams.cpp
           LibraryTypes.cpp LibraryVectors.cpp Migrate.cpp MigrateUnit.cpp Report.cpp Sequencing.cpp
-          Sources.cpp SupportCode.cpp Target.cpp TokenEditor.cpp Unit.cpp ValueRanges.cpp Words.cpp
+          Sources.cpp StructLayouts.cpp SupportCode.cpp Target.cpp TokenEditor.cpp Unit.cpp ValueRanges.cpp Words.cpp
   LINK brookcEmit brookcRewrite)
 # Most of a file's time goes to the templates that they all use.
 set_target_properties(brookcMigrate PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)

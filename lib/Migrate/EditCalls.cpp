@@ -33,6 +33,15 @@ StringRef expandedBuiltinNamed(StringRef name) {
   return "";
 }
 
+/// Whether two places are different members of their structs, and so cannot overlap.
+bool areOtherMembers(const kernel::SyntaxNode &a, const kernel::SyntaxNode &b) {
+  const auto isMember = [](const kernel::SyntaxNode &node) {
+    return node.kind == kernel::SyntaxNode::Member && node.meaning.op == Op::Member;
+  };
+  return isMember(a) && isMember(b) && valueTypeOf(a[0]) == valueTypeOf(b[0]) &&
+         a.meaning.field != b.meaning.field;
+}
+
 } // namespace
 
 void KernelEditor::nameCallee(const Node &call, const std::string &callee) {
@@ -163,30 +172,8 @@ void KernelEditor::passByReference(const Node &call, const Node &argument) {
     return note(Note::LeftToAPerson, argument,
                 "a scatter's element, which is stored packed, is passed by reference");
 
-  if (isPartOfVector && type.isVector()) {
-    // No reference can stand for a swizzle, so it is copied in and out.
-    const auto sharesRoot = [&](const Node &other) {
-      return &other != &argument &&
-             (rootOf(other) == &root || effectsOf(other).writes.contains(&root));
-    };
-    if (llvm::any_of(call.children, sharesRoot) || effectsOf(place).any() ||
-        place[0].meaning.op == Op::Swizzle || !addressSpace(root, place).empty())
-      return note(Note::LeftToAPerson, argument,
-                  "a swizzle is passed by reference, and a copy of it would not do");
-    const std::string copy = addTemporary(type);
-    edit(place);
-    prologue.push_back(copy + " = " + editor.copy(tokensOf(place)));
-    editor.restore(tokensOf(place));
-    const Type vector = edit(place[0], Use::Write);
-    const std::string base = editor.copy(tokensOf(place[0]));
-    epilogue.push_back(target.hasVectorArithmetic
-                           ? format("{}.{} = {}", base, lettersOf(place.meaning.components), copy)
-                           : format("{}({}, {})",
-                                    library.swizzleSetter(vector, place.meaning.components), base,
-                                    copy));
-    return editor.remove(tokens, (target.isCxx ? "" : "&") + copy);
-  }
-
+  if ((isPartOfVector && type.isVector()) || isUnaligned(place))
+    return passCopy(call, argument);
   if (!target.isCxx && place.kind == Node::Name && isPointer(root))
     return respell(tokens, interface.variables.at(&root));
   if (target.isCxx || !isPartOfVector) {
@@ -205,7 +192,52 @@ void KernelEditor::passByReference(const Node &call, const Node &argument) {
                  format(" + {}", unsigned(place.meaning.components[0])));
 }
 
+/// No reference can stand for a swizzle or an unaligned member, so it is copied in and out.
+void KernelEditor::passCopy(const Node &call, const Node &argument) {
+  const Node &place = withoutParentheses(argument);
+  const Variable &root = *rootOf(place);
+  const bool isSwizzled = place.meaning.op == Op::Swizzle;
+  const auto interferes = [&](const Node &other) {
+    const bool mayAlias = rootOf(other) == &root &&
+                          isPassedByReference(call, &other - call.children.data()) &&
+                          !areOtherMembers(place, other);
+    return &other != &argument && (mayAlias || effectsOf(other).writes.contains(&root));
+  };
+  const auto isChanged = [&](const Node *subscript) {
+    return llvm::any_of(effectsOf(*subscript).reads, [&](const Variable *read) {
+      return effectsOf(call).writes.contains(read);
+    });
+  };
+  // Other threads may read shared memory while the callee waits at a barrier.
+  const bool isWatched =
+      unit.interfaces.homesOf(root).contains(Home::Shared) && effectsOf(call).isVisible;
+  if (llvm::any_of(call.children, interferes) || effectsOf(place).any() || isWatched ||
+      llvm::any_of(subscriptsIn(place), isChanged) ||
+      (isSwizzled && place[0].meaning.op == Op::Swizzle) || !addressSpace(root, place).empty())
+    return note(Note::LeftToAPerson, argument,
+                format("{} is passed by reference, and a copy of it would not do",
+                       isSwizzled ? "a swizzle" : "an unaligned member"));
+
+  const std::string copy = addTemporary(valueTypeOf(place));
+  edit(place);
+  prologue.push_back(copy + " = " + editor.copy(tokensOf(place)));
+  editor.restore(tokensOf(place));
+  const Node &written = isSwizzled ? place[0] : place;
+  const Type vector = edit(written, Use::Write);
+  const std::string base = editor.copy(tokensOf(written));
+  epilogue.push_back(!isSwizzled ? format("{} = {}", base, copy)
+                     : target.hasVectorArithmetic
+                         ? format("{}.{} = {}", base, lettersOf(place.meaning.components), copy)
+                         : format("{}({}, {})",
+                                  library.swizzleSetter(vector, place.meaning.components), base,
+                                  copy));
+  editor.remove(tokensOf(argument), (target.isCxx ? "" : "&") + copy);
+}
+
 void KernelEditor::passArray(const Node &argument, const Variable &parameter) {
+  if (isUnaligned(argument))
+    note(Note::LeftToAPerson, argument,
+         "a struct's array of unaligned vectors is passed to a helper");
   edit(argument, Use::PassArray);
   const Variable &root = *rootOf(argument);
   if (unit.interfaces.homesOf(parameter).contains(Home::Element) && !target.isCxx)

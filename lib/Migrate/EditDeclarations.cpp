@@ -243,13 +243,16 @@ void KernelEditor::editConstant(const Node &node) {
   bool isPlain = true;
   kernel::forEachSyntaxNode(node[0], [&](const Node &part) {
     const bool isLocal = part.kind == Node::Name && part.meaning.variable;
-    isPlain &= isOneOf(part.kind,
-                       {Node::Literal, Node::Name, Node::Parentheses, Node::Unary, Node::Binary}) &&
-               part.meaning.type.isInteger() &&
-               (part.kind != Node::Literal || part.meaning.integer >= 0) &&
-               (part.kind != Node::Name ||
-                (target.isCxx ? !(isLocal && library.isExact)
-                              : !isLocal && !unit.isConstVariable(kernel, part)));
+    isPlain &=
+        isOneOf(part.kind,
+                {Node::Literal, Node::Name, Node::Parentheses, Node::Unary, Node::Binary}) &&
+        part.meaning.type.isInteger() &&
+        (part.kind != Node::Literal ||
+         (part.meaning.integer >= 0 && (target.isCxx || part.key->kind != kernel::Token::Number ||
+                                        !part.key->text.contains('\'')))) &&
+        (part.kind != Node::Name ||
+         (target.isCxx ? !(isLocal && library.isExact)
+                       : !isLocal && !unit.isConstVariable(kernel, part)));
     isPlain &= part.kind != Node::Name || unit.isVisible(kernel, part);
   });
   if (!isPlain)
@@ -314,7 +317,7 @@ void KernelEditor::editVariable(const Node &node) {
   }
   const bool needsZero =
       !value && variable.role != Role::Shared &&
-      (variable.isConst || unit.hasInactiveText(kernel) || mayReadUnassigned(function, variable));
+      (variable.isConst || isConfigurable || mayReadUnassigned(function, variable));
   if ((needsZero || (value && target.isCxx)) && isSkippedByCase(function, variable))
     note(Note::LeftToAPerson, node,
          format("a case label jumps over the initialization of '{}'", variable.name));
@@ -396,6 +399,9 @@ void KernelEditor::editComponents(llvm::ArrayRef<Node> &items, const Type &type,
     filled += parts.back().width;
   }
   const bool areScalars = parts.size() == filled;
+  // brks::Unaligned has constructors, so its braces cannot be left out.
+  if (areScalars && target.isCxx && !list && (unit.isExport || unit.layouts.hasUnaligned()))
+    editor.bracket({tokensOf(*taken.front()).begin, tokensOf(*taken.back()).end}, "{", "}");
   if (areScalars && (target.isCxx || (list && filled == type.width)))
     return;
   std::string padding;

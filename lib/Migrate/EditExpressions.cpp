@@ -2,6 +2,7 @@
 
 #include "Kernel/Literals.h"
 #include "Migrate/KernelEditor.h"
+#include "Migrate/Words.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -57,7 +58,7 @@ Type KernelEditor::edit(const Node &node, Use use) {
   }
   prologue = std::move(outerPrologue);
   epilogue = std::move(outerEpilogue);
-  return type;
+  return use == Use::Read ? hideClamp(node, type) : type;
 }
 
 Type KernelEditor::dispatch(const Node &node, Use use) {
@@ -163,7 +164,10 @@ Type KernelEditor::editLiteral(const Node &node) {
   if (node.key->kind != kernel::Token::Number)
     return node.key->kind == kernel::Token::String ? Scalar::Bool : Scalar::Int;
 
-  StringRef text = node.key->text;
+  // C has no digit separators.
+  const std::string spelling = replaceAll(node.key->text.str(), "'", target.isCxx ? "'" : "");
+  respell(tokens, spelling);
+  StringRef text = spelling;
   if (value.type.isReal()) {
     const bool isHexadecimal = text.starts_with_insensitive("0x");
     const bool isFloat = value.type == Scalar::Float,
@@ -332,6 +336,9 @@ Type KernelEditor::editConditional(const Node &node, Use use) {
     convert(node[1], then, type, Conversion::Explicit);
     convert(node[2], otherwise, type, Conversion::Explicit);
   }
+  for (const Node &arm : dropFirst(node.children))
+    if (isUnaligned(arm) && valueTypeOf(arm) == type) // Each arm would convert to the other.
+      editor.wrap(tokensOf(arm), library.type(type) + "(", ")");
   if (node[2].kind == Node::Assignment && !target.isCxx)
     editor.wrap(tokensOf(node[2]), "(", ")");
   // C++ does not promote two arms of one type.

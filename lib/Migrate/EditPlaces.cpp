@@ -86,6 +86,20 @@ bool KernelEditor::isInStream(const Node &place) const {
   return root && unit.interfaces.isStream(*root);
 }
 
+bool KernelEditor::isUnaligned(const Node &value) const {
+  const Node &node = withoutParentheses(value);
+  const Type type = valueTypeOf(node);
+  if (!target.isCxx || !type.isVector() || type.width == 3)
+    return false;
+  if (node.kind == Node::Assignment || node.kind == Node::Subscript)
+    return isUnaligned(node[0]);
+  if (node.kind == Node::Comma || (isSwizzle(node) && isWholeVector(node)))
+    return isUnaligned(node.children.back());
+  const Record *record = node.kind == Node::Member ? valueTypeOf(node[0]).record : nullptr;
+  return record && (!library.isDefinedByUser(*record) ||
+                    unit.layouts.isUnaligned(record->fields[node.meaning.field].name));
+}
+
 const std::string &KernelEditor::copyLocally(const Variable &global) {
   std::string &name = interface.variables[&global];
   if (name.empty()) {
@@ -337,7 +351,8 @@ void KernelEditor::guardWrite(const Node &node,
     return;
   const Type &type = node.meaning.type;
   const std::string spare =
-      space.empty() ? format(target.isCxx ? "brks::opaque(&{})" : "&{}", addTemporary(type))
+      space.empty() ? format(target.isCxx ? "brks::opaque(&{})" : "&{}",
+                             addTemporary(type, isUnaligned(node)))
                     : format("({}{} *)({} + {})", space,
                              type.isArray() ? library.arrayType(type) : library.type(type),
                              interface.variables.at(&root), root.type.extents[0]);
@@ -433,7 +448,7 @@ Type KernelEditor::editAssignment(const Node &node, Use use) {
       !(isInStream(place) &&
         (!library.pack(storageOf(place).first, storageOf(place).second).empty() ||
          !target.isCxx)) &&
-      !(isOverloaded && (isSwizzle(bare) || (bare.kind == Node::Member && type.width != 3) ||
+      !(isOverloaded && (isSwizzle(bare) || isUnaligned(bare) ||
                          !unit.import(format("operator{}=", spellingOf(core.op)))));
   if (staysCompound) {
     if (isOverloaded)

@@ -66,9 +66,8 @@ Entry::Entry(Unit &unit, const frontend::KernelDeclaration &kernel, bool hasDoma
       parameter.spare = names.reserveName(parameter.name + "_spare");
     parameters.push_back(std::move(parameter));
   }
-  llvm::StringRef base = names.name;
-  base.consume_back(elementSuffix);
-  entryName = names.reserveName((unit.isExport ? function.name : base.str()) + "_kernel");
+  entryName =
+      names.reserveName((unit.isExport || target.isCxx ? function.name : names.name) + entrySuffix);
   shape = names.reserveName("shape");
   index = names.reserveName(
       llvm::any_of(parameters, [](auto &one) { return one.name == "i"; }) ? "element" : "i");
@@ -197,7 +196,7 @@ bool Entry::isTiled() const {
 }
 
 bool Entry::overwrites(const Variable &output) const {
-  return !keepsOldValue(function, output) && !unit.hasInactiveText(kernel);
+  return !keepsOldValue(function, output) && !unit.isConfigurable(function);
 }
 
 /// Declares the thread's index and position, and ends a thread that has no element.
@@ -255,9 +254,11 @@ std::string Entry::map() {
       arguments.push_back(library.unpack(variable.type)(element));
     } else if (variable.role == Role::Output) {
       const std::string value = names.reserveName(name + "_value");
-      text += format("  {}{};\n", spelling(variable, library.type(type)) + " " + value,
-                     " = " + (overwrites(variable) ? library.zero(type)
-                                                   : library.unpack(variable.type)(element)));
+      // OpenCL's 0 fills a vector, and suits any type that a macro may come to name.
+      const std::string zero = type.isVector() && !target.isCxx ? "0" : library.zero(type);
+      text +=
+          format("  {}{};\n", spelling(variable, library.type(type)) + " " + value,
+                 " = " + (overwrites(variable) ? zero : library.unpack(variable.type)(element)));
       arguments.push_back(address + value);
       stores += format("  {} = {};\n", element, library.pack(variable.type)(value));
     } else if (variable.role == Role::Vout) {

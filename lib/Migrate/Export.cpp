@@ -1,7 +1,6 @@
 #include "Migrate/Export.h"
 
 #include "Migrate/Entries.h"
-#include "Migrate/HostEditor.h"
 #include "Migrate/Kernels.h"
 #include "Migrate/SupportCode.h"
 #include "Migrate/Words.h"
@@ -41,7 +40,7 @@ public:
 
   std::variant<emit::ExportParts, Note> run() {
     if (target.isCxx) {
-      keepStructLayouts(program, unit.device);
+      unit.layouts.edit(unit.device);
       findInterfaceTypes();
     }
     for (const HostDeclaration *declaration : unit.copied)

@@ -83,6 +83,12 @@ bool HostDeclarations::isPlain(const HostDeclaration &declaration, const Target 
     if (const auto *variable = dyn_cast<VarDecl>(decl);
         variable && !program.ast.getBaseElementType(variable->getType())->isArithmeticType())
       return false;
+    // The support code could not name a struct that is declared inside another.
+    if (const auto *record = dyn_cast<RecordDecl>(decl);
+        record && llvm::any_of(record->decls(), [](const Decl *inner) {
+          return isa<RecordDecl>(inner) && !inner->isImplicit();
+        }))
+      return false;
     if (const auto *record = dyn_cast<RecordDecl>(decl))
       for (const FieldDecl *field : record->fields())
         if (!target.isReserved(field->getName()) && !field->hasInClassInitializer())
@@ -97,7 +103,8 @@ bool HostDeclarations::isPlain(const HostDeclaration &declaration, const Target 
                          (type && type->encoding == ir::Encoding::Plain);
     if (program.text.syntax.edits.contains(index) || token.text == ":" || token.text == "::" ||
         (token.text == "long" && (next == "long" || next == "double")) ||
-        (token.kind == frontend::Token::Number && token.text.contains_insensitive("ll")) ||
+        (token.kind == frontend::Token::Number &&
+         (token.text.contains_insensitive("ll") || token.text.contains('\''))) ||
         (token.kind == frontend::Token::Identifier && (!isKnown || next == "(")))
       return false;
   }

@@ -1,11 +1,9 @@
 #include "Migrate/HostEditor.h"
 
 #include "Frontend/HostCode.h"
+#include "Migrate/HostNodes.h"
 #include "Migrate/Words.h"
 #include "Support/Text.h"
-
-#include "clang/AST/RecordLayout.h"
-#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -15,8 +13,13 @@ namespace {
 using frontend::Program;
 
 /// The front end's edits name libbrook's private parts, from the global scope.
-std::string withoutPrivateScopes(const std::string &text) {
-  return replaceAll(replaceAll(text, "::brook::abi::", "brook::"), "::brook::", "brook::");
+std::string withoutPrivateScopes(std::string text) {
+  for (const auto &[from, to] : {std::pair("::brook::abi::shape(", "brks::dimensions("),
+                                 {"::brook::abi::iterate<", "brks::iterate<"},
+                                 {"::brook::abi::", "brook::"},
+                                 {"::brook::", "brook::"}})
+    text = replaceAll(text, from, to);
+  return text;
 }
 
 /// `T a[4], s<4>` becomes two declarations. If `T` is a macro, the second has it too.
@@ -33,253 +36,21 @@ std::string withTypeMacro(const Program &program, unsigned token, const std::str
                     "<" + TokenEditor(text).copy({token, token + 1}) + ">");
 }
 
-void forEachNode(const clang::Stmt *stmt, llvm::function_ref<void(const clang::Stmt &)> visit) {
-  if (!stmt)
-    return;
-  for (const clang::Stmt *child : stmt->children())
-    forEachNode(child, visit);
-  visit(*stmt);
+/// Whether it redefines, or would lose calls to, one of the functions that CUDA adds to C's.
+bool clashesWithCudaMaths(const NamedDecl &decl) {
+  static const llvm::Regex names(
+      "^(u?(ll)?(min|max)|(rsqrt|rcbrt|(sin|cos|sincos)pi|erfc?inv|erfcx|"
+      "normcdf(inv)?|rhypot|r?norm([34]d)?|fdivide)f?)$");
+  const auto *function = dyn_cast<FunctionDecl>(&decl);
+  const auto isNumber = [](const ParmVarDecl *one) { return one->getType()->isArithmeticType(); };
+  if (!names.match(decl.getNameAsString()))
+    return false;
+  if (!function)
+    return isa<VarDecl, TypedefNameDecl, EnumConstantDecl>(decl);
+  // CUDA's norm takes a count and a pointer.
+  return llvm::all_of(function->parameters(), isNumber) &&
+         !llvm::is_contained({"norm", "normf"}, decl.getName());
 }
-
-/// Visits the user's statements and expressions, inner ones first.
-void forEachUserNode(const Program &program, llvm::function_ref<void(const clang::Stmt &)> visit) {
-  frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
-    if (const auto *variable = dyn_cast<VarDecl>(&decl))
-      forEachNode(variable->getInit(), visit);
-    if (const auto *field = dyn_cast<FieldDecl>(&decl))
-      forEachNode(field->getInClassInitializer(), visit);
-    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl))
-      for (const CXXCtorInitializer *initializer : constructor->inits())
-        if (initializer->isWritten())
-          forEachNode(initializer->getInit(), visit);
-    const auto *function = dyn_cast<FunctionDecl>(&decl);
-    if (!function)
-      return;
-    for (const ParmVarDecl *parameter : function->parameters())
-      if (!parameter->hasInheritedDefaultArg())
-        forEachNode(parameter->getInit(), visit);
-    if (function->doesThisDeclarationHaveABody() && !function->isDefaulted())
-      forEachNode(function->getBody(), visit);
-  });
-}
-
-/// The vector that `type` is, or is an array of, if it is one of Brook's.
-std::optional<ir::Type> vectorOf(const Program &program, QualType type) {
-  const RecordDecl *record = program.ast.getBaseElementType(type)->getAsRecordDecl();
-  if (!record || !record->getIdentifier() ||
-      !program.text.sources.isInSystemHeader(record->getLocation()))
-    return std::nullopt;
-  const std::optional<ir::Type> vector = ir::Type::named(record->getName());
-  return vector && vector->encoding == ir::Encoding::Plain ? vector : std::nullopt;
-}
-
-std::optional<Tokens> tokensOf(const Program &program, SourceRange range) {
-  const auto first = program.text.originOf(range.getBegin()),
-             last = program.text.originOf(range.getEnd());
-  return first && last ? std::optional(Tokens{first->token, last->token + 1}) : std::nullopt;
-}
-
-class VectorEditor {
-public:
-  VectorEditor(const Program &program, TokenEditor &editor) : program(program), editor(editor) {}
-
-  void visit(const clang::Stmt &stmt) {
-    if (const auto *construct = dyn_cast<CXXConstructExpr>(&stmt))
-      editConstruction(*construct);
-    else if (const auto *unresolved = dyn_cast<CXXUnresolvedConstructExpr>(&stmt))
-      editArguments(unresolved->getTypeAsWritten(),
-                    {unresolved->getLParenLoc(), unresolved->getRParenLoc()},
-                    unresolved->getNumArgs());
-    else if (const auto *call = dyn_cast<CXXMemberCallExpr>(&stmt))
-      editMemberCall(*call);
-    else if (const auto *allocation = dyn_cast<CXXNewExpr>(&stmt))
-      zero(allocation->getInitializer(), allocation->getSourceRange(), "()");
-    else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
-      for (const Decl *decl : declaration->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasLocalStorage())
-          zero(variable->getInit(), variable->getSourceRange(), "{}");
-  }
-
-  /// An aggregate is zeroed where it is declared, and so stays fit for C and for shared memory.
-  void zeroMember(const FieldDecl &field) {
-    const auto *owner = cast<CXXRecordDecl>(field.getParent());
-    const std::optional<Tokens> tokens = tokensOf(program, field.getSourceRange());
-    if (tokens && !owner->isAggregate() && !owner->isUnion() && !owner->isLambda() &&
-        field.getIdentifier() && !field.hasInClassInitializer() && holdsVector(field.getType()))
-      editor.bracket({tokens->end - 1, tokens->end}, "", "{}");
-  }
-
-private:
-  StringRef textOf(unsigned token) const { return program.text.tokens[token].text; }
-
-  static std::string padding(const ir::Type &vector, unsigned given) {
-    std::string zeros;
-    for (; given < vector.width; ++given)
-      zeros += ", 0";
-    return zeros + ")";
-  }
-
-  /// Whether it is a vector, or an aggregate with one in it.
-  bool holdsVector(QualType type) const {
-    const CXXRecordDecl *record = program.ast.getBaseElementType(type)->getAsCXXRecordDecl();
-    return vectorOf(program, type) || (record && record->hasDefinition() && record->isAggregate() &&
-                                       llvm::any_of(record->fields(), [&](auto *field) {
-                                         return holdsVector(field->getType());
-                                       }));
-  }
-
-  void zero(const clang::Expr *initializer, SourceRange range, const char *brackets) {
-    const auto *construct = dyn_cast_or_null<CXXConstructExpr>(initializer);
-    const std::optional<Tokens> tokens = tokensOf(program, range);
-    if (construct && tokens && construct->getConstructor()->isDefaultConstructor() &&
-        !lookup(program.text.syntax.edits, tokens->end - 1).after.ends_with("{}") &&
-        holdsVector(construct->getType()) && construct->getParenOrBraceRange().isInvalid() &&
-        (!construct->getNumArgs() || isa<CXXDefaultArgExpr>(construct->getArg(0))))
-      editor.bracket({tokens->end - 1, tokens->end}, "", brackets);
-  }
-
-  void editConstruction(const CXXConstructExpr &construct) {
-    const std::optional<ir::Type> vector = vectorOf(program, construct.getType());
-    const unsigned count = llvm::count_if(
-        construct.arguments(), [](const clang::Expr *one) { return !isa<CXXDefaultArgExpr>(one); });
-    if (!vector || count == 0 || construct.getConstructor()->isCopyOrMoveConstructor())
-      return;
-    const std::optional<Tokens> first = tokensOf(program, construct.getArg(0)->getSourceRange());
-    const std::optional<Tokens> brackets = tokensOf(program, construct.getParenOrBraceRange());
-    const bool isCast = brackets && first && brackets->begin >= first->begin;
-    // Braces keep a macro that names the type, but they allow no narrowing.
-    const bool takesBraces =
-        brackets && !isCast && isa<CXXTemporaryObjectExpr>(construct) &&
-        editor.isFromMacro(brackets->begin - 1) && !editor.isFromMacro(brackets->begin) &&
-        llvm::all_of(construct.arguments(), [&](const clang::Expr *argument) {
-          const auto *literal = dyn_cast<IntegerLiteral>(argument->IgnoreImpCasts());
-          const QualType component =
-              construct.getType()->getAsRecordDecl()->field_begin()->getType();
-          return (literal && literal->getValue().ult(128)) ||
-                 (vector->isReal() && isa<FloatingLiteral>(argument->IgnoreImpCasts())) ||
-                 program.ast.hasSameUnqualifiedType(argument->IgnoreImpCasts()->getType(),
-                                                    component);
-        });
-    if (takesBraces) {
-      editor.replace(brackets->begin, "{");
-      editor.replace(brackets->end - 1, "}");
-    } else if (brackets && !isCast)
-      editArguments(construct.getType(), construct.getParenOrBraceRange(), count,
-                    !isa<CXXTemporaryObjectExpr>(construct) &&
-                            construct.getLocation() != construct.getParenOrBraceRange().getBegin()
-                        ? construct.getLocation()
-                        : SourceLocation());
-    else if (first)
-      editor.wrap(*first, "make_" + vector->str() + "(", padding(*vector, 1));
-  }
-
-  /// `name` is that of the variable or member that they initialize, if there is one.
-  void editArguments(QualType type, SourceRange range, unsigned count, SourceLocation name = {}) {
-    const std::optional<ir::Type> vector = vectorOf(program, type);
-    const std::optional<Tokens> brackets = tokensOf(program, range);
-    if (!vector || !brackets || count == 0)
-      return;
-    const std::string make = "make_" + vector->str();
-    const unsigned open = brackets->begin, close = brackets->end - 1;
-    const StringRef before = textOf(open - 2);
-    if (textOf(open - 1) == vector->str() &&
-        !llvm::is_contained({"new", "unsigned", "signed", "::"}, before)) {
-      editor.replace(open - 1, make);
-      if (textOf(open) != "(")
-        editor.replace(open, "(");
-      if (count < vector->width || textOf(open) != "(")
-        editor.replace(close, padding(*vector, count));
-    } else if (textOf(open) == "(" && name.isValid() && ir::Type::named(before)) {
-      editor.replace(open, " = " + make + "(");
-      editor.replace(close, padding(*vector, count));
-    } else if (textOf(open) == "(" || llvm::any_of(llvm::seq(open + 1, close), [&](unsigned token) {
-                 return program.text.tokens[token].kind == frontend::Token::Identifier ||
-                        (vector->isInteger() &&
-                         textOf(token).find_first_of(".-") != StringRef::npos);
-               })) {
-      // Braces alone would refuse to narrow.
-      editor.bracket({open + 1, close - (textOf(close - 1) == ",")}, make + "(",
-                     padding(*vector, count));
-    }
-  }
-
-  void editMemberCall(const CXXMemberCallExpr &call) {
-    const CXXMethodDecl *method = call.getMethodDecl();
-    const std::optional<ir::Type> vector = vectorOf(program, call.getType());
-    if (!method || !method->getIdentifier() || !method->getName().starts_with("emplace_") ||
-        !vector || call.getNumArgs() == 0 || vectorOf(program, call.getArg(0)->getType()))
-      return editConversion(call);
-    if (const std::optional<Tokens> arguments =
-            tokensOf(program, {call.getArg(0)->getBeginLoc(),
-                               call.getArg(call.getNumArgs() - 1)->getEndLoc()}))
-      editor.wrap(*arguments, "make_" + vector->str() + "(", padding(*vector, call.getNumArgs()));
-  }
-
-  void editConversion(const CXXMemberCallExpr &call) {
-    const clang::Expr *object = call.getImplicitObjectArgument();
-    if (!isa_and_nonnull<CXXConversionDecl>(call.getMethodDecl()) ||
-        !vectorOf(program, object->getType()))
-      return;
-    const bool isSimple =
-        isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, ParenExpr>(object->IgnoreImpCasts());
-    if (const std::optional<Tokens> tokens = tokensOf(program, object->getSourceRange()))
-      editor.wrap(*tokens, isSimple ? "(&" : "(&(", isSimple ? ".x)" : ").x)");
-  }
-
-  const Program &program;
-  TokenEditor &editor;
-};
-
-class LayoutKeeper {
-public:
-  LayoutKeeper(const Program &program, TokenEditor &editor) : program(program), editor(editor) {}
-
-  void visit(const RecordDecl &record) {
-    if (!isLaidOut(&record))
-      return;
-    const ASTRecordLayout &layout = program.ast.getASTRecordLayout(&record);
-    const bool moves = llvm::any_of(record.fields(), [&](const FieldDecl *field) {
-      const unsigned alignment = vectorAlignment(field->getType());
-      return layout.getFieldOffset(field->getFieldIndex()) / 8 % alignment ||
-             layout.getSize().getQuantity() % alignment;
-    });
-    if (moves)
-      relax(record);
-  }
-
-private:
-  static bool isLaidOut(const RecordDecl *record) {
-    return record && record->isThisDeclarationADefinition() && !record->isInvalidDecl() &&
-           !record->isDependentType() && cast<CXXRecordDecl>(record)->isAggregate();
-  }
-
-  unsigned vectorAlignment(QualType type) const {
-    if (const std::optional<ir::Type> vector = vectorOf(program, type))
-      return vector->width == 3 ? 1 : std::min<unsigned>(vector->size(), 16);
-    unsigned alignment = 1;
-    if (const RecordDecl *record = program.ast.getBaseElementType(type)->getAsRecordDecl();
-        isLaidOut(record))
-      for (const FieldDecl *field : record->fields())
-        alignment = std::max(alignment, vectorAlignment(field->getType()));
-    return alignment;
-  }
-
-  void relax(const RecordDecl &record) {
-    for (const FieldDecl *field : record.fields()) {
-      if (vectorAlignment(field->getType()) == 1)
-        continue;
-      const std::optional<ir::Type> vector = vectorOf(program, field->getType());
-      const auto type = program.text.originOf(field->getTypeSpecStartLoc());
-      if (!vector)
-        relax(*program.ast.getBaseElementType(field->getType())->getAsRecordDecl());
-      else if (type)
-        editor.replace(type->token, format("brks::unaligned_{}", vector->str()));
-    }
-  }
-
-  const Program &program;
-  TokenEditor &editor;
-};
 
 } // namespace
 
@@ -300,35 +71,14 @@ void editHostSyntax(const Program &program, TokenEditor &editor, bool zeroesStru
       editor.replace({at, at + 2}, "");
 }
 
-void useCudaVectors(const Program &program, TokenEditor &editor, Notes &notes) {
-  VectorEditor vectors(program, editor);
-  forEachUserNode(program, [&](const clang::Stmt &stmt) { vectors.visit(stmt); });
-  frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
-    if (const auto *field = dyn_cast<FieldDecl>(&decl))
-      vectors.zeroMember(*field);
-    const auto *type = dyn_cast<TypeDecl>(&decl);
-    if (type && program.text.syntax.ownVectors.contains(type->getNameAsString()))
-      notes.push_back({Note::LeftToAPerson,
-                       format("CUDA has a type '{}' too, so this one needs another name",
-                              type->getNameAsString()),
-                       decl.getBeginLoc().getRawEncoding()});
-  });
-}
-
-void keepStructLayouts(const Program &program, TokenEditor &editor) {
-  LayoutKeeper keeper(program, editor);
-  frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
-    if (const auto *record = dyn_cast<RecordDecl>(&decl))
-      keeper.visit(*record);
-  });
-}
-
-void noteTakenNames(const Program &program, const Target &target, Notes &notes) {
+void noteTakenNames(const Program &program, const Target &target, bool hasDeviceCode,
+                    Notes &notes) {
   frontend::forEachUserDecl(*program.ast.getTranslationUnitDecl(), [&](const Decl &decl) {
     const auto *named = dyn_cast<NamedDecl>(&decl);
     const auto origin = program.text.originOf(decl.getLocation());
     if (named && origin && decl.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-        target.takenOnHost.match(named->getNameAsString()))
+        (target.takenOnHost.match(named->getNameAsString()) ||
+         (hasDeviceCode && target.isCxx && clashesWithCudaMaths(*named))))
       notes.push_back({Note::LeftToAPerson,
                        format("{} or the support header has a '{}' too, so this one needs another "
                               "name",
@@ -337,7 +87,7 @@ void noteTakenNames(const Program &program, const Target &target, Notes &notes) 
   });
   std::set<StringRef> noted;
   for (const frontend::MacroUse &use : program.text.macroUses)
-    if ((use.name == "brks" || (use.name == "shape" && !program.text.syntax.edits.empty())) &&
+    if ((use.name == "brks" || (use.name == "dimensions" && !program.text.syntax.edits.empty())) &&
         noted.insert(use.name).second)
       notes.push_back(
           {Note::LeftToAPerson,

@@ -11,14 +11,9 @@ namespace brookc::migrate {
 /// struct with a vector in it is declared with `{}`.
 void editHostSyntax(const frontend::Program &program, TokenEditor &editor, bool zeroesStructs);
 
-/// CUDA's vectors have no constructors, do not start as zero and do not convert to pointers.
-void useCudaVectors(const frontend::Program &program, TokenEditor &editor, Notes &notes);
-
-/// They are also aligned more strictly. Where that would move a struct's members, this relaxes it.
-void keepStructLayouts(const frontend::Program &program, TokenEditor &editor);
-
 /// Notes the declarations and macros whose names the target or the support header needs.
-void noteTakenNames(const frontend::Program &program, const Target &target, Notes &notes);
+void noteTakenNames(const frontend::Program &program, const Target &target, bool hasDeviceCode,
+                    Notes &notes);
 
 /// Notes each use of libbrook that is not among `offered`, and each test for an error.
 void noteMissingApi(const frontend::Program &program, llvm::StringRef runtimeIncludeDir,

@@ -185,7 +185,7 @@ void editInactiveBranches(Unit &unit, const frontend::KernelDeclaration &kernel,
   }
 }
 
-void noteInactiveDefinitions(const Unit &unit, bool reachKernels, Notes &notes) {
+std::set<std::string> noteInactiveDefinitions(const Unit &unit, bool reachKernels, Notes &notes) {
   const frontend::Program &program = unit.program;
   const std::vector<const HostDeclaration *> imported = importedDeclarations(unit);
   noteInactiveDeclarations(program.text, imported, notes);
@@ -222,6 +222,47 @@ void noteInactiveDefinitions(const Unit &unit, bool reachKernels, Notes &notes) 
             otherDefinition(tokens[2], program.text.sources.getComposedLoc(id, directive.begin)));
     }
   }
+  std::set<std::string> fixed;
+  for (const auto &[name, kind] : used)
+    if (!kind)
+      fixed.insert(name.str());
+  return fixed;
+}
+
+std::set<std::string> testedMacros(StringRef source) {
+  std::set<std::string> names;
+  const std::vector<StringRef> tokens = rawTokensOf(source);
+  const auto endsLine = [&](std::size_t at) {
+    if (at + 1 >= tokens.size())
+      return true;
+    const StringRef gap(tokens[at].end(), tokens[at + 1].begin() - tokens[at].end());
+    return gap.count('\n') > gap.count("\\\n");
+  };
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    if (tokens[at - 1] != "#" || !llvm::is_contained({"if", "ifdef", "ifndef", "elif"}, tokens[at]))
+      continue;
+    const bool isGuard = tokens[at] == "ifndef" && at + 4 < tokens.size() &&
+                         tokens[at + 3] == "define" && tokens[at + 4] == tokens[at + 1] &&
+                         endsLine(at + 4);
+    for (; !isGuard && !endsLine(at); ++at)
+      if (const StringRef word = tokens[at + 1]; llvm::isAlpha(word[0]) && word != "defined")
+        names.insert(word.str());
+  }
+  return names;
+}
+
+std::set<std::string> configurableMacros(const frontend::Program &program) {
+  std::set<std::string> names;
+  for (const auto &[id, file] : program.text.files) {
+    const StringRef source = program.text.sources.getBufferData(id);
+    names.merge(testedMacros(source));
+    for (const Directive &directive : file.directives)
+      if (const auto tokens = rawTokensOf(source.slice(directive.begin, directive.end));
+          directive.name == "define" && tokens.size() > 2 &&
+          !wasDefined(program, tokens[2], id, directive))
+        names.insert(tokens[2].str());
+  }
+  return names;
 }
 
 void noteChangedConditions(const frontend::Program &program, const Target &target, Notes &notes) {

@@ -28,6 +28,9 @@ Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringS
     : target(target) {
   std::vector<Function *> all;
   llvm::StringSet<> functionNames;
+  for (const Function &function : module.functions)
+    if (function.hasHostEntry)
+      functionNames.insert(function.name + entrySuffix);
   for (Function &function : module.functions) {
     all.push_back(&function);
     std::string name = function.name + (suffixed.contains(&function) ? elementSuffix : "");

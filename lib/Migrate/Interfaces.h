@@ -20,7 +20,7 @@ enum class Home {
   Stream,  ///< A gather or scatter, or some of its rows.
 };
 
-constexpr const char *elementSuffix = "_element";
+constexpr const char *elementSuffix = "_element", *entrySuffix = "_kernel";
 
 struct Interface {
   std::string name;

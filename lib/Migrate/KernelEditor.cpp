@@ -49,6 +49,7 @@ void KernelEditor::run() {
     editStatement(statement);
   if (!kernel.isDefinition)
     return;
+  noteUnhiddenClamps();
 
   const unsigned open = tokensOf(signature).end;
   if (!temporaries.empty())

@@ -94,6 +94,8 @@ private:
   void editStore(const Node &node, const Node *value, const Wrapper &around, Use use);
   ir::Variable viewOf(const ir::Variable &array) const;
   bool isInStream(const Node &place) const;
+  /// Whether it may be a struct's vector, or its array of them, whose type is brks::Unaligned.
+  bool isUnaligned(const Node &value) const;
 
   // EditCalls.cpp
   /// The parameters for `instance()` and `indexof`, where a null `stream` is any output. A function
@@ -106,13 +108,18 @@ private:
   Type editExpandedBuiltin(const Node &node, llvm::StringRef name);
   void editPrintf(const Node &node);
   void passByReference(const Node &call, const Node &argument);
+  void passCopy(const Node &call, const Node &argument);
   void passArray(const Node &argument, const ir::Variable &parameter);
   void nameCallee(const Node &call, const std::string &function);
 
-  // EditLoops.cpp
+  // AvoidPtxasFlaws.cpp
   void limitUnrolling(const Node &loop);
   /// `owner` is the statement that `block` is the body or an arm of.
   void markHeaders(const Node &block, const Node &owner);
+
+  /// Gives the type of the edited text, which was `type`.
+  Type hideClamp(const Node &node, const Type &type);
+  void noteUnhiddenClamps();
 
   // Sequencing.cpp
   const Effects &effectsOf(const Node &node);
@@ -121,7 +128,7 @@ private:
   void sequence(const Node &node);
   /// Evaluates `node` into a temporary ahead of the expression that is being edited.
   const std::string &hoist(const Node &node);
-  std::string addTemporary(const Type &type);
+  std::string addTemporary(const Type &type, bool asUnaligned = false);
 
   Tokens tokensOf(const Node &node) const { return {indexOf(node.begin), indexOf(node.end)}; }
   unsigned indexOf(const kernel::Token *token) const {
@@ -143,6 +150,7 @@ private:
   FileEdits &lineEdits;
   Interface &interface;
   const ValueRanges ranges;
+  const bool isConfigurable = unit.isConfigurable(function);
 
   std::map<const Node *, Effects> effects;
   std::map<const Node *, std::string> hoisted;
@@ -161,6 +169,7 @@ const kernel::SyntaxNode &withoutParentheses(const kernel::SyntaxNode &node);
 const ir::Variable *rootOf(const kernel::SyntaxNode &node);
 /// The subscripts in a place, in the order of the text.
 std::vector<const kernel::SyntaxNode *> subscriptsIn(const kernel::SyntaxNode &place);
+bool isPassedByReference(const kernel::SyntaxNode &call, unsigned index);
 /// Looks through the conversion of its result.
 const ir::Expr &unconverted(const ir::Expr &expr);
 

@@ -197,7 +197,8 @@ std::string Entry::launcher() {
                    "while ({1}.next_pass())\n{6}",
                    spelling(result.variable, elementOf(result.variable.type)), passes, launch,
                    pointers.at(&parameterWith(Role::Input)), result.name,
-                   isCommutative(function) ? "Any" : "RowMajor", statement);
+                   isCommutative(function) && !unit.isConfigurable(function) ? "Any" : "RowMajor",
+                   statement);
   } else if (!steps.empty()) {
     text += format("for (int {0} = 0; {0} < 2; ++{0}) {{\n{1}{2}}}\n{3}", names.reserveName("pass"),
                    statement, steps, results);

@@ -55,6 +55,7 @@ public:
 
   /// Starts a translation unit, in whose text these structs are defined already.
   void beginUnit(std::set<const ir::Record *> defined);
+  bool isDefinedByUser(const ir::Record &record) const { return definedRecords.contains(&record); }
   /// The definitions since the last call that belong in the unit's own text.
   std::vector<Definition> takeOwn() { return std::exchange(own, {}); }
 
@@ -103,6 +104,8 @@ public:
   std::string expandedBuiltin(const std::string &name, const ir::Type &type,
                               std::span<const ir::Type> arguments);
   std::string instanceInGroup();
+  /// The identity on 32-bit integers, which NVIDIA's assembler cannot see through.
+  std::string hideClamp(const ir::Type &type);
 
   // LibraryStreams.cpp
 

@@ -1,6 +1,7 @@
 // Built-in functions. One that the target has is called as it is, and any other is printed from its
 // definition in IR/Builtins.def.
 
+#include "CodeGen/Dialect.h"
 #include "Migrate/Library.h"
 #include "Support/InternalError.h"
 #include "Support/Text.h"
@@ -159,6 +160,18 @@ std::string Library::expandedBuiltin(const std::string &name, const Type &of,
                   "  const {} bend = c * cosine + {};\n  return {}({});",
                   type(scalar), call("dot", "a, b", of), type(scalar), call("sqrt", "k", scalar),
                   of.isVector() ? makeVector(of) : "", join(parts));
+  });
+}
+
+std::string Library::hideClamp(const Type &of) {
+  if (of.isVector())
+    return componentwise("hide_clamp", of, {&of, 1}, [&](const Strings &part) {
+      return hideClamp(of.component()) + "(" + part[0] + ")";
+    });
+  return function("hide_clamp", of, {&of, 1}, [&] {
+    return format("// Changes nothing. ptxas 13.0 gets `max(0, min(i, n)) == n` wrong for sm_90, "
+                  "if it sees both.\n{}\n  return a;",
+                  (target.isCxx ? codegen::cudaDialect() : codegen::openCLDialect()).hideInteger);
   });
 }
 

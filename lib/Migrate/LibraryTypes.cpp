@@ -101,9 +101,9 @@ std::string Library::type(const Type &type) {
     define(name, true, [&] {
       std::string fields;
       for (const Field &field : record->fields) {
-        const bool isRealigned = target.isCxx && field.type.width % 2 == 0;
-        fields += (isRealigned ? "  brks::unaligned_" : "  ") +
-                  declare(field.type, fieldName(field.name)) + ";\n";
+        const bool isUnaligned = target.isCxx && field.type.width % 2 == 0;
+        fields += format(isUnaligned ? "  brks::Unaligned<{}> {}{};\n" : "  {} {}{};\n",
+                         this->type(field.type), fieldName(field.name), extentsOf(field.type));
       }
       return format("typedef struct {0} {{\n{1}}} {0};\n", name, fields);
     });

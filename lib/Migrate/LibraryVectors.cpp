@@ -77,14 +77,14 @@ std::string Library::swizzleSetter(const Type &base, std::span<const unsigned ch
   const Type value = base.withWidth(components.size());
   const std::string name = "set_" + lettersOf(components);
   define(
-      name + "_" + type(base), false,
+      name + "_" + type(value), false,
       [&] {
         std::string body;
         for (auto [index, component] : enumerate(components))
           body += format("  {} = {};\n", componentOf("a", base, component),
                          componentOf("b", value, index));
-        return format("{0} {1} {2}({3} &a, {1} b) {{\n{4}  return b;\n}}\n", target.helper,
-                      type(value), name, type(base), body);
+        return format("template <class V> {0} {1} {2}(V &a, {1} b) {{\n{3}  return b;\n}}\n",
+                      target.helper, type(value), name, body);
       },
       Topic::Swizzle);
   return target.supportScope + name;

@@ -32,16 +32,18 @@ bool migrateUnits(Migration &migration, const Path &scratch) {
   fs::create_directories(generated);
   parsing.includeDirs = {generated};
   llvm::append_range(parsing.includeDirs, sources.includeDirs);
-  const auto provide = [&](const Source &brook,
-                           llvm::function_ref<std::string(const Path &)> text) {
-    for (const auto &[name, generator] : sources.generatedHeaders)
-      if (const Path path = (generated / name).lexically_normal();
-          generator == &brook && path.native().starts_with(scratch.native()))
-        writeScratchFile(path, text(path));
-  };
+  // Two files may mean different headers by one name, so each unit gets its own.
+  std::map<const Source *, std::string> headers;
   for (const Source &source : sources.files | std::views::values)
     if (source.isIncluded)
-      provide(source, [&](const Path &) { return "#include \"" + source.path.string() + "\"\n"; });
+      headers[&source] = "#include \"" + source.path.string() + "\"\n";
+  const auto provideHeaders = [&](const Source &unit) {
+    for (const Source *includer : unit.withIncludes())
+      for (const auto &[name, generator] : includer->generatedHeaders)
+        if (const Path path = (generated / name).lexically_normal();
+            headers.contains(generator) && path.native().starts_with(scratch.native()))
+          writeScratchFile(path, headers[generator]);
+  };
 
   bool succeeded = true;
   for (const Source::Kind kind : {Source::Brook, Source::Cxx}) {
@@ -49,13 +51,15 @@ bool migrateUnits(Migration &migration, const Path &scratch) {
       if (source.kind != kind || !source.isUnit())
         continue;
       parsing.input = source.shownPath;
+      provideHeaders(source);
       succeeded &= frontend::parse(parsing, [&](frontend::Program &program) {
         migrateUnit(program, source, migration);
-        provide(source, [&](const Path &path) {
-          return "#pragma GCC system_header\n" +
-                 rewrite::writeHeader(program, rewrite::HeaderStyle::Objects,
-                                      {.headerPath = path, .lineDirectives = false});
-        });
+        if (source.isWanted)
+          headers[&source] =
+              "#pragma GCC system_header\n" +
+              rewrite::writeHeader(
+                  program, rewrite::HeaderStyle::Objects,
+                  {.headerPath = generated / source.header.filename(), .lineDirectives = false});
       });
     }
     if (!succeeded)

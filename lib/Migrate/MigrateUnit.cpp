@@ -3,6 +3,7 @@
 
 #include "Migrate/Entries.h"
 #include "Migrate/HostEditor.h"
+#include "Migrate/HostVectors.h"
 #include "Migrate/InactiveBranches.h"
 #include "Migrate/Kernels.h"
 #include "Migrate/Migration.h"
@@ -40,7 +41,7 @@ public:
     noteFasterSchedules(unit.lowered, unit.deviceNotes);
     noteInactiveBrook(program, hostNotes);
     noteChangedConditions(program, target, target.isCxx ? hostNotes : unit.deviceNotes);
-    noteTakenNames(program, target, hostNotes);
+    noteTakenNames(program, target, hasKernels || source.kind == Source::Brook, hostNotes);
     noteMissingApi(program, migration.options.frontend.runtimeIncludeDir, offeredNames(target),
                    hostNotes);
     if (source.isWanted || (source.kind == Source::Brook && !definesMain() && hasKernels))
@@ -76,7 +77,8 @@ private:
     if (!target.isCxx)
       return;
     useCudaVectors(program, editor, notes);
-    keepStructLayouts(program, editor);
+    unit.layouts.edit(editor);
+    unit.layouts.noteHostCode(notes);
   }
 
   /// Leaves `substitute` in a kernel's place, or else takes its comments away too.
@@ -133,7 +135,11 @@ private:
     }
     Notes notes = hostNotes;
     llvm::append_range(notes, unit.deviceNotes);
-    noteInactiveDefinitions(unit, /*reachKernels=*/true, notes);
+    const std::set<std::string> fixed = noteInactiveDefinitions(unit, /*reachKernels=*/true, notes);
+    for (const FileID file : llvm::make_first_range(text.files))
+      for (const std::string &name : testedMacros(text.sources.getBufferData(file)))
+        if (fixed.contains(name))
+          unsettable.insert(name);
     finishEdits(program, unit.device, [](unsigned) { return true; }, notes, migration.edits);
   }
 
@@ -171,6 +177,7 @@ private:
     finishExcerpt(unit, excerpt.pieces, deviceEdits);
     source.deviceOutput = migration.sources.reserve(Path(source.output).replace_extension(".cl"));
     migration.written[source.deviceOutput] = cutOut(program, excerpt, deviceEdits);
+    unsettable = testedMacros(migration.written[source.deviceOutput].text);
   }
 
   /// Declares the launchers, and the types that the kernels share with their callers.
@@ -205,6 +212,24 @@ private:
     includesOwnHeader = types.empty(); // Or else they would be defined twice.
   }
 
+  /// The #errors that stop the host's build where the kernels would not follow it.
+  std::string guards() const {
+    std::string lines;
+    for (const std::string &name : unsettable)
+      if (!contains(migration.options.frontend.macros |
+                        std::views::transform(&frontend::MacroOption::name),
+                    name))
+        lines += format(
+            "#ifdef {0}\n#error \"Not migrated: {1}; migrate again with -D{0}\"\n#endif\n", name,
+            target.isCxx ? "the kernels rely on this file's own " + name
+                         : "the .cl file does not see the build's " + name);
+    if (!source.deviceOutput.empty() &&
+        contains(unit.deviceNotes | std::views::transform(&Note::kind), Note::LeftToAPerson))
+      lines +=
+          "#error \"Not migrated: delete this once the .cl file's own #errors are dealt with\"\n";
+    return lines.empty() ? "" : lines + "\n";
+  }
+
   void insertPreface() {
     std::string preface;
     if (source.kind == Source::Brook || !source.deviceOutput.empty() || !unit.imports.empty() ||
@@ -225,6 +250,7 @@ private:
       usings += format("using brook::{};\n", name);
     if (!usings.empty() && !preface.empty())
       preface += "\n" + usings;
+    preface.insert(0, guards());
     if (preface.empty())
       return;
     const unsigned place = endOfOpeningComments(source.text);
@@ -243,6 +269,7 @@ private:
   const Target &target;
   Unit unit;
   Notes hostNotes;
+  std::set<std::string> unsettable; ///< The macros that the build must not define.
   bool includesOwnHeader = false;
 };
 

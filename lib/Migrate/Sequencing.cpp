@@ -10,15 +10,11 @@ namespace brookc::migrate {
 
 using namespace ir;
 
-namespace {
-
 bool isPassedByReference(const kernel::SyntaxNode &call, unsigned index) {
   if (call.meaning.op == Op::Call)
     return call.meaning.callee->parameters[index]->isByReference();
   return call.meaning.op == Op::Push || kernel::Checker::isBuiltinOutput(call.key->text, index);
 }
-
-} // namespace
 
 auto KernelEditor::effectsOf(const Node &node) -> const Effects & {
   if (const auto known = effects.find(&node); known != effects.end())
@@ -100,9 +96,12 @@ void KernelEditor::sequence(const Node &node) {
     hoist(*operand);
 }
 
-std::string KernelEditor::addTemporary(const Type &type) {
+std::string KernelEditor::addTemporary(const Type &type, bool asUnaligned) {
   std::string name = interface.reserveName(format("tmp{}", temporaries.size()));
-  temporaries.push_back(library.declare(type, name) + ";");
+  temporaries.push_back(
+      asUnaligned ? format("brks::Unaligned<{}> {};",
+                           type.isArray() ? library.arrayType(type) : library.type(type), name)
+                  : library.declare(type, name) + ";");
   return name;
 }
 

@@ -5,6 +5,7 @@
 #include "Migrate/Words.h"
 #include "Support/Text.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -53,6 +54,14 @@ bool setsDomain(llvm::ArrayRef<StringRef> tokens) {
 
 } // namespace
 
+std::vector<const Source *> Source::withIncludes() const {
+  llvm::SetVector<const Source *> all;
+  all.insert(this);
+  for (std::size_t next = 0; next < all.size(); ++next)
+    all.insert(all[next]->includes.begin(), all[next]->includes.end());
+  return {all.begin(), all.end()};
+}
+
 Sources::Sources(const Options &options) {
   const Path output = fs::weakly_canonical(fs::absolute(options.output));
   for (const std::string &folder : options.frontend.includeDirs)
@@ -75,12 +84,12 @@ Sources::Sources(const Options &options) {
       includeDirs.push_back(folder);
     addFolder(input, output);
   }
-  std::vector<const Source *> given;
-  for (const Source &source : files | std::views::values)
+  std::vector<Source *> given;
+  for (Source &source : files | std::views::values)
     given.push_back(&source);
   if (llvm::none_of(given, [](const Source *source) { return source->kind <= Source::Cxx; }))
     throw Error("the input has no Brook, C or C++ source file");
-  for (const Source *source : given)
+  for (Source *source : given)
     followIncludes(*source);
   chooseNames(*options.target);
 }
@@ -122,15 +131,20 @@ auto Sources::inclusionsOf(const Source &source) -> std::vector<Inclusion> {
   std::vector<Inclusion> inclusions;
   const StringRef text = source.text;
   const std::vector<StringRef> tokens = rawTokensOf(text);
+  std::set<StringRef> operands;
+  for (std::size_t at = 2; at < tokens.size(); ++at)
+    if (tokens[at - 2] == "#" && tokens[at - 1] == "include")
+      operands.insert(tokens[at]);
   for (std::size_t at = 2; at < tokens.size(); ++at) {
-    if (tokens[at - 2] != "#" || tokens[at - 1] != "include" ||
+    const bool isInMacro = tokens[at - 2] == "define" && operands.contains(tokens[at - 1]);
+    if (!(isInMacro || (tokens[at - 2] == "#" && tokens[at - 1] == "include")) ||
         !StringRef("<\"").contains(tokens[at][0]))
       continue;
     const unsigned begin = tokens[at].data() - text.data();
     const std::size_t close = text.find_first_of(">\"\n", begin + 1);
     if (close != StringRef::npos && text[close] != '\n')
-      inclusions.push_back(
-          {begin, unsigned(close + 1), frontend::withSlashes(text.slice(begin + 1, close))});
+      inclusions.push_back({begin, unsigned(close + 1),
+                            frontend::withSlashes(text.slice(begin + 1, close)), isInMacro});
   }
   return inclusions;
 }
@@ -148,21 +162,35 @@ std::optional<Path> Sources::resolve(const Source &includer, const std::string &
 const Source *Sources::generatorOf(const Source &includer, const std::string &name) const {
   if (kindOf(name) != Source::Header)
     return nullptr;
-  // A .brh is the interface of a .br, and a file nearby is likelier than one further off.
+  // The folders that the name mentions count most. Then a file nearby is likelier than one further
+  // off, and a .brh is the interface of a .br.
   const auto rank = [&](const Source &source) {
-    const auto nearness =
-        std::distance(source.path.begin(), std::ranges::mismatch(source.path, includer.path).in1);
-    return std::pair(nearness, source.path.extension().native().starts_with(".brh"));
+    const Path folder = source.path.parent_path();
+    const auto named = llvm::count_if(Path(name).parent_path(), [&](const Path &part) {
+      return llvm::is_contained(folder, part);
+    });
+    const auto [rest, ignored] = std::ranges::mismatch(folder, includer.path);
+    return std::tuple(named, std::distance(folder.begin(), rest), rest == folder.end(),
+                      source.path.extension().native().starts_with(".brh"));
   };
-  const Source *best = nullptr;
-  for (const Source &source : files | std::views::values)
-    if (source.kind == Source::Brook && source.path.stem() == Path(name).stem() &&
-        (!best || rank(source) > rank(*best)))
-      best = &source;
+  const Source *best = nullptr, *rival = nullptr;
+  for (const Source &source : files | std::views::values) {
+    if (source.kind != Source::Brook || source.path.stem() != Path(name).stem())
+      continue;
+    if (!best || rank(source) > rank(*best))
+      best = &source, rival = nullptr;
+    else if (rank(source) == rank(*best) && source.path.parent_path() != best->path.parent_path())
+      rival = &source;
+  }
+  if (rival)
+    throw Error(format(
+        "'{}' includes '{}', which may be the header of '{}' or of '{}'; put the folder in the "
+        "#include, or migrate each program on its own",
+        includer.shownPath.string(), name, best->shownPath.string(), rival->shownPath.string()));
   return best;
 }
 
-void Sources::followIncludes(const Source &source) {
+void Sources::followIncludes(Source &source) {
   if (!source.isCode())
     return;
   for (const Inclusion &inclusion : inclusionsOf(source)) {
@@ -177,15 +205,17 @@ void Sources::followIncludes(const Source &source) {
                              .value_or(frontend::DecodedSource())
                              .text;
       }
+      source.includes.push_back(included);
       if (!std::exchange(included->isIncluded, true))
         followIncludes(*included);
-    } else if (const Source *generator = generatorOf(source, inclusion.name);
-               generator && (source.text[inclusion.begin] == '"' ||
-                             !fs::exists("/usr/include/" + inclusion.name))) {
+    } else if (source.text[inclusion.begin] == '<' &&
+               fs::exists("/usr/include/" + inclusion.name)) {
+      continue;
+    } else if (const Source *generator = generatorOf(source, inclusion.name)) {
       Source &brook = files.at(generator->path);
       brook.isWanted |= generator != &source;
       brook.isIncluded |= brook.path.extension().native().starts_with(".brh");
-      generatedHeaders[inclusion.name] = generator;
+      source.generatedHeaders[inclusion.name] = generator;
     }
   }
   const std::vector<StringRef> tokens = rawTokensOf(source.text);
@@ -233,19 +263,21 @@ void Sources::chooseNames(const Target &target) {
 TextEdits Sources::editsFor(const Source &source) const {
   TextEdits edits;
   bool includesSupport = source.kind == Source::Brook;
-  for (const auto &[begin, end, name] : inclusionsOf(source)) {
+  for (const auto &[begin, end, name, isInMacro] : inclusionsOf(source)) {
     const auto redirect = [&, begin = begin, end = end](const Path &to) {
       const std::string spelling =
           to == supportHeaderName ? to : to.lexically_relative(source.output.parent_path());
       edits.push_back({begin, end, '"' + spelling + '"'});
     };
-    const auto drop = [&, begin = begin, end = end] {
+    const auto drop = [&, begin = begin, end = end, isInMacro = isInMacro] {
+      if (isInMacro)
+        return redirect(supportHeaderName);
       edits.push_back({startOfLine(source.text, begin), end, ""});
     };
     const std::optional<Path> path = isRuntimeHeader(name) ? std::nullopt : resolve(source, name);
     const Source *included =
         path && files.at(*path).kind != Source::Obsolete ? &files.at(*path) : nullptr;
-    const Source *generator = generatedHeaders.contains(name) ? generatorOf(source, name) : nullptr;
+    const Source *generator = lookup(source.generatedHeaders, name);
     if (isRuntimeHeader(name))
       includesSupport ? drop() : redirect(supportHeaderName);
     else if (included && (included->output.filename() != included->path.filename() ||

@@ -28,6 +28,9 @@ struct Source {
   std::string bytes, text;
   bool isIncluded = false;
   bool isWanted = false; ///< Something includes the header that Brook's compiler wrote for it.
+  std::vector<const Source *> includes;
+  /// The Brook file that each missing header was generated from, by its spelling here.
+  std::map<std::string, const Source *> generatedHeaders;
 
   Path output; ///< Relative to the new project, as are the others.
   Path header; ///< Declares the launchers of a Brook file.
@@ -35,6 +38,8 @@ struct Source {
 
   bool isCode() const { return kind <= Header; }
   bool isUnit() const { return kind <= Cxx && !isIncluded; }
+  /// Itself, and all that it includes, however indirectly.
+  std::vector<const Source *> withIncludes() const;
 };
 
 class Sources {
@@ -45,8 +50,6 @@ public:
   std::map<Path, Source> files;
   Path root; ///< The folder that holds them all.
   std::vector<Path> includeDirs;
-  /// The Brook file that each missing header was generated from, by its spelling.
-  std::map<std::string, const Source *> generatedHeaders;
   /// The kernels that are given an execution domain.
   llvm::StringSet<> restrictedKernels;
 
@@ -60,10 +63,11 @@ private:
   struct Inclusion {
     unsigned begin = 0, end = 0; ///< Of the name, with its quotes.
     std::string name;
+    bool isInMacro = false; ///< The name is the definition of a macro that an #include names.
   };
 
   void addFolder(const Path &folder, const Path &output);
-  void followIncludes(const Source &source);
+  void followIncludes(Source &source);
   void chooseNames(const Target &target);
   static std::vector<Inclusion> inclusionsOf(const Source &source);
   std::optional<Path> resolve(const Source &includer, const std::string &name) const;

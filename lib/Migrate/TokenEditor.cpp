@@ -173,6 +173,11 @@ private:
     uses.push_back(use);
     if (isRemoved(use))
       return;
+    // A macro that would be left with nothing of its own stays as it is, for its other uses.
+    if (std::all_of(&first, &last + 1, [](const State &state) {
+          return state.edit.spelling && StringRef(*state.edit.spelling).trim(", ").empty();
+        }))
+      return expand(use.begin);
     // Text at the two ends alone need not go inside.
     std::vector<State> inner(&first, &last + 1);
     inner.front().edit.before = inner.back().edit.after = "";

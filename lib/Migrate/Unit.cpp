@@ -1,7 +1,9 @@
 #include "Migrate/Unit.h"
 
 #include "IR/Effects.h"
+#include "Migrate/InactiveBranches.h"
 #include "Support/Text.h"
+#include "Transforms/HideClamps.h"
 
 using namespace clang;
 
@@ -21,6 +23,12 @@ std::span<const frontend::Directive> directivesIn(const frontend::Program &progr
   return {after(first.begin), after(std::max(first.begin, last.end))};
 }
 
+std::pair<Location, ir::Op> keyOfValue(const ir::Expr &value) {
+  return value.op == ir::Op::Convert && !value.operands.empty()
+             ? keyOfValue(value[0])
+             : std::pair(value.location, value.op);
+}
+
 /// A kernel that others call keeps its name, and overloads its launcher, unless host code would
 /// then have to choose between the two.
 static std::set<const ir::Function *> kernelsToRename(const frontend::Program &program) {
@@ -36,6 +44,15 @@ static std::set<const ir::Function *> kernelsToRename(const frontend::Program &p
   return kernels;
 }
 
+/// As opposed to a kernel's own. One that only a host struct's member has is nameless.
+static bool isHosts(const ir::Record &record, const ir::Module &module) {
+  return !record.hostName.empty() || llvm::any_of(module.records, [&](const ir::Record &outer) {
+    return llvm::any_of(outer.fields,
+                        [&](const ir::Field &field) { return field.type.record == &record; }) &&
+           isHosts(outer, module);
+  });
+}
+
 Unit::Unit(const frontend::Program &program, Library &library)
     : program(program), library(library), declarations(program),
       interfaces(program.module, library.target, declarations.names,
@@ -43,6 +60,8 @@ Unit::Unit(const frontend::Program &program, Library &library)
                  !isExport),
       device(program.text) {
   lowerKernels();
+  findConfigurable();
+  findComparedClamps();
   if (leavesHostCode())
     copyDeclarations();
   else
@@ -50,7 +69,7 @@ Unit::Unit(const frontend::Program &program, Library &library)
 
   std::set<const ir::Record *> defined;
   for (const ir::Record &record : program.module.records)
-    if (!leavesHostCode() || record.hostName.empty() ||
+    if (!leavesHostCode() || !isHosts(record, program.module) ||
         llvm::any_of(copied, [&](const HostDeclaration *one) {
           return llvm::any_of(one->decls, [&](const NamedDecl *decl) {
             return isa<TypeDecl>(decl) && hostNameOf(record) == decl->getName();
@@ -218,6 +237,35 @@ bool Unit::isConstVariable(const KernelDeclaration &kernel, const kernel::Syntax
 bool Unit::hasInactiveText(const KernelDeclaration &kernel) const {
   return llvm::any_of(directivesIn(program, {kernel.begin, kernel.end}),
                       std::mem_fn(&frontend::Directive::skipsBranch));
+}
+
+void Unit::findComparedClamps() {
+  std::vector<ir::Function *> functions;
+  for (ir::Function &function : program.module.functions)
+    functions.push_back(&function);
+  for (const ir::Expr *value : transforms::findComparedClamps(functions))
+    comparedClamps[keyOfValue(*value)] = false;
+}
+
+void Unit::findConfigurable() {
+  const std::set<std::string> macros = configurableMacros(program);
+  for (const KernelDeclaration &kernel : program.kernels) {
+    const Tokens tokens{kernel.begin, kernel.end};
+    const auto isConditional = [](const frontend::Directive &one) {
+      return one.name.starts_with("if") || one.name.starts_with("el");
+    };
+    if (llvm::any_of(directivesIn(program, tokens), isConditional) ||
+        llvm::any_of(program.text.macroUses, [&](const frontend::MacroUse &use) {
+          return tokens.contains(use.token) && macros.contains(use.name.str());
+        }))
+      configurable.insert(kernel.function);
+  }
+}
+
+bool Unit::isConfigurable(const ir::Function &function) const {
+  return configurable.contains(&function) || ir::containsExpr(function, [&](const ir::Expr &expr) {
+           return configurable.contains(expr.callee);
+         });
 }
 
 bool Unit::mayActAfterDiscard(const ir::Function &function) const {

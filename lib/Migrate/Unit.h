@@ -5,6 +5,7 @@
 #include "Migrate/HostDeclarations.h"
 #include "Migrate/Interfaces.h"
 #include "Migrate/Library.h"
+#include "Migrate/StructLayouts.h"
 #include "Transforms/LimitUnrolling.h"
 #include "Transforms/Lower.h"
 
@@ -18,6 +19,7 @@ public:
   Library &library;
   const bool isExport = library.isExport;
   const HostDeclarations declarations;
+  const StructLayouts layouts{program};
   Interfaces interfaces;
 
   /// The kernels that have an entry, as libbrook would run them.
@@ -25,6 +27,8 @@ public:
   std::vector<transforms::LoweredKernel> lowered;
   /// Their loops that ptxas may unroll wrongly. A helper's may have several copies.
   std::map<Location, std::vector<transforms::SuspectLoop>> suspectLoops;
+  /// The integers that ptxas may compare wrongly. Editing one sets its flag.
+  std::map<std::pair<Location, ir::Op>, bool> comparedClamps;
 
   /// Of the text that the device compiler reads.
   TokenEditor device;
@@ -62,6 +66,9 @@ public:
            variable.type.isArray();
   }
   bool hasInactiveText(const frontend::KernelDeclaration &kernel) const;
+  /// Whether another build may run other code for it, so that what its body shows may not hold: it
+  /// or a helper has an #if, or uses a macro that has another definition or that the build may set.
+  bool isConfigurable(const ir::Function &function) const;
   /// Whether it would show if an instance of `function`, or of a caller, ran on after a `discard`.
   bool mayActAfterDiscard(const ir::Function &function) const;
 
@@ -69,13 +76,19 @@ private:
   const frontend::ImportedName *importOf(const frontend::KernelDeclaration &kernel,
                                          const kernel::SyntaxNode &name) const;
   void lowerKernels();
+  void findConfigurable();
+  void findComparedClamps();
   void copyDeclarations();
   void placeConstantsOnDevice();
   void spellShared(const frontend::KernelDeclaration &kernel,
                    const kernel::SyntaxNode &declaration);
 
   std::set<const clang::Decl *> deviceConstants;
+  std::set<const ir::Function *> configurable; ///< By their own text.
 };
+
+/// What tells a value from the function's others, whatever it is converted to.
+std::pair<Location, ir::Op> keyOfValue(const ir::Expr &value);
 
 /// The directives inside a kernel's text.
 std::span<const frontend::Directive> directivesIn(const frontend::Program &program, Tokens tokens);

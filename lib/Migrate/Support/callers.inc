@@ -18,7 +18,7 @@ struct Domain {
 // A gather with fixed extents. Callers pass a stream, or a host array, which each call uploads.
 template <class T, int... Sizes> struct Table : brook::Stream<T> {
   Table(const brook::stream &given) : brook::Stream<T>(given) {}
-  template <class Row> Table(const Row *array) : brook::Stream<T>(brook::shape(Sizes...)) {
+  template <class Row> Table(const Row *array) : brook::Stream<T>(dimensions(Sizes...)) {
     using Element = std::remove_all_extents_t<Row>;
     static_assert(std::is_same_v<Element, T> || std::is_void_v<Element> ||
                       std::is_same_v<Element, typename ScalarOf<T>::Type>,
@@ -70,7 +70,7 @@ void visit_indexed(const brook::stream &to, const brook::stream &index, const br
 // Applies a reduction to two values, by a launch of its own.
 template <class T> void fold(void (*op)(const brook::Stream<T> &, ReductionTarget<T>), T &total, T next) {
   const T operands[] = {total, next};
-  const brook::Stream<T> pair(brook::shape(2));
+  const brook::Stream<T> pair(dimensions(2));
   pair.read(operands);
   op(pair, total);
 }

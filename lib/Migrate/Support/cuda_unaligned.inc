@@ -1,37 +1,35 @@
-//@ unaligned_char2 unaligned_char4 unaligned_uchar2 unaligned_uchar4
-// For members of structs, which CUDA's alignment would move.
-typedef char2 __attribute__((aligned(1))) unaligned_char2;
-typedef char4 __attribute__((aligned(1))) unaligned_char4;
-typedef uchar2 __attribute__((aligned(1))) unaligned_uchar2;
-typedef uchar4 __attribute__((aligned(1))) unaligned_uchar4;
+//@ brks::Unaligned
+// Unaligned<float4> is for a member of a struct that float4's alignment would move. It has the same
+// components and converts both ways, but no float4 & or float4 * can refer to it.
+namespace layout { // So that such an operand does not bring in the operators of brks.
 
-//@ unaligned_short2 unaligned_short4 unaligned_ushort2 unaligned_ushort4
-// For members of structs, which CUDA's alignment would move.
-typedef short2 __attribute__((aligned(2))) unaligned_short2;
-typedef short4 __attribute__((aligned(2))) unaligned_short4;
-typedef ushort2 __attribute__((aligned(2))) unaligned_ushort2;
-typedef ushort4 __attribute__((aligned(2))) unaligned_ushort4;
+template <class V, size_t Width = sizeof(V) / sizeof(V::x)> struct Vector;
 
-//@ unaligned_int2 unaligned_int4 unaligned_uint2 unaligned_uint4
-// For members of structs, which CUDA's alignment would move.
-typedef int2 __attribute__((aligned(4))) unaligned_int2;
-typedef int4 __attribute__((aligned(4))) unaligned_int4;
-typedef uint2 __attribute__((aligned(4))) unaligned_uint2;
-typedef uint4 __attribute__((aligned(4))) unaligned_uint4;
+template <class V> struct Vector<V, 2> {
+  using T = decltype(V::x);
+  T x, y;
 
-//@ unaligned_float2 unaligned_float4
-// For members of structs, which CUDA's alignment would move.
-typedef float2 __attribute__((aligned(4))) unaligned_float2;
-typedef float4 __attribute__((aligned(4))) unaligned_float4;
+  Vector() = default;
+  __host__ __device__ constexpr Vector(T a, T b = 0) : x(a), y(b) {}
+  __host__ __device__ constexpr Vector(V v) : x(v.x), y(v.y) {}
+  __host__ __device__ constexpr operator V() const { return {x, y}; }
+};
 
-//@ unaligned_long2 unaligned_long4 unaligned_ulong2 unaligned_ulong4
-// For members of structs, which CUDA's alignment would move.
-typedef long2 __attribute__((aligned(8))) unaligned_long2;
-typedef long4 __attribute__((aligned(8))) unaligned_long4;
-typedef ulong2 __attribute__((aligned(8))) unaligned_ulong2;
-typedef ulong4 __attribute__((aligned(8))) unaligned_ulong4;
+template <class V> struct Vector<V, 4> {
+  using T = decltype(V::x);
+  T x, y, z, w;
 
-//@ unaligned_double2 unaligned_double4
-// For members of structs, which CUDA's alignment would move.
-typedef double2 __attribute__((aligned(8))) unaligned_double2;
-typedef double4 __attribute__((aligned(8))) unaligned_double4;
+  Vector() = default;
+  __host__ __device__ constexpr Vector(T a, T b = 0, T c = 0, T d = 0) : x(a), y(b), z(c), w(d) {}
+  __host__ __device__ constexpr Vector(V v) : x(v.x), y(v.y), z(v.z), w(v.w) {}
+  __host__ __device__ constexpr operator V() const { return {x, y, z, w}; }
+};
+
+template <class V> struct Of { using Type = Vector<V>; };
+template <class V> struct Of<const V> { using Type = const Vector<V>; };
+template <class V, size_t N> struct Of<V[N]> { using Type = typename Of<V>::Type[N]; };
+
+} // namespace layout
+
+template <class V> using Unaligned = typename layout::Of<V>::Type;
+

@@ -420,8 +420,8 @@ public:
 
     // From several axes the result is whole rows, and infinities fill the last.
     const long long width = extents.sizes[0];
-    values = brook::Stream<T>(extents.rank == 1 ? brook::shape(total)
-                                                : brook::shape((total + width - 1) / width, width));
+    values = brook::Stream<T>(extents.rank == 1 ? dimensions(total)
+                                                : dimensions((total + width - 1) / width, width));
     using Scalar = typename ScalarOf<T>::Type;
     const size_t spare = (values.count() - total) * sizeof(T) / sizeof(Scalar);
     const std::vector<Scalar> padding(spare, std::numeric_limits<Scalar>::infinity());

@@ -37,6 +37,15 @@ template <class Size> Extents extents_of(size_t rank, const Size *x_first) {
   return extents;
 }
 
+//@ brks::dimensions
+// The extents of a new stream, slowest first as in C: dimensions(height, width).
+template <class... Sizes> Extents dimensions(Sizes... sizes) {
+  long long list[] = {static_cast<long long>(sizes)...};
+  std::reverse(list, list + sizeof...(sizes));
+  return extents_of(sizeof...(sizes), list);
+}
+
+//@
 // A stream's elements. They start as zero, which is put off until their first use, since that
 // often overwrites them all.
 class Array : public Buffer {
@@ -50,7 +59,7 @@ public:
 
   void prepare(size_t overwritten_bytes) {
 //@ @cuda
-    last_user = queue;
+    last_user.store(queue, std::memory_order_relaxed);
 //@
     std::call_once(first_use, [&] {
       if (overwritten_bytes < bytes)
@@ -63,17 +72,21 @@ private:
   std::once_flag first_use;
 };
 
+//@ brook::iter
+// An iterator's first or last value. A scalar fills every component.
+struct Bound {
+  float at[4] = {};
+
+  Bound(float all = 0) : at{all, all, all, all} {}
+  template <class V, class = decltype(V::y)> Bound(const V &v) {
+    std::copy_n(&v.x, sizeof v / sizeof v.x, at);
+  }
+};
+
+//@
 } // namespace brks
 
 namespace brook {
-
-//@ brook::shape
-// The extents of a new stream, slowest first as in C: shape(height, width).
-template <class... Sizes> brks::Extents shape(Sizes... sizes) {
-  long long list[] = {static_cast<long long>(sizes)...};
-  std::reverse(list, list + sizeof...(sizes));
-  return brks::extents_of(sizeof...(sizes), list);
-}
 
 //@ BRerror BR_NO_ERROR
 enum BRerror { BR_NO_ERROR };
@@ -112,7 +125,7 @@ public:
       : stream(std::vector<long long>{sizes...}.data(), sizeof...(sizes), fields) {}
 //@ stream::create
   template <class T, class... Sizes> static stream create(Sizes... sizes) {
-    return Stream<T>(brook::shape(sizes...));
+    return Stream<T>(brks::dimensions(sizes...));
   }
 //@
 
@@ -335,20 +348,10 @@ private:
 };
 
 //@ brook::iter
-// An iterator's first or last value. A scalar fills every component.
-struct Bound {
-  float at[4] = {};
-
-  Bound(float all = 0) : at{all, all, all, all} {}
-  template <class V, class = decltype(V::y)> Bound(const V &v) {
-    std::copy_n(&v.x, sizeof v / sizeof v.x, at);
-  }
-};
-
 // A stream of evenly spaced values, from `first` up to but without `end`.
 class iter : public stream {
 public:
-  iter(const brks::Extents &sizes, int width, Bound first, Bound end)
+  iter(const brks::Extents &sizes, int width, brks::Bound first, brks::Bound end)
       : stream(sizes, width * sizeof(float)) {
     std::vector<float> values(count() * width);
     for (size_t i = 0; i < values.size(); ++i) {
@@ -370,7 +373,7 @@ private:
   static iter from_list(int width, std::vector<double> list) {
     const size_t rank = std::find(list.begin(), list.end(), -1) - list.begin();
     std::reverse(list.begin(), list.begin() + rank);
-    Bound first, end;
+    brks::Bound first, end;
     for (int component = 0; component < width; ++component) {
       first.at[component] = list.at(rank + 1 + component);
       end.at[component] = list.at(rank + 1 + width + component);
@@ -378,10 +381,6 @@ private:
     return iter(brks::extents_of(rank, list.data()), width, first, end);
   }
 };
-
-template <class T> iter iterate(const brks::Extents &extents, Bound first, Bound end) {
-  return iter(extents, sizeof(T) / sizeof(float), first, end);
-}
 
 //@ getDevices useDevices brook::Device
 // Each thread chooses a device, on which it then creates streams and launches kernels.
@@ -429,6 +428,13 @@ inline stream *sentinelStream(int rank) {
 
 //@
 } // namespace brook
+
+//@ brks::iterate
+namespace brks {
+template <class T> brook::iter iterate(const Extents &extents, Bound first, Bound end) {
+  return brook::iter(extents, sizeof(T) / sizeof(float), first, end);
+}
+} // namespace brks
 
 //@ unqualified_Stream
 using brook::Stream;

@@ -60,7 +60,12 @@ inline int __double2int_rd(double a) {
 inline int __float2int_rd(float a) { return __double2int_rd(a); }
 #endif
 
-enum cudaError_t { cudaSuccess, cudaErrorNotReady, cudaErrorInvalidConfiguration };
+enum cudaError_t {
+  cudaSuccess,
+  cudaErrorNotReady,
+  cudaErrorInvalidConfiguration,
+  cudaErrorInvalidValue
+};
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
 enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold };
 enum { cudaMemAllocationTypePinned, cudaMemLocationTypeDevice };
@@ -174,6 +179,9 @@ template <class T>
 cudaError_t cudaMallocFromPoolAsync(T **memory, size_t size, cudaMemPool_t, cudaStream_t) {
   *memory = static_cast<T *>(memset(malloc(size), 0xcd, size));
   return cudaSuccess;
+}
+template <class T> cudaError_t cudaMallocAsync(T **memory, size_t size, cudaStream_t queue) {
+  return cudaMallocFromPoolAsync(memory, size, 0, queue);
 }
 inline cudaError_t cudaFreeAsync(void *memory, cudaStream_t) {
   free(memory);

@@ -1,5 +1,5 @@
-// Marks the loops that NVIDIA's assembler must not unroll, in the places where the pass
-// limit-unrolling marks their IR.
+// Steers NVIDIA's assembler round its flaws, in the places where the passes limit-unrolling and
+// hide-clamps mark the IR.
 
 #include "Migrate/KernelEditor.h"
 #include "Support/Text.h"
@@ -86,6 +86,36 @@ void KernelEditor::markHeaders(const Node &block, const Node &owner) {
     editor.attach(head, "", " {" + gap + mark);
     editor.wrap(tokens, "", (gap == " " ? gap : gapAfter(tokens.end - 1, owner.begin)) + "}");
   }
+}
+
+ir::Type KernelEditor::hideClamp(const Node &node, const Type &type) {
+  const auto clamp = unit.comparedClamps.find(keyOfValue(node.meaning));
+  // What only encloses or converts the value has its key too.
+  const bool isOwnValue = llvm::none_of(node.children, [&](const Node &child) {
+    return child.isExpression() && keyOfValue(child.meaning) == keyOfValue(node.meaning);
+  });
+  if (clamp == unit.comparedClamps.end() || !isOwnValue || !type.isInteger() ||
+      type.scalar > ir::Scalar::UInt)
+    return type;
+  clamp->second = true;
+  const Type word = type.withScalar(std::max(type.scalar, ir::Scalar::Int));
+  convert(node, type, word, Conversion::Implicit);
+  editor.wrap(tokensOf(node), library.hideClamp(word) + "(", ")");
+  if (type.isScalar())
+    return word;
+  convert(node, word, type, Conversion::Explicit);
+  return type;
+}
+
+void KernelEditor::noteUnhiddenClamps() {
+  ir::forEachExpr(function.body, [&](const ir::Expr &expr) {
+    const auto clamp = unit.comparedClamps.find({expr.location, expr.op});
+    if (clamp != unit.comparedClamps.end() && !std::exchange(clamp->second, true))
+      unit.deviceNotes.push_back(
+          {Note::LeftToAPerson,
+           "NVIDIA's assembler may compare this clamped integer wrongly, so it needs hide_clamp()",
+           expr.location});
+  });
 }
 
 } // namespace brookc::migrate
