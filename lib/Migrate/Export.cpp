@@ -83,8 +83,13 @@ private:
   void addRecord(const ir::Type &type, std::set<const ir::Record *> &known) {
     if (!type.record || !known.insert(type.record).second)
       return;
-    for (const ir::Field &field : type.record->fields)
+    for (const ir::Field &field : type.record->fields) {
       addRecord(field.type, known);
+      // Programs written for release 0.1 may name a member's type so.
+      if (const std::string vector = field.type.element().str(); field.type.width % 2 == 0)
+        madeTypes += emit::guarded("brk_stored_" + vector,
+                                   format("using brk_stored_{0} = brks::Unaligned<{0}>;", vector));
+    }
     const std::string name = library.type(type);
     for (const HostDeclaration *declaration : unit.copied)
       if (llvm::any_of(declaration->decls, [&](auto *decl) { return decl->getName() == name; }))

@@ -14,8 +14,8 @@ using frontend::Program;
 
 /// The front end's edits name libbrook's private parts, from the global scope.
 std::string withoutPrivateScopes(std::string text) {
-  for (const auto &[from, to] : {std::pair("::brook::abi::shape(", "brks::dimensions("),
-                                 {"::brook::abi::iterate<", "brks::iterate<"},
+  for (const auto &[from, to] : {std::pair("::brook::abi::shape", "brks::dimensions"),
+                                 {"::brook::abi::iterate", "brks::iterate"},
                                  {"::brook::abi::", "brook::"},
                                  {"::brook::", "brook::"}})
     text = replaceAll(text, from, to);
@@ -66,9 +66,10 @@ void editHostSyntax(const Program &program, TokenEditor &editor, bool zeroesStru
                   edit.after == "{}" && !zeroesStructs ? "" : forSupportHeader(edit.after));
   }
   const std::vector<frontend::Token> &tokens = program.text.tokens;
-  for (unsigned at = 2; at + 1 < tokens.size(); ++at)
+  for (unsigned at = 2; at + 2 < tokens.size(); ++at)
     if (tokens[at - 2].text == "brook" && tokens[at].text == "abi")
-      editor.replace({at, at + 2}, "");
+      editor.replace({at - 2, at + 3},
+                     withoutPrivateScopes("::brook::abi::" + tokens[at + 2].text.str()));
 }
 
 void noteTakenNames(const Program &program, const Target &target, bool hasDeviceCode,

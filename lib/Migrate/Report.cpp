@@ -86,7 +86,10 @@ constexpr Chapter chapters[] = {
      "These uses needed edits that the macro's other uses, or its place, did not allow."},
     {Note::SlowerKernel, "Kernels that libbrook could run faster",
      "They now run one element in each thread, straight from device memory. On large streams "
-     "libbrook's schedules for these patterns are several times as fast."},
+     "libbrook's schedules for these patterns are several times as fast. A first step is to index "
+     "a "
+     "gather's `.data` with ints where you know that they are in range: rounding and clamping each "
+     "subscript can take most of a tight loop's time."},
 };
 
 /// A code span that any name can stand in.
