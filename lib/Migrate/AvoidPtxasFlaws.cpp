@@ -98,7 +98,7 @@ ir::Type KernelEditor::hideClamp(const Node &node, const Type &type) {
       type.scalar > ir::Scalar::UInt)
     return type;
   clamp->second = true;
-  const Type word = type.withScalar(std::max(type.scalar, ir::Scalar::Int));
+  Type word = type.withScalar(std::max(type.scalar, ir::Scalar::Int));
   convert(node, type, word, Conversion::Implicit);
   editor.wrap(tokensOf(node), library.hideClamp(word) + "(", ")");
   if (type.isScalar())

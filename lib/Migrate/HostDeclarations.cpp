@@ -16,7 +16,7 @@ bool isPlaceholder(const Decl &decl) {
          (space && space->getName().starts_with(frontend::placeholderPrefix));
 }
 
-std::optional<Tokens> tokensOf(const frontend::SourceText &text, const Decl &decl) {
+std::optional<Tokens> wholeDeclaration(const frontend::SourceText &text, const Decl &decl) {
   const auto first = text.originOf(decl.getBeginLoc()), last = text.originOf(decl.getEndLoc());
   if (!first || !last)
     return std::nullopt;
@@ -41,7 +41,7 @@ HostDeclarations::HostDeclarations(const frontend::Program &program)
       return;
     names.insert(named->getNameAsString());
     const auto *variable = dyn_cast<VarDecl>(named);
-    const std::optional<Tokens> tokens = tokensOf(program.text, decl);
+    const std::optional<Tokens> tokens = wholeDeclaration(program.text, decl);
     if (!tokens || !(isa<TypeDecl, EnumConstantDecl>(decl) ||
                      (variable && variable->getType().isConstant(program.ast))))
       return;
