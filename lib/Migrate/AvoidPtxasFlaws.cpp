@@ -90,15 +90,17 @@ void KernelEditor::markHeaders(const Node &block, const Node &owner) {
 
 ir::Type KernelEditor::hideClamp(const Node &node, const Type &type) {
   const auto clamp = unit.comparedClamps.find(keyOfValue(node.meaning));
-  // What only encloses or converts the value has its key too.
+  // What only encloses, converts or swizzles the value has its key too.
   const bool isOwnValue = llvm::none_of(node.children, [&](const Node &child) {
-    return child.isExpression() && keyOfValue(child.meaning) == keyOfValue(node.meaning);
+    return child.isExpression() && !child.meaning.type.isArray() &&
+           keyOfValue(child.meaning) == keyOfValue(node.meaning);
   });
-  if (clamp == unit.comparedClamps.end() || !isOwnValue || !type.isInteger() ||
-      type.scalar > ir::Scalar::UInt)
+  if (clamp == unit.comparedClamps.end() || !isOwnValue || !type.isInteger())
     return type;
   clamp->second = true;
   Type word = type.withScalar(std::max(type.scalar, ir::Scalar::Int));
+  if (node.kind == Node::Comma)
+    editor.wrap(tokensOf(node), "(", ")");
   convert(node, type, word, Conversion::Implicit);
   editor.wrap(tokensOf(node), library.hideClamp(word) + "(", ")");
   if (type.isScalar())

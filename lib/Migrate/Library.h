@@ -104,7 +104,7 @@ public:
   std::string expandedBuiltin(const std::string &name, const ir::Type &type,
                               std::span<const ir::Type> arguments);
   std::string instanceInGroup();
-  /// The identity on 32-bit integers, which NVIDIA's assembler cannot see through.
+  /// The identity on integers, which NVIDIA's assembler cannot see through.
   std::string hideClamp(const ir::Type &type);
 
   // LibraryStreams.cpp

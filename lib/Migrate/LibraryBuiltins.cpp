@@ -169,6 +169,8 @@ std::string Library::hideClamp(const Type &of) {
       return hideClamp(of.component()) + "(" + part[0] + ")";
     });
   return function("hide_clamp", of, {&of, 1}, [&] {
+    if (of.scalar > Scalar::UInt) // Only the low word is compared.
+      return format("(a & -0x100000000L) | {}((uint)a)", hideClamp(Scalar::UInt));
     return format("// Changes nothing. ptxas 13.0 gets `max(0, min(i, n)) == n` wrong for sm_90, "
                   "if it sees both.\n{}\n  return a;",
                   (target.isCxx ? codegen::cudaDialect() : codegen::openCLDialect()).hideInteger);

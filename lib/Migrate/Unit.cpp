@@ -24,7 +24,7 @@ std::span<const frontend::Directive> directivesIn(const frontend::Program &progr
 }
 
 std::pair<Location, ir::Op> keyOfValue(const ir::Expr &value) {
-  return value.op == ir::Op::Convert && !value.operands.empty()
+  return isOneOf(value.op, {ir::Op::Convert, ir::Op::Swizzle}) && !value.operands.empty()
              ? keyOfValue(value[0])
              : std::pair(value.location, value.op);
 }
@@ -203,7 +203,9 @@ void Unit::placeConstantsOnDevice() {
 }
 
 bool Unit::import(const std::string &name) {
-  if ((isExport && library.isExact) || declarations.names.contains(name) ||
+  // In an export's namespace, a function would hide CUDA's own overloads.
+  if ((isExport && (library.isExact || !name.starts_with("operator"))) ||
+      declarations.names.contains(name) ||
       llvm::any_of(program.module.functions, [&](auto &function) { return function.name == name; }))
     return false;
   imports.insert(name);

@@ -87,7 +87,7 @@ private:
   std::set<const ir::Function *> configurable; ///< By their own text.
 };
 
-/// What tells a value from the function's others, whatever it is converted to.
+/// What tells a value from the function's others, whatever converts or swizzles it.
 std::pair<Location, ir::Op> keyOfValue(const ir::Expr &value);
 
 /// The directives inside a kernel's text.
