@@ -10,6 +10,8 @@
 #include "Migrate/SupportCode.h"
 #include "Support/Text.h"
 
+#include "clang/Lex/Preprocessor.h"
+
 using namespace clang;
 
 namespace brookc::migrate {
@@ -212,13 +214,21 @@ private:
     includesOwnHeader = types.empty(); // Or else they would be defined twice.
   }
 
+  /// By the command line, the compiler or a system header, as it will be again.
+  bool isDefinedFromOutside(const std::string &name) const {
+    const MacroInfo *macro =
+        program.preprocessor.getMacroInfo(program.preprocessor.getIdentifierInfo(name));
+    return (macro && text.sources.isInSystemHeader(macro->getDefinitionLoc())) ||
+           llvm::is_contained({"linux", "unix"}, StringRef(name)) ||
+           llvm::any_of(migration.options.frontend.macros,
+                        [&](auto &given) { return given.name == name; });
+  }
+
   /// The #errors that stop the host's build where the kernels would not follow it.
   std::string guards() const {
     std::string lines;
     for (const std::string &name : unsettable)
-      if (!contains(migration.options.frontend.macros |
-                        std::views::transform(&frontend::MacroOption::name),
-                    name))
+      if (!isDefinedFromOutside(name))
         lines += format(
             "#ifdef {0}\n#error \"Not migrated: {1}; migrate again with -D{0}\"\n#endif\n", name,
             target.isCxx ? "the kernels rely on this file's own " + name

@@ -243,6 +243,7 @@ bool Unit::hasInactiveText(const KernelDeclaration &kernel) const {
 
 void Unit::findComparedClamps() {
   std::vector<ir::Function *> functions;
+  functions.reserve(program.module.functions.size());
   for (ir::Function &function : program.module.functions)
     functions.push_back(&function);
   for (const ir::Expr *value : transforms::findComparedClamps(functions))
