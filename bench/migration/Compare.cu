@@ -40,17 +40,26 @@ double sample(const Action &run) {
   return spent.count() / runs;
 }
 
-bool compare(const Case &chosen) {
-  runSide(chosen.computation, Role::Cuda, chosen.size);
-  const Measurement port = std::move(last);
+Measurement measure(const Case &chosen, Role role) {
   last = {};
-  runSide(chosen.computation, Role::Brook, chosen.size);
+  runSide(chosen.computation, role, chosen.size);
+  return std::move(last);
+}
+
+bool compare(const Case &chosen) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(700);
+  Measurement port = measure(chosen, Role::Cuda), migrated = measure(chosen, Role::Brook);
+  // The cost of a launch drifts by a fifth, so quick programs take turns, and each keeps its best.
+  while (std::chrono::steady_clock::now() < deadline) {
+    port.seconds = std::min(port.seconds, measure(chosen, Role::Cuda).seconds);
+    migrated.seconds = std::min(migrated.seconds, measure(chosen, Role::Brook).seconds);
+  }
   forgetNoise();
-  const bool isRight = agree(last.result, port.result, chosen.tolerance);
-  const double ratio = port.seconds / last.seconds;
+  const bool isRight = agree(migrated.result, port.result, chosen.tolerance);
+  const double ratio = port.seconds / migrated.seconds;
   const char *emphasis = ratio < target ? "**" : "";
   std::printf("| %s %d | %.3g | %.3g | %s%.2f%s |%s\n", chosen.computation, chosen.size.n,
-              1e3 * last.seconds, 1e3 * port.seconds, emphasis, ratio, emphasis,
+              1e3 * migrated.seconds, 1e3 * port.seconds, emphasis, ratio, emphasis,
               isRight ? "" : " WRONG RESULT");
   std::fflush(stdout);
   return isRight;

@@ -30,9 +30,13 @@ public:
 
   /// Makes the vectors that it declares or allocates start as zero.
   void zeroNew(const clang::Stmt &stmt) {
-    if (const auto *allocation = dyn_cast<CXXNewExpr>(&stmt))
-      zero(allocation->getInitializer(), allocation->getSourceRange(), "()");
-    else if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
+    if (const auto *allocation = dyn_cast<CXXNewExpr>(&stmt)) {
+      // An instantiation's ends at `new`, so this takes the range that the template's had.
+      const auto first =
+          allocations.try_emplace(allocation->getBeginLoc(), allocation->getSourceRange());
+      zero(allocation->getInitializer(), first.first->second, "()");
+    }
+    if (const auto *declaration = dyn_cast<DeclStmt>(&stmt))
       for (const Decl *decl : declaration->decls())
         if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasLocalStorage())
           zero(variable->getInit(), variable->getSourceRange(), "{}");
@@ -204,6 +208,7 @@ private:
   const Program &program;
   TokenEditor &editor;
   std::set<unsigned> zeroed;
+  std::map<SourceLocation, SourceRange> allocations;
 };
 
 } // namespace

@@ -238,9 +238,9 @@ std::string Library::zeroValue(const Type &of) {
 }
 
 std::string Library::constant(const Expr &value) {
-  // PoCL's NAN is no constant expression.
-  if (value.op == Op::Literal && value.type.isReal() && std::isnan(value.real) && !target.isCxx)
-    return "(0.0f / 0.0f)";
+  // PoCL's NAN and NVIDIA's INFINITY are no constant expressions.
+  if (value.op == Op::Literal && value.type.isReal() && !std::isfinite(value.real) && !target.isCxx)
+    return format("({}.0f / 0.0f)", std::isnan(value.real) ? 0 : value.real < 0 ? -1 : 1);
   if (value.op == Op::Literal)
     return value.type.isReal() ? realLiteral(value) : integerLiteral(value);
   if (value.operands.empty())
