@@ -6,8 +6,7 @@ namespace brookc::codegen {
 
 using namespace ir;
 
-/// The value, through a helper that NVVM cannot see into. That costs nothing. To hide it from ptxas
-/// too takes one instruction, a `prmt` that leaves each byte where it is.
+/// The value, through a helper that holds an optimisation barrier.
 Code KernelPrinter::hide(const Type &type, const Code &value, bool fromAssembler) {
   const std::string name = (fromAssembler ? "brk_opaque_" : "brk_hide_") + type.str();
   if (type.isVector())
@@ -17,15 +16,7 @@ Code KernelPrinter::hide(const Type &type, const Code &value, bool fromAssembler
                                           }),
                   {&value, 1});
   const auto body = [&] {
-    const bool isDouble = type.scalar == Scalar::Double;
-    const char *instructions =
-        !fromAssembler ? ""
-        : isDouble     ? "{.reg .b32 l, h; mov.b64 {l, h}, %0; prmt.b32 h, h, 0, 0x3210; "
-                         "mov.b64 %0, {l, h};}"
-                       : "prmt.b32 %0, %0, 0, 0x3210;";
-    const char constraint = isDouble ? 'd' : type.isReal() ? 'f' : 'r';
-    return format(dialect.inlinePtx, format(R"(("{}" : "+{}"(a)))", instructions, constraint)) +
-           "\n  return a;";
+    return optimizationBarrier(dialect, type, fromAssembler) + "\n  return a;";
   };
   const std::string spelled = types.name(type);
   return callOf(unit.defineHelper(name, spelled, spelled + " a", body), {&value, 1});

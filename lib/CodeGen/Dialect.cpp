@@ -1,5 +1,7 @@
 #include "CodeGen/Dialect.h"
 
+#include "Support/Text.h"
+
 namespace brookc::codegen {
 
 const Dialect &cudaDialect() {
@@ -118,6 +120,17 @@ const Dialect &cppDialect() {
       .convertsToZero = "!(__builtin_fabs{0}(a) >= 1)",
   };
   return dialect;
+}
+
+std::string optimizationBarrier(const Dialect &dialect, const ir::Type &type, bool fromAssembler) {
+  const bool isDouble = type.scalar == ir::Scalar::Double;
+  const char *instructions = !fromAssembler ? ""
+                             : isDouble
+                                 ? "{.reg .b32 l, h; mov.b64 {l, h}, %0; prmt.b32 h, h, 0, 0x3210; "
+                                   "mov.b64 %0, {l, h};}"
+                                 : "prmt.b32 %0, %0, 0, 0x3210;";
+  const char constraint = isDouble ? 'd' : type.isReal() ? 'f' : 'r';
+  return format(dialect.inlinePtx, format(R"(("{}" : "+{}"(a)))", instructions, constraint));
 }
 
 } // namespace brookc::codegen

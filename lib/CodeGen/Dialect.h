@@ -4,6 +4,8 @@
 
 #include "IR/Type.h"
 
+#include <string>
+
 namespace brookc::codegen {
 
 struct Dialect {
@@ -88,5 +90,9 @@ const Dialect &cudaDialect();
 const Dialect &openCLDialect();
 /// For the CPU. It leans on <brook/abi/cpu_prelude.h>.
 const Dialect &cppDialect();
+
+/// Statements after which NVVM cannot know the scalar `a`. That costs nothing. To hide it from
+/// ptxas too takes one instruction, a `prmt` that leaves each byte where it is.
+std::string optimizationBarrier(const Dialect &dialect, const ir::Type &type, bool fromAssembler);
 
 } // namespace brookc::codegen

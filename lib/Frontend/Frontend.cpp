@@ -78,9 +78,11 @@ private:
 };
 
 bool BrookAction::needsRuntime(const SourceText &text) const {
-  return !text.syntax.streams.empty() || llvm::any_of(text.missingHeaders, [](StringRef name) {
-    return name.starts_with("brook") || !name.contains('.');
-  });
+  // With its folder in -I or CPATH, a header of the runtime is found, and taken for the user's.
+  return !text.syntax.streams.empty() || text.macroNames.contains("BROOK_ABI_REQUIREMENTS_H") ||
+         llvm::any_of(text.missingHeaders, [](StringRef name) {
+           return name.starts_with("brook") || !name.contains('.');
+         });
 }
 
 void BrookAction::reportPreprocessing(const SourceText &text, ArrayRef<ClangError> errors) {
@@ -124,7 +126,7 @@ void BrookAction::check(Program &program, Sema &sema, ArrayRef<ClangError> error
     return lookUp(sema, scope, name, isTag);
   };
   HostImports imports(program, find);
-  bindKernels(program, imports, find);
+  bindKernels(program, imports, find, job.options);
   if (job.reporter.hasErrors())
     for (const std::string &header : program.text.missingHeaders)
       job.reporter.report(0, diag::note_missing_header, {header});

@@ -39,18 +39,22 @@ void Parser::parseStatement(Statements &into) {
 void Parser::parseUnrecovered(Statements &into) {
   const Token &token = cursor.peek();
   const bool isDiscard = cursor.at("discard") && cursor.at(";", 1) && !names.isLocal("discard");
+  const auto add = [&, start = cursor.position()](SyntaxNode::Kind kind, Stmt stmt) {
+    into.push_back(std::move(stmt));
+    record(kind, start);
+  };
   if (cursor.at("{"))
     into.push_back(parseBlock());
   else if (cursor.at("if"))
-    into.push_back(parseIf());
+    add(SyntaxNode::If, parseIf());
   else if (cursor.at("while"))
-    into.push_back(parseWhile());
+    add(SyntaxNode::Loop, parseWhile());
   else if (cursor.at("do"))
-    into.push_back(parseDo());
+    add(SyntaxNode::Loop, parseDo());
   else if (cursor.at("for"))
-    into.push_back(parseFor());
+    add(SyntaxNode::Loop, parseFor());
   else if (cursor.at("switch"))
-    into.push_back(parseSwitch());
+    add(SyntaxNode::Switch, parseSwitch());
   else if (cursor.at("break") || cursor.at("continue") || cursor.at("return") || isDiscard)
     into.push_back(parseJump());
   else if (cursor.at("case") || cursor.at("default"))
@@ -70,7 +74,7 @@ void Parser::parseSimple(Statements &into) {
   if (atDeclaration())
     return parseDeclaration(into);
   const Location location = cursor.location();
-  Expr value = checker.drop(parseExpression());
+  Expr value = parseDropped();
   expectSemicolon("an expression");
   if (value.op != Op::Literal)
     into.push_back({StmtKind::Evaluate, location, std::move(value)});
@@ -78,10 +82,12 @@ void Parser::parseSimple(Statements &into) {
 
 Stmt Parser::parseBlock() {
   const Names::Scope scope(names);
+  const std::size_t start = cursor.position();
   Stmt block{StmtKind::Block, cursor.next().location};
   while (!cursor.at("}") && !cursor.atEnd())
     parseStatement(block.body);
   closeBlock(block.body);
+  record(SyntaxNode::Block, start);
   return block;
 }
 
@@ -97,14 +103,21 @@ Stmt Parser::parseSubstatement() {
   if (cursor.at("}"))
     cursor.failExpecting("a statement");
   const Names::Scope scope(names);
+  const std::size_t start = cursor.position();
   Stmt block{StmtKind::Block, cursor.location()};
   parseStatement(block.body);
+  record(SyntaxNode::Block, start);
   return block;
 }
 
 Stmt Parser::parseLoopBody() {
   const llvm::SaveAndRestore inLoop(enclosing.inLoop, true);
   return parseSubstatement();
+}
+
+Expr Parser::parseTest() {
+  const std::size_t start = cursor.position();
+  return recorded(SyntaxNode::Condition, start, checker.condition(parseExpression()));
 }
 
 Expr Parser::parseCondition() {
@@ -114,7 +127,7 @@ Expr Parser::parseCondition() {
   recovering(
       [&] {
         cursor.next();
-        test = checker.condition(parseExpression());
+        test = parseTest();
         cursor.expect(")");
       },
       &TokenCursor::skipBrackets);
@@ -157,10 +170,10 @@ Stmt Parser::parseFor() {
         cursor.next();
         parseSimple(around.body);
         if (!cursor.at(";"))
-          loop.value = checker.condition(parseExpression());
+          loop.value = parseTest();
         cursor.expect(";");
         if (!cursor.at(")"))
-          loop.step = checker.drop(parseExpression());
+          loop.step = parseDropped();
         cursor.expect(")");
       },
       &TokenCursor::skipBrackets);
@@ -202,10 +215,12 @@ Stmt Parser::parseLabel(const Type &type, std::map<std::optional<std::int64_t>, 
   Stmt label = begin(StmtKind::Case);
   std::optional<std::int64_t> key;
   if (!isDefault) {
+    const std::size_t start = cursor.position();
     const Expr written =
         checker.convert(checker.requireInteger(parseConditional(), "a case"), type);
     key = checker.requireConstant(written, "a case", INT64_MIN, INT64_MAX);
     label.value = Constant{type.scalar, *key}.toLiteral(written.location);
+    record(SyntaxNode::Constant, start, *label.value);
   }
   cursor.expect(":");
   if (const auto [earlier, isNew] = seen.emplace(key, label.location); !isNew) {
@@ -217,6 +232,7 @@ Stmt Parser::parseLabel(const Type &type, std::map<std::optional<std::int64_t>, 
 }
 
 Stmt Parser::parseJump() {
+  const std::size_t start = cursor.position();
   const Token &word = cursor.peek();
   Stmt stmt = begin(cursor.at("break")      ? StmtKind::Break
                     : cursor.at("continue") ? StmtKind::Continue
@@ -243,6 +259,10 @@ Stmt Parser::parseJump() {
     stmt = makeBlock(std::move(steps));
   }
   expectSemicolon(quoted(word.text));
+  if (word.text == "return" || word.text == "discard")
+    record(word.text == "return" ? SyntaxNode::Return : SyntaxNode::Discard, start);
+  else if (word.text == "break")
+    record(SyntaxNode::Break, start);
   return stmt;
 }
 
