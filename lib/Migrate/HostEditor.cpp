@@ -104,6 +104,12 @@ void noteMissingApi(const Program &program, StringRef runtimeIncludeDir,
                      format("the support header has no counterpart of libbrook's '{}'", name),
                      location});
   };
+  const auto noteError = [&](Location location) {
+    notes.push_back({Note::Difference,
+                     "`error()` is now always false, since a failure throws `brks::Error`. Catch "
+                     "that, or else the program aborts.",
+                     location});
+  };
   forEachUserNode(program, [&](const clang::Stmt &stmt) {
     // The form of `initialize` that describes the device has no counterpart either.
     if (const auto *call = dyn_cast<CallExpr>(&stmt);
@@ -112,6 +118,10 @@ void noteMissingApi(const Program &program, StringRef runtimeIncludeDir,
         call->getDirectCallee()->getNameAsString() == "initialize")
       if (const auto origin = program.text.originOf(call->getBeginLoc()))
         note("initialize, with results", program.text.tokens[origin->token].location);
+    if (const auto *dependent = dyn_cast<CXXDependentScopeMemberExpr>(&stmt);
+        dependent && dependent->getMember().getAsString() == "error" &&
+        StringRef(dependent->getBaseType().getAsString()).contains("Stream<"))
+      noteError(dependent->getMemberLoc().getRawEncoding());
     const auto *member = dyn_cast<MemberExpr>(&stmt);
     const auto *reference = dyn_cast<DeclRefExpr>(&stmt);
     const NamedDecl *decl = member      ? member->getMemberDecl()
@@ -125,10 +135,7 @@ void noteMissingApi(const Program &program, StringRef runtimeIncludeDir,
     const auto origin =
         program.text.originOf(member ? member->getMemberLoc() : reference->getLocation());
     if (origin && asksForError)
-      notes.push_back({Note::Difference,
-                       "`error()` is now always false, since a failure throws `brks::Error`. Catch "
-                       "that, if this caller should recover.",
-                       program.text.tokens[origin->token].location});
+      noteError(program.text.tokens[origin->token].location);
     else if (origin)
       note(decl->getNameAsString(), program.text.tokens[origin->token].location);
   });

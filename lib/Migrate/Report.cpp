@@ -32,12 +32,10 @@ only the parts that this project uses.
 - `NAME_kernel` runs that for one element in each thread.
 - The host function `NAME` launches it on the streams that callers pass.
 
-An output that the body always assigns starts as zero in `NAME_kernel`, and `NAME` binds it with
-`launch.output`. If the body comes to read an output, or to skip it, load it in `NAME_kernel` and
-bind it with `launch.in_out`.
+Besides that:
 
-- A failure throws `brks::Error`, a `std::runtime_error`.
-- An input of another shape than the output, or one that overlaps it, is copied before the call.
+- A failure throws `brks::Error`, a `std::runtime_error`. If nothing catches it, the program aborts.
+- An input of another shape than the output is copied before the call, as is a gather of the output.
 - Calls are no longer fused, and the `BRT_` variables have no effect.
 )";
 
@@ -87,9 +85,8 @@ constexpr Chapter chapters[] = {
     {Note::SlowerKernel, "Kernels that libbrook could run faster",
      "They now run one element in each thread, straight from device memory. On large streams "
      "libbrook's schedules for these patterns are several times as fast. A first step is to index "
-     "a "
-     "gather's `.data` with ints where you know that they are in range: rounding and clamping each "
-     "subscript can take most of a tight loop's time."},
+     "a gather's `.data` with ints where you know that they are in range: rounding and clamping "
+     "each subscript can take most of a tight loop's time."},
 };
 
 /// A code span that any name can stand in.
@@ -99,6 +96,14 @@ std::string code(const std::string &text) {
          std::string(std::string_view(fence).rbegin(), std::string_view(fence).rend());
 }
 
+std::string listNumbers(const std::set<unsigned> &numbers) {
+  std::vector<std::string> texts;
+  texts.reserve(numbers.size());
+  for (const unsigned number : numbers)
+    texts.push_back(std::to_string(number));
+  return join(texts);
+}
+
 std::string listNotes(const Migration &migration, Note::Kind kind) {
   std::string text;
   for (const auto &[path, document] : migration.written) {
@@ -106,15 +111,22 @@ std::string listNotes(const Migration &migration, Note::Kind kind) {
     for (const auto &[note, line] : document.notes)
       if (note.kind == kind)
         lines[note.text].insert(line);
-    for (const auto &[what, numbers] : lines) {
-      std::vector<std::string> places;
-      for (const unsigned line : numbers)
-        places.push_back(std::to_string(line));
-      text += format("- {}: {}\n", code(path.string() + ":" + join(places)),
+    for (const auto &[what, numbers] : lines)
+      text += format("- {}: {}\n", code(path.string() + ":" + listNumbers(numbers)),
                      kind == Note::ExpandedMacro ? code(what) : what);
-    }
   }
   return text;
+}
+
+std::string describeEdits(const Migration &migration, const Source &source) {
+  std::set<unsigned> lines;
+  for (const TextEdit &edit : lookup(migration.edits, source.path))
+    if (edit.begin != edit.end || !edit.text.empty())
+      lines.insert(llvm::StringRef(source.text).take_front(edit.begin).count('\n') + 1);
+  if (!lines.empty())
+    return "was edited at these of its old lines: " + listNumbers(lines);
+  return migration.sources.restrictedKernels.empty() ? "changed only in its includes"
+                                                     : "was edited";
 }
 
 } // namespace
@@ -169,6 +181,13 @@ std::string writeReport(const Migration &migration, const llvm::StringSet<> &wor
         return ir::Type::named(word).value_or(ir::Type()).isVector();
       });
   const std::pair<bool, const char *> changes[] = {
+      {migration.library.features.contains("output"),
+       "An output that the body always assigns starts as zero in `NAME_kernel`, and `NAME` binds\n"
+       "  it with `launch.output`. If the body comes to read an output, or to skip it, load it in\n"
+       "  `NAME_kernel` and bind it with `launch.in_out`."},
+      {words.contains("brks::Table"),
+       "A host array that is given to a kernel is uploaded at each call, which waits for the "
+       "device.\n  In a loop, pass a stream instead."},
       {words.contains("domain"), "A view that is not one run of memory is copied around the call."},
       {words.contains("brks::Reduction"), "A reduction groups its operands differently, so a sum "
                                           "of floats may differ in its last bits."},
@@ -211,14 +230,7 @@ std::string writeReport(const Migration &migration, const llvm::StringSet<> &wor
     else if (old != source.output || now.size() > 1)
       text += format("- {} became {}.\n", code(old), join(now));
     else if (source.isCode() && migration.written.at(source.output).text != source.text)
-      text += format("- {} {}.\n", code(old),
-                     llvm::all_of(lookup(migration.edits, source.path),
-                                  [](const TextEdit &edit) {
-                                    return edit.begin == edit.end && edit.text.empty();
-                                  }) &&
-                             migration.sources.restrictedKernels.empty()
-                         ? "changed only in its includes"
-                         : "was edited");
+      text += format("- {} {}.\n", code(old), describeEdits(migration, source));
   }
   return text;
 }

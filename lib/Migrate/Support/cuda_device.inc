@@ -6,8 +6,10 @@ namespace brks {
 inline thread_local cudaStream_t queue = cudaStreamLegacy;
 
 inline void check(cudaError_t status, const char *where) {
-  if (status != cudaSuccess)
-    fail(where, cudaGetErrorString(status));
+  if (status == cudaSuccess)
+    return;
+  cudaGetLastError(); // Or else the next launch would be blamed.
+  fail(where, cudaGetErrorString(status));
 }
 
 // A memory pool of our own on one device. It keeps what is freed, so a temporary stream is cheap.
@@ -40,7 +42,9 @@ public:
     if (is_recycled(size) && block != recent.rend()) {
       data = block->data;
       recent.erase(block.base() - 1);
-    } else {
+    } else if (cudaMallocFromPoolAsync(&data, size, pool, queue) != cudaSuccess) {
+      cudaGetLastError();
+      keep_recent(0);
       check(cudaMallocFromPoolAsync(&data, size, pool, queue), "cudaMallocFromPoolAsync");
     }
     return data;

@@ -192,7 +192,10 @@ public:
   Extents extents;
 
 private:
-  bool is_empty(const brook::stream &bound) { return has_empty_stream |= bound.count() == 0; }
+  bool is_empty(const brook::stream &bound) {
+    bound.check_handle(kernel);
+    return has_empty_stream |= bound.count() == 0;
+  }
 
 //@ @input @gather
   brook::stream keep(const brook::stream &temporary) { return temporaries.emplace_back(temporary); }
@@ -315,6 +318,8 @@ template <class T> class Reduction {
 public:
   Reduction(const Launch &launch, CONST_POINTER input, const ReductionTarget<T> &result, Order order)
       : from(input), kernel(launch.kernel), target(result) {
+    if (!target.variable)
+      target.stream.check_handle(kernel);
     const Extents &all = launch.extents;
     Extents regions = target.variable ? Extents() : target.stream.extents, region = all;
     const auto divides = [&] {

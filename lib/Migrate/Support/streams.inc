@@ -1,7 +1,7 @@
 //@
 namespace brks {
 
-//@ ScalarOf
+//@
 // The scalar that an element is made of. A struct is taken for floats.
 template <class T, class = void> struct ScalarOf {
   using Type = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
@@ -9,6 +9,10 @@ template <class T, class = void> struct ScalarOf {
 template <class T> struct ScalarOf<T, std::enable_if_t<std::is_arithmetic_v<decltype(T::x)>>> {
   using Type = decltype(T::x);
 };
+
+// Tells scalars apart, but for their sign.
+template <class T, class Scalar = typename ScalarOf<T>::Type>
+constexpr int scalar_code = 2 * sizeof(Scalar) + std::is_floating_point_v<Scalar>;
 
 //@
 // A shape, and how many of its axes the program declared.
@@ -61,15 +65,16 @@ public:
 //@ @cuda
     last_user.store(queue, std::memory_order_relaxed);
 //@
-    std::call_once(first_use, [&] {
-      if (overwritten_bytes < bytes)
-        zero(bytes);
-    });
+    const std::lock_guard<std::mutex> lock(mutex); // std::call_once would make a system call.
+    if (is_new && overwritten_bytes < bytes)
+      zero(bytes);
+    is_new = false;
   }
 
 private:
   size_t bytes;
-  std::once_flag first_use;
+  bool is_new = true;
+  std::mutex mutex;
 };
 
 //@ brook::iter
@@ -120,6 +125,7 @@ public:
     for (; *fields != __BRTNONE; ++fields)
       size += *fields * sizeof(float);
     *this = stream(brks::extents_of(x_first.size(), x_first.data()), size);
+    scalar = brks::scalar_code<float>;
   }
   template <class... Sizes> stream(const StreamType *fields, Sizes... sizes)
       : stream(std::vector<long long>{sizes...}.data(), sizeof...(sizes), fields) {}
@@ -134,6 +140,7 @@ public:
 
   // Host to device, and device to host. Both have finished with the array when they return.
   void read(const void *from, const char * /*flags*/ = nullptr) const {
+    check_handle("read");
 //@ !@views
     if (count())
       memory(true).upload(from, count() * element_size);
@@ -148,6 +155,7 @@ public:
 //@
   }
   void write(void *to, const char * /*flags*/ = nullptr) const {
+    check_handle("write");
 //@ !@views
     if (count())
       memory().download(to, count() * element_size);
@@ -217,13 +225,17 @@ public:
     return limited;
   }
   int thread_limit = 0;
-//@ swap streamSwap
+//@ swap( streamSwap
 
   void swap(stream &other) { std::swap(*this, other); }
 //@
 
   // The rest is for launching kernels.
 
+  void check_handle(const char *where) const {
+    if (!buffer)
+      brks::fail(where, "a stream was never given a shape");
+  }
   brks::Buffer &memory(bool overwrites = false) const {
     buffer->prepare(overwrites ? count() * element_size : 0);
     return *buffer;
@@ -305,6 +317,7 @@ public:
   std::shared_ptr<brks::Array> buffer;
   brks::Extents extents;
   size_t element_size = 0;
+  int scalar = 0; // A scalar_code, if the type is known.
 //@ @views
   // It may be a box within a larger array, whose first element is `offset` bytes into that.
   brks::Extents whole = extents;
@@ -324,6 +337,7 @@ template <class T> class Stream : public stream {
 public:
   Stream() = default;
   explicit Stream(const brks::Extents &sizes) : stream(sizes, sizeof(T)) {
+    scalar = brks::scalar_code<T>;
 //@ scalars_of
     using Scalar = typename brks::ScalarOf<T>::Type;
     scalar_size = sizeof(Scalar);
@@ -333,7 +347,10 @@ public:
   Stream(unsigned rank, const unsigned *x_first) : Stream(brks::extents_of(rank, x_first)) {}
   // From an untyped stream, or from a class that converts to one.
   template <class From, class = std::enable_if_t<std::is_convertible_v<From, const stream &>>>
-  Stream(From &&from) : stream(untyped(from)) {}
+  Stream(From &&from) : stream(untyped(from)) {
+    if (scalar && scalar != brks::scalar_code<T>)
+      brks::fail("stream", "it is taken for one of another scalar type");
+  }
 //@ domain
 
   template <class Start, class End> Stream domain(const Start &start, const End &end) const {
