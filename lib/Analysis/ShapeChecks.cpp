@@ -56,6 +56,35 @@ void checkCall(const Flow &flow, const Call &call, Findings &findings) {
   }
 }
 
+/// Without an output stream, the first scatter gives the launch its shape.
+void checkScatterCall(const Flow &flow, const Call &call, Findings &findings) {
+  if (call.launchOperand() || call.mayBeNarrowed)
+    return;
+  const auto operandsWith = [&](ir::Role role) {
+    std::vector<const Operand *> operands;
+    for (auto [parameter, argument] : llvm::zip(call.kernel->parameters, call.arguments))
+      if (parameter->role == role)
+        operands.push_back(&argument);
+    return operands;
+  };
+  const auto isKnown = [&](const Operand &operand) {
+    const Shape &shape = flow.shapeOf(operand);
+    return operand.isCertain && shape.isConstant() && !isEmpty(shape);
+  };
+  const std::vector<const Operand *> scatters = operandsWith(ir::Role::Scatter);
+  if (scatters.empty() || !isKnown(*scatters[0]))
+    return;
+  const Operand &scatter = *scatters[0];
+  for (const Operand *input : operandsWith(ir::Role::Input))
+    if (isKnown(*input) &&
+        shapes::isShrunk(LenientShape(flow.shapeOf(*input)), LenientShape(flow.shapeOf(scatter))))
+      findings.push_back({input->location,
+                          diag::warn_scatter_shrinks_input,
+                          {input->text, flow.shapeOf(*input).str(), scatter.text,
+                           flow.shapeOf(scatter).str(), call.kernel->name},
+                          streamsOf(*input, scatter)});
+}
+
 void checkTransfer(const Flow &flow, const Transfer &transfer, Findings &findings) {
   const Shape &shape = flow.shapeOf(transfer.stream);
   if (!transfer.stream.isCertain || !shape.isConstant() || isEmpty(shape))
@@ -75,9 +104,12 @@ void checkTransfer(const Flow &flow, const Transfer &transfer, Findings &finding
 } // namespace
 
 void findShapeErrors(const Flow &flow, Findings &findings) {
-  for (const Call &call : flow.calls)
-    if (!call.cannotRun)
-      checkCall(flow, call, findings);
+  for (const Call &call : flow.calls) {
+    if (call.cannotRun)
+      continue;
+    checkCall(flow, call, findings);
+    checkScatterCall(flow, call, findings);
+  }
   for (const Transfer &transfer : flow.transfers)
     checkTransfer(flow, transfer, findings);
 }

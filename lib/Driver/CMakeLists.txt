@@ -1,5 +1,6 @@
 brookc_library(Driver USES_CLANG
-               SOURCES Export.cpp Installation.cpp Migration.cpp OutputFiles.cpp Pipeline.cpp Run.cpp
+               SOURCES Export.cpp HostCompiler.cpp Installation.cpp Migration.cpp OutputFiles.cpp
+                       Pipeline.cpp Run.cpp
                LINK brookcAnalysis brookcEmit brookcMigrate brookcRewrite)
 
 set_source_files_properties(Installation.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

@@ -37,6 +37,13 @@ bool isStream(StringRef path) {
   return path == "-" || (sys::fs::exists(path) && !sys::fs::is_regular_file(path));
 }
 
+bool isUpToDate(const OutputFile &file) {
+  if (!file.keepsIfUnchanged || isStream(file.path))
+    return false;
+  const auto buffer = MemoryBuffer::getFile(file.path);
+  return buffer && (*buffer)->getBuffer() == file.text;
+}
+
 /// A file beside `target` that is removed unless it is kept. LLVM's TempFile would take each `%` in
 /// the folder's name for a place to fill in.
 class StagedFile {
@@ -105,7 +112,7 @@ void writeFiles(ArrayRef<OutputFile> files, ArrayRef<std::string> sources,
     if (!isStream(file.path) && is_contained(targets, target))
       return fail(file, "two outputs have that name");
     targets.push_back(target);
-    if (isStream(file.path))
+    if (isStream(file.path) || isUpToDate(file))
       continue;
     if (std::error_code error = temporary.emplace(target).write(file.text))
       return fail(file, error.message());
@@ -115,8 +122,9 @@ void writeFiles(ArrayRef<OutputFile> files, ArrayRef<std::string> sources,
     std::error_code error;
     if (temporary) {
       error = temporary->keep(target);
-    } else if (raw_fd_ostream out(file.path, error); !error) {
-      error = finish(out, file.text);
+    } else if (isStream(file.path)) {
+      if (raw_fd_ostream out(file.path, error); !error)
+        error = finish(out, file.text);
     }
     if (error)
       return fail(file, error.message());

@@ -10,6 +10,7 @@ namespace brookc::driver {
 struct OutputFile {
   std::string path; ///< "-" is standard output.
   std::string text;
+  bool keepsIfUnchanged = false; ///< With its time, so that nothing is built again for it.
 };
 
 /// Writes every file under a temporary name, then renames them in order. Refuses to replace any of

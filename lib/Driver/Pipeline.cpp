@@ -2,8 +2,10 @@
 
 #include "Analysis/Analysis.h"
 #include "Driver/Export.h"
+#include "Driver/HostCompiler.h"
 #include "Driver/OutputFiles.h"
 #include "Emit/Emit.h"
+#include "Frontend/Invocation.h"
 #include "Frontend/SourceFileSystem.h"
 #include "Frontend/SourceText.h"
 #include "Kernel/MaskedProducts.h"
@@ -90,7 +92,25 @@ std::vector<std::string> sourcesOf(const Program &program, const Options &option
         !llvm::sys::fs::equivalent(path, options.frontend.ownHeader))
       paths.push_back(path);
   }
+  if (!options.frontend.forcedIncludes.empty())
+    for (const std::string &path : frontend::forcedFilesIn(program.text.sources))
+      if (llvm::sys::fs::exists(path))
+        paths.push_back(path);
   return paths;
+}
+
+/// What brookc took for an error may be a habit of old C that it mends, or Clang's view alone.
+void checkHostCode(const Program &program, const Options &options) {
+  if (program.hostErrors.empty() && program.text.missingHeaders.empty())
+    return;
+  const TemporaryFolder folder;
+  const std::string path = folder / "host.cpp";
+  writeFiles({{path, rewrite::writeSource(program, {}, {options.frontend.macros, path})}}, {},
+             program.diagnostics);
+  std::vector<std::string> command = compileCommand(path, options.frontend);
+  command.insert(command.end(), {"-fsyntax-only", "-w"});
+  if (execute(command) != 0)
+    program.diagnostics.report(0, diag::err_host_code);
 }
 
 void writeOutputs(Program &program, const Options &options) {
@@ -110,7 +130,7 @@ void writeOutputs(Program &program, const Options &options) {
       header = rewrite::writeHeader(program, rewrite::HeaderStyle::Objects, rewriting);
   }
   if (!options.header.empty())
-    files.push_back({options.header, std::move(header)});
+    files.push_back({options.header, std::move(header), options.keepsUnchangedHeader});
   if (!options.emptyHeader.empty())
     files.push_back(
         {options.emptyHeader, (rewrite::banner + ". The kernels are in the .cpp file.\n").str()});
@@ -143,6 +163,9 @@ bool translate(const Options &given) {
     for (const std::string &path : spared)
       program.diagnostics.report(0, diag::warn_foreign_header, {path});
     handleMaskedProducts(program, options.transforms);
+    // brcc's C++ compiler gets flags that brcc does not.
+    if (options.emit == Emit::Nothing && !options.frontend.lacksFlags)
+      checkHostCode(program, options);
     writeOutputs(program, options);
   });
 }

@@ -23,6 +23,7 @@ struct Options {
   Emit emit = Emit::Source;
   std::string output = "-";
   std::string header;
+  bool keepsUnchangedHeader = true;
   /// Gets a comment and nothing else. Brook+ wrote such a file, and build rules may name it.
   std::string emptyHeader;
   /// Leaves alone a file at `header` or `emptyHeader` that no Brook compiler wrote.

@@ -6,6 +6,6 @@ brookc_library(Frontend
   SOURCES DepthGuard.cpp Frontend.cpp HostChecks.cpp HostImports.cpp HostTokens.cpp
           ImplicitCasts.cpp Invocation.cpp KernelBinding.cpp KernelPointers.cpp ObjectUses.cpp
           OldDeclarations.cpp Preprocessing.cpp Program.cpp RawText.cpp Reporter.cpp
-          SourceFileSystem.cpp SourceText.cpp StructVariables.cpp
+          SourceFileSystem.cpp SourceText.cpp StructVariables.cpp TransferTypes.cpp
   LINK brookcFilter brookcKernel clang-cpp)
 target_precompile_headers(brookcFrontend PRIVATE ClangHeaders.h)

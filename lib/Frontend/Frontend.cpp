@@ -6,6 +6,7 @@
 #include "Frontend/HostTokens.h"
 #include "Frontend/Invocation.h"
 #include "Frontend/OwnVectors.h"
+#include "Kernel/Results.h"
 
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -133,6 +134,13 @@ void BrookAction::check(Program &program, Sema &sema, ArrayRef<ClangError> error
   else
     checkHostCode(program, imports, errors, job.options);
   findObjectUses(program, errors, find);
+  if (job.reporter.hasErrors())
+    return;
+  std::vector<const ir::Function *> usedAsValues;
+  usedAsValues.reserve(program.objectUses.size());
+  for (const DeclRefExpr *use : program.objectUses)
+    usedAsValues.push_back(program.kernelOf(use->getDecl()));
+  kernel::checkResults(program.module, usedAsValues, job.reporter);
 }
 
 void BrookAction::ExecuteAction() {

@@ -36,6 +36,9 @@ struct Options {
   std::string input; ///< "-" is standard input.
   std::vector<std::string> includeDirs;
   std::vector<std::string> systemIncludeDirs;
+  std::vector<std::string> quoteIncludeDirs;
+  std::vector<std::string> forcedIncludes; ///< Of -include.
+  std::vector<std::string> filePrefixMaps; ///< Each is OLD=NEW.
   std::vector<MacroOption> macros;
   std::string standard = "gnu++17";
   std::string runtimeIncludeDir;
@@ -51,6 +54,9 @@ struct Options {
 
 /// Calls `use` unless the file has errors. Returns false if an error was reported, by `use` too.
 bool parse(const Options &options, llvm::function_ref<void(Program &)> use);
+
+/// What a C++ compiler needs of the options, to compile the translated text.
+std::vector<std::string> compilerFlags(const Options &options);
 
 /// Whether a -W or -R flag names a group in the table of diagnostics.
 bool isKnownDiagnosticFlag(const std::string &flag);

@@ -1,5 +1,6 @@
 #include "Frontend/HostCode.h"
 #include "Frontend/SourceText.h"
+#include "Frontend/TransferTypes.h"
 
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
@@ -228,9 +229,10 @@ void HostChecker::walk(const Stmt *stmt) {
     for (const Decl *decl : declarations->decls())
       if (const auto *variable = dyn_cast<VarDecl>(decl))
         checkStream(*variable);
-
   } else if (const auto *recovery = dyn_cast<RecoveryExpr>(stmt)) {
     checkTransfer(*recovery);
+  } else if (const auto *call = dyn_cast<CallExpr>(stmt); call && trustsTypes) {
+    checkTransferTypes(*call, program, imports);
   }
   if (const std::optional<KernelCall> call = program.asKernelCall(stmt))
     for (const ir::Function *kernel : call->callees)

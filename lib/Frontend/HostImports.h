@@ -22,6 +22,7 @@ public:
   void moveTo(const clang::DeclContext *scope, clang::SourceLocation location);
   kernel::HostName lookup(llvm::StringRef name) override { return resolve(name, false); }
   kernel::HostName lookupTag(llvm::StringRef name) override { return resolve(name, true); }
+  const void *currentNamespace() const override { return currentScope->getPrimaryContext(); }
 
   /// An error's text completes "it is ...".
   llvm::Expected<ir::Type> importType(clang::QualType type);

@@ -1,5 +1,9 @@
 #include "Frontend/Invocation.h"
 
+#include "clang/Basic/SourceManager.h"
+
+#include <filesystem>
+
 namespace brookc::frontend {
 namespace {
 
@@ -47,7 +51,57 @@ struct __brook_kernel : ::brook::abi::KernelBase {
 template <class Condition> void(assert)(const Condition &);
 )";
 
+constexpr char forcedHeader[] = "brookc_forced.h";
+
+/// What -include names is a system header: the C++ compiler gets the flag too, so it is not copied.
+std::string includeForced(const Options &options) {
+  std::string text = "#pragma clang system_header\n";
+  for (const std::string &header : options.forcedIncludes)
+    text +=
+        "#include \"" +
+        (std::filesystem::exists(header) ? std::filesystem::absolute(header).string() : header) +
+        "\"\n";
+  return text;
+}
+
+/// Those that brookc's own parse shares with the C++ compiler.
+std::vector<std::string> commonFlags(const Options &options) {
+  std::vector<std::string> flags{"-std=" + options.standard};
+  for (const auto &[flag, values] : {std::pair("-iquote", &options.quoteIncludeDirs),
+                                     {"-I", &options.includeDirs},
+                                     {"-isystem", &options.systemIncludeDirs}})
+    for (const std::string &value : *values)
+      flags.insert(flags.end(), {flag, value});
+  for (const std::string &map : options.filePrefixMaps)
+    flags.push_back("-ffile-prefix-map=" + map);
+  return flags;
+}
+
 } // namespace
+
+std::vector<std::string> compilerFlags(const Options &options) {
+  std::vector<std::string> flags = commonFlags(options);
+  if (options.forcedIncludes.empty())
+    return flags;
+  // The translated text repeats the macros, but too late for these headers.
+  for (const MacroOption &macro : options.macros)
+    flags.push_back(macro.value ? "-D" + macro.name + "=" + *macro.value : "-U" + macro.name);
+  for (const std::string &header : options.forcedIncludes)
+    flags.insert(flags.end(), {"-include", header});
+  return flags;
+}
+
+std::vector<std::string> forcedFilesIn(const clang::SourceManager &sources) {
+  std::vector<std::string> paths;
+  for (const auto &[file, content] :
+       llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+    for (clang::SourceLocation at = sources.getIncludeLoc(sources.translateFile(file));
+         at.isValid(); at = sources.getIncludeLoc(sources.getFileID(at)))
+      if (sources.getFilename(at).ends_with(forcedHeader))
+        paths.push_back(file.getName().str());
+  llvm::sort(paths);
+  return paths;
+}
 
 std::string withMacros(const std::vector<MacroOption> &macros, const std::string &includes) {
   std::string before, after;
@@ -71,16 +125,14 @@ std::vector<std::string> prepareInvocation(const Options &options, Prelude prelu
   files.addFile(ownHeaders + "/brookc_command_line.h",
                 {"#pragma clang system_header\n" +
                  withMacros(options.macros, "#include <brookc_prelude.h>\n")});
+  files.addFile(ownHeaders + "/" + forcedHeader, {includeForced(options)});
 
   std::vector<std::string> arguments = {
-      "clang++", "-fsyntax-only", "-xc++", "-std=" + options.standard, "-resource-dir",
-      options.resourceDir, "-isystem", ownHeaders, "-include", "brookc_command_line.h",
+      "clang++", "-fsyntax-only", "-xc++", "-resource-dir", options.resourceDir, "-isystem",
+      ownHeaders, "-include", "brookc_command_line.h", "-include", forcedHeader,
       // Errors must all be seen, and typo correction could bind a name to the wrong stream.
       "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics"};
-  for (const std::string &folder : options.includeDirs)
-    arguments.insert(arguments.end(), {"-I", folder});
-  for (const std::string &folder : options.systemIncludeDirs)
-    arguments.insert(arguments.end(), {"-isystem", folder});
+  llvm::append_range(arguments, commonFlags(options));
   if (prelude == Prelude::Runtime)
     arguments.insert(arguments.end(), {"-isystem", options.runtimeIncludeDir});
   else

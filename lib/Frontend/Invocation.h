@@ -4,6 +4,10 @@
 #include "Frontend/Frontend.h"
 #include "Frontend/SourceFileSystem.h"
 
+namespace clang {
+class SourceManager;
+}
+
 namespace brookc::frontend {
 
 /// How much is declared ahead of the input.
@@ -17,5 +21,8 @@ enum class Prelude {
 /// Adds brookc's own headers to `files`, and returns the arguments for Clang's driver.
 std::vector<std::string> prepareInvocation(const Options &options, Prelude prelude,
                                            llvm::StringRef input, SourceFileSystem &files);
+
+/// The files that a parse has read for -include.
+std::vector<std::string> forcedFilesIn(const clang::SourceManager &sources);
 
 } // namespace brookc::frontend

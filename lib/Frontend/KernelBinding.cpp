@@ -71,10 +71,14 @@ void bindKernels(Program &program, HostImports &imports, NameLookup find, const 
         program.module, program.diagnostics, options.recordsSyntax ? &syntax : nullptr);
     if (!function)
       continue;
-    if (placeholder)
+    if (placeholder && (function->hasHostEntry || !program.kernelOf(placeholder)))
       program.kernelObjects[placeholder->getCanonicalDecl()] = function;
+    const bool isInline =
+        llvm::any_of(ArrayRef(text.tokens).slice(span.begin, span.name - span.begin),
+                     [](const Token &token) { return token.text == "inline"; });
     program.kernels.push_back({function, scope, text.tokens[span.end - 1].text == "}", false,
-                               span.begin, span.end, imports.takeImports(), std::move(syntax)});
+                               span.begin, span.end, imports.takeImports(), std::move(syntax),
+                               isInline});
   }
   kernel::finishKernels(program.module, program.diagnostics);
   imports.moveTo(unit, {});

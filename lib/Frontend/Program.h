@@ -77,6 +77,7 @@ struct KernelDeclaration {
   unsigned begin = 0, end = 0;
   Imports imports;
   kernel::SyntaxNode syntax;
+  bool isInline = false; ///< Several files of a program may define it.
 };
 
 /// Text to add to the host code. It holds no line break. Those at one place keep their order.

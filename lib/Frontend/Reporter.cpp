@@ -1,5 +1,7 @@
 #include "Frontend/Reporter.h"
 
+#include "Frontend/SourceText.h"
+
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnostic.h"
@@ -17,7 +19,8 @@ std::pair<StringRef, StringRef> splitFlag(StringRef flag) {
   group.consume_front("no-");
   if (flag.starts_with("-W") && !group.consume_front("error=") && group == "error")
     group = "";
-  return {flag.drop_back(group.size()), group};
+  // Release 0.1 had the group no-host-entry.
+  return {flag.drop_back(group.size()), group == "no-host-entry" ? "host-entry" : group};
 }
 
 /// As in Clang, what follows a remark's `=` is a regular expression.
@@ -79,12 +82,13 @@ Reporter::Reporter(const DiagnosticOptions &options) : options(options) {
 
 Reporter::~Reporter() = default;
 
-void Reporter::attach(const clang::SourceManager &manager, const clang::LangOptions &language) {
+void Reporter::attach(const clang::SourceManager &manager, const clang::LangOptions &dialect) {
   auto *style = new clang::DiagnosticOptions; // The renderer counts references to it.
   style->ShowColors = options.color;
   style->ShowPresumedLoc = true;
   sources = &manager;
-  renderer = std::make_unique<clang::TextDiagnostic>(llvm::errs(), language, style);
+  language = &dialect;
+  renderer = std::make_unique<clang::TextDiagnostic>(llvm::errs(), dialect, style);
 }
 
 Reporter::Level Reporter::levelOf(const diag::Description &description) {
@@ -141,9 +145,7 @@ void Reporter::print(Location location, Level level, StringRef message) {
 SourceLine Reporter::lineOf(Location location) const {
   if (!sources)
     return {};
-  clang::PresumedLoc where =
-      sources->getPresumedLoc(clang::SourceLocation::getFromRawEncoding(location));
-  return where.isValid() ? SourceLine{where.getFilename(), where.getLine()} : SourceLine{};
+  return presumedLine(*sources, *language, clang::SourceLocation::getFromRawEncoding(location));
 }
 
 void Reporter::HandleDiagnostic(Level level, const clang::Diagnostic &info) {

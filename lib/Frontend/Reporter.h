@@ -29,7 +29,7 @@ public:
   ~Reporter() override;
 
   /// Reports can have locations from now on.
-  void attach(const clang::SourceManager &manager, const clang::LangOptions &language);
+  void attach(const clang::SourceManager &manager, const clang::LangOptions &dialect);
 
   void report(Location location, diag::ID id, llvm::ArrayRef<std::string> arguments = {}) override;
   bool hasErrors() const override { return errorCount > 0; }
@@ -51,6 +51,7 @@ private:
 
   const DiagnosticOptions &options;
   const clang::SourceManager *sources = nullptr;
+  const clang::LangOptions *language = nullptr;
   std::unique_ptr<clang::TextDiagnostic> renderer;
   std::vector<ClangError> clangErrors;
   llvm::StringMap<Level> groupLevels;

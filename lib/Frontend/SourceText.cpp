@@ -6,6 +6,16 @@ using namespace clang;
 
 namespace brookc::frontend {
 
+SourceLine presumedLine(const SourceManager &sources, const LangOptions &language,
+                        SourceLocation location) {
+  const PresumedLoc where = sources.getPresumedLoc(location);
+  if (where.isInvalid())
+    return {};
+  llvm::SmallString<128> file(where.getFilename());
+  language.remapPathPrefix(file);
+  return {std::string(file), where.getLine()};
+}
+
 std::optional<SourceText::Origin> SourceText::originOf(SourceLocation location) const {
   auto found = location.isValid() ? origins.find(location) : origins.end();
   return found == origins.end() ? std::nullopt : std::optional(found->second);

@@ -48,6 +48,10 @@ struct MacroUse {
   unsigned epoch = 0;
 };
 
+/// After #line and -ffile-prefix-map.
+SourceLine presumedLine(const clang::SourceManager &sources, const clang::LangOptions &language,
+                        clang::SourceLocation location);
+
 class SourceText {
 public:
   explicit SourceText(const clang::SourceManager &sources, const clang::LangOptions &language)

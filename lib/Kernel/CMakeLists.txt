@@ -1,8 +1,8 @@
 brookc_library(Kernel
   SOURCES ArrayBounds.cpp CallGraph.cpp CheckAccess.cpp CheckBuiltins.cpp CheckCalls.cpp
           CheckConversions.cpp CheckInitializers.cpp CheckOperators.cpp CheckPrintf.cpp Constant.cpp
-          Divergence.cpp Kernel.cpp Literals.cpp MaskAnalysis.cpp MaskFacts.cpp
-          MaskedProducts.cpp Names.cpp ParseDeclarations.cpp
+          Divergence.cpp Interpreter.cpp Kernel.cpp Literals.cpp MaskAnalysis.cpp MaskFacts.cpp
+          MaskedProducts.cpp Names.cpp Overloads.cpp ParseDeclarations.cpp
           ParseExpressions.cpp ParseFunction.cpp ParseNames.cpp ParseStatements.cpp ParseTypes.cpp
-          Reporter.cpp Signature.cpp Syntax.cpp TokenCursor.cpp
+          Reporter.cpp Results.cpp Signature.cpp Syntax.cpp TokenCursor.cpp
   LINK brookcIR brookcSupport)

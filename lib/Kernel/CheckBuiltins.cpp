@@ -47,6 +47,11 @@ public:
 private:
   static std::optional<Meaning> findExact(StringRef name);
 
+  static std::optional<Type> bitCastTarget(StringRef name) {
+    const std::optional<Type> type = name.consume_front("as_") ? Type::named(name) : std::nullopt;
+    return type && type->scalar >= Scalar::Int && *type == type->plain() ? type : std::nullopt;
+  }
+
   /// The type in which the first `count` arguments are computed.
   Type operandType(std::size_t count, Builtin::Domain domain = Builtin::Real) const {
     Type type = Scalar::Int;
@@ -109,6 +114,16 @@ private:
     if (arguments[0].op != Op::Variable || arguments[0].variable->role != Role::Vout)
       checker.fail(arguments[0].location, diag::err_needs_parameter, "push", "a vout parameter");
     return {.op = Op::Push, .variable = arguments[0].variable};
+  }
+
+  /// OpenCL's as_type. Without a width in the name, the argument's is kept.
+  Expr bitCast() {
+    const Type &from = arguments[0].type, named = bitCastTarget(name.text).value();
+    const Type to = named.isScalar() ? named.withWidth(from.width) : named;
+    if (to.width != from.width || to.size() != from.size())
+      checker.fail(arguments[0].location, diag::err_bit_cast, name.text, from);
+    checker.noteType(to);
+    return makeExpr(Op::Bitcast, to, std::move(arguments[0]));
   }
 
   Expr infinity() {
@@ -211,6 +226,8 @@ auto Checker::BuiltinCall::findExact(StringRef name) -> std::optional<Meaning> {
   if (const Builtin *row = findBuiltin(name); row && !name.starts_with("__"))
     return Meaning{.arity = row->arity, .build = &BuiltinCall::fromRow, .row = row};
   using Call = BuiltinCall;
+  if (bitCastTarget(name))
+    return Meaning{1, &Call::bitCast};
   return llvm::StringSwitch<std::optional<Meaning>>(name)
       .Case("instance", Meaning{0, &Call::position<Op::Instance>})
       .Case("instanceInGroup", Meaning{0, &Call::position<Op::InstanceInGroup>})

@@ -40,8 +40,15 @@ public:
   /// The name after `struct` or `enum`.
   virtual HostName lookupTag(llvm::StringRef name) = 0;
 
+  /// The same for two kernels only if they stand in one namespace.
+  virtual const void *currentNamespace() const { return nullptr; }
+
+  struct Overloads {
+    const void *space = nullptr;
+    std::vector<ir::Function *> functions;
+  };
   /// The kernels declared so far. parseKernel adds to it.
-  llvm::StringMap<ir::Function *> kernels;
+  llvm::StringMap<Overloads> kernels;
 };
 
 /// Parses one definition or prototype, from its `Attribute[...]` or first specifier to its closing

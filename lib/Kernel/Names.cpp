@@ -72,7 +72,11 @@ HostName Names::lookupTag(llvm::StringRef name) const {
   return host.lookupTag(name);
 }
 
-ir::Function *Names::findKernel(llvm::StringRef name) const { return host.kernels.lookup(name); }
+void Names::declareKernel(ir::Function &kernel) {
+  HostScope::Overloads &overloads = host.kernels[kernel.name];
+  overloads.space = host.currentNamespace();
+  overloads.functions.push_back(&kernel);
+}
 
 std::vector<std::string> Names::localNames(HostName::Kind kind) const {
   std::vector<std::string> names;

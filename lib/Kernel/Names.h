@@ -29,14 +29,21 @@ public:
   void declareEnumerator(llvm::StringRef name, ir::Expr literal);
   void declareType(const Token &name, const ir::Type &type);
   void declareTag(const Token &name, const ir::Type &type);
-  void declareKernel(ir::Function &kernel) { host.kernels[kernel.name] = &kernel; }
+  void declareKernel(ir::Function &kernel);
 
   /// A variable is a HostName::Constant whose value refers to it.
   HostName lookup(llvm::StringRef name) const;
   HostName lookupTag(llvm::StringRef name) const;
   /// Whether the kernel itself declares `name`, which hides any word of Brook's.
   bool isLocal(llvm::StringRef name) const { return findLocal(name) != nullptr; }
-  ir::Function *findKernel(llvm::StringRef name) const;
+  /// Calls ignore namespaces, so overloads must share one.
+  bool mayOverload(llvm::StringRef name) const {
+    return host.kernels.lookup(name).space == host.currentNamespace();
+  }
+  bool isKernel(llvm::StringRef name) const { return host.kernels.contains(name); }
+  std::vector<ir::Function *> overloadsOf(llvm::StringRef name) const {
+    return host.kernels.lookup(name).functions;
+  }
 
   /// Each of these completes a message with the nearest spelling, if one is near.
   std::string suggestValue(llvm::StringRef typo) const;

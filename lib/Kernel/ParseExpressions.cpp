@@ -113,7 +113,7 @@ Expr Parser::parseBinary(int lowest) {
 // In C, `not` is a name like any other.
 bool Parser::isOwnName(const Token &token) const {
   return token.kind == Token::Identifier &&
-         (names.isLocal(token.text) || names.findKernel(token.text));
+         (names.isLocal(token.text) || names.isKernel(token.text));
 }
 
 Expr Parser::parseUnary() {

@@ -1,6 +1,7 @@
 // A kernel's attribute, signature and outermost block.
 
 #include "Kernel/Limits.h"
+#include "Kernel/Overloads.h"
 #include "Kernel/Parser.h"
 #include "Kernel/Signature.h"
 
@@ -220,7 +221,13 @@ void Parser::parseGatherExtents(Variable &parameter) {
 }
 
 Function &Parser::declareKernel(Function signature) {
-  Function *earlier = names.findKernel(signature.name);
+  // Host code calls by name alone, so it can launch only one overload.
+  Function *earlier = nullptr;
+  for (Function *overload : names.overloadsOf(signature.name))
+    if (haveSameParameterTypes(signature, *overload) ||
+        (!earlier && ((signature.hasHostEntry && overload->hasHostEntry) ||
+                      !names.mayOverload(signature.name))))
+      earlier = overload;
   if (!earlier || isDryRun) {
     Function &added = storage.functions.emplace_back(std::move(signature));
     if (!isDryRun)

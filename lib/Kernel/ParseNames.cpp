@@ -1,6 +1,7 @@
 // Operands that begin with a name: variables, constants, constructors and every kind of call.
 
 #include "Kernel/Literals.h"
+#include "Kernel/Overloads.h"
 #include "Kernel/Parser.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -98,8 +99,7 @@ Expr Parser::parseNamed() {
   if (!syntax)
     return cursor.at("(") ? parseCall(name) : parseValue(name);
 
-  const bool isFunction = names.findKernel(name.text) ||
-                          Checker::isBuiltin(unqualified(name.text)) ||
+  const bool isFunction = names.isKernel(name.text) || Checker::isBuiltin(unqualified(name.text)) ||
                           name.text.starts_with("__builtin_");
   const HostName meaning =
       isFunction && !names.isLocal(name.text) ? HostName() : names.lookup(name.text);
@@ -126,7 +126,7 @@ Expr Parser::parseValue(const Token &name) {
     return checker.initialize(meaning.type, parseInitializer());
   if (meaning.kind == HostName::Type)
     fail(name.location, diag::err_not_a_value, name.text, "a type");
-  if (names.findKernel(name.text))
+  if (names.isKernel(name.text))
     fail(name.location, diag::err_not_a_value, name.text, "a kernel");
   if (Checker::isBuiltin(name.text) && !refusedWords.contains(name.text))
     fail(name.location, diag::err_not_a_value, name.text, "a built-in function");
@@ -141,8 +141,8 @@ Expr Parser::parseCall(const Token &name) {
   const bool isLocalType =
       names.isLocal(name.text) && names.lookup(name.text).kind == HostName::Type;
   if (!isLocalType) {
-    if (Function *callee = name.text.contains("std::") ? nullptr : names.findKernel(plain.text))
-      return parseKernelCall(*callee, plain);
+    if (!name.text.contains("std::") && names.isKernel(plain.text))
+      return parseKernelCall(plain, Checker::isBuiltin(plain.text));
     if (std::optional<Expr> special = parseSpecialCall(plain))
       return std::move(*special);
     if (Checker::isBuiltin(plain.text))
@@ -154,19 +154,27 @@ Expr Parser::parseCall(const Token &name) {
     return checker.construct(meaning.type, parseArguments(), name.location);
   if (meaning.kind == HostName::Constant)
     fail(name.location, diag::err_not_callable, meaning.value.type);
-  if (Function *callee = names.findKernel(name.text.rsplit("::").second))
-    return checker.call(*callee, parseArguments(), name.location);
+  if (const StringRef last = name.text.rsplit("::").second; names.isKernel(last))
+    return parseKernelCall({name.kind, last, name.location}, /*hidesBuiltin=*/false);
   refuseName(name, meaning, diag::err_unknown_function, names.suggestFunction(name.text));
 }
 
 // A kernel hides the built-in of its name, except where the call cannot mean the kernel.
-Expr Parser::parseKernelCall(Function &callee, const Token &name) {
-  std::vector<Expr> arguments = parseArguments(name.text);
-  const bool isItself = function && function->name == callee.name;
-  if (Checker::isBuiltin(name.text) &&
-      (isItself || callee.isReduction || arguments.size() != callee.parameters.size()))
+Expr Parser::parseKernelCall(const Token &name, bool hidesBuiltin) {
+  std::vector<Expr> arguments = parseArguments(hidesBuiltin ? name.text : "");
+  const std::vector<Function *> overloads = names.overloadsOf(name.text);
+  Function *callee = resolveOverload(overloads, arguments, hidesBuiltin, name.location, *this);
+  const bool isItself = callee && function && function->name == callee->name &&
+                        haveSameParameterTypes(*function, *callee);
+  if (hidesBuiltin &&
+      (!callee || isItself || callee->isReduction || arguments.size() != callee->parameters.size()))
     return checker.callBuiltin(name, std::move(arguments));
-  return checker.call(callee, std::move(arguments), name.location);
+  if (callee)
+    return checker.call(*callee, std::move(arguments), name.location);
+  report(name.location, diag::err_no_overload, name.text, spellTypes(arguments));
+  for (const Function *overload : overloads)
+    noteDeclared(overload->name, overload->location);
+  throw Refused();
 }
 
 // The calls that take text.

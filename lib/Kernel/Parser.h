@@ -152,7 +152,7 @@ private:
   Expr parseNamed();
   Expr parseValue(const Token &name);
   Expr parseCall(const Token &name);
-  Expr parseKernelCall(ir::Function &callee, const Token &name);
+  Expr parseKernelCall(const Token &name, bool hidesBuiltin);
   std::optional<Expr> parseSpecialCall(const Token &name);
   std::vector<Expr> parseArguments(llvm::StringRef builtin = "");
   Expr parseIndexOf(Location location);

@@ -169,6 +169,8 @@ Object describeObject(const frontend::Program &program, const Source &source) {
     if (!kernel.isDefinition || !kernel.function->hasHostEntry || kernel.function->isStatic)
       continue;
     object.defined.insert(kernel.function->name);
+    if (kernel.isInline)
+      continue;
     const auto *space = dyn_cast<NamespaceDecl>(kernel.scope);
     object.signatures.insert((space ? space->getQualifiedNameAsString() : "") + " kernel " +
                              kernel.function->name);
@@ -211,8 +213,12 @@ std::string writeBuildFile(const Migration &migration, const llvm::StringSet<> &
   const bool hasC = llvm::any_of(migration.objects, [](const Object &object) {
     return object.source->output.extension() == ".c";
   });
-  const Path first = std::filesystem::canonical(options.inputs.front());
-  const std::string project = targetName(first.stem());
+  const auto main = llvm::find_if(
+      migration.objects, [](const Object &object) { return object.defined.contains("main"); });
+  const bool isNamedByMain = main != migration.objects.end() && options.inputs.size() > 1;
+  const std::string project =
+      targetName(isNamedByMain ? main->source->path.parent_path().filename()
+                               : std::filesystem::canonical(options.inputs.front()).stem());
   const StringRef year = StringRef(options.frontend.standard).take_back(2);
   const std::string standard = year == "20" || year == "23" ? "20" : "17";
 

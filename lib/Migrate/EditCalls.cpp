@@ -69,6 +69,11 @@ Type KernelEditor::editCall(const Node &node) {
   const Type &type = node.meaning.type;
   if (node.meaning.op == Op::Call)
     return editKernelCall(node);
+  if (node.meaning.op == Op::Bitcast) {
+    operand(node[0], node.meaning[0].type, Conversion::Explicit);
+    nameCallee(node, library.bitCast(node.meaning[0].type, type));
+    return type;
+  }
   if (const StringRef name = expandedBuiltinNamed(node.key->text); !name.empty())
     return editExpandedBuiltin(node, name);
 

@@ -198,7 +198,8 @@ private:
       if (source.slice(std::exchange(previous, item.end), begin).count('\n') > 1)
         document.separate();
       if (item.directive && item.directive->entered.isValid() &&
-          excerpt.headers != Excerpt::Headers::Included) {
+          (excerpt.headers != Excerpt::Headers::Included ||
+           excerpt.inlinedFiles.contains(item.directive->entered))) {
         appendNotice(item.directive->entered);
         appendFile(item.directive->entered);
         continue;

@@ -5,6 +5,8 @@
 #include "Frontend/Program.h"
 #include "Migrate/TokenEditor.h"
 
+#include <set>
+
 namespace brookc::migrate {
 
 struct Excerpt {
@@ -22,7 +24,8 @@ struct Excerpt {
 
   std::vector<Piece> pieces;
   Headers headers = Headers::Inlined;
-  std::string preface; ///< Follows the main file's notice.
+  std::set<clang::FileID> inlinedFiles; ///< Even if the others are Included.
+  std::string preface;                  ///< Follows the main file's notice.
 };
 
 Document cutOut(const frontend::Program &program, const Excerpt &excerpt, const FileEdits &edits);

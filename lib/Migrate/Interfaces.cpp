@@ -28,16 +28,19 @@ Interfaces::Interfaces(Module &module, const Target &target, const llvm::StringS
     : target(target) {
   std::vector<Function *> all;
   llvm::StringSet<> functionNames;
+  llvm::StringMap<unsigned> overloadCounts;
   for (const Function &function : module.functions)
     if (function.hasHostEntry)
       functionNames.insert(function.name + entrySuffix);
   for (Function &function : module.functions) {
     all.push_back(&function);
     std::string name = function.name + (suffixed.contains(&function) ? elementSuffix : "");
-    // C has no namespaces to keep two kernels of one name apart.
+    // The targets rank conversions otherwise, so each overload after the first has its own name.
+    if (const unsigned number = ++overloadCounts[name]; number > 1)
+      name += format("_{}", number);
     while (target.isReserved(name) || emit::isLibraryFunction(name) ||
            (name.ends_with("f") && emit::isLibraryFunction(name.substr(0, name.size() - 1))) ||
-           hostNames.contains(name) || (!target.isCxx && !functionNames.insert(name).second))
+           hostNames.contains(name) || !functionNames.insert(name).second)
       name = name.starts_with("__") ? name.substr(1) : format("u_{}", name);
     interfaces[&function].name = name;
   }

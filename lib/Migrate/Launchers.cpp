@@ -151,9 +151,11 @@ std::string Entry::launchStatement(const std::string &passes, std::vector<std::s
 }
 
 std::string Entry::launcher() {
+  // Unlike an inline function, a weak one can be called from a file that has only its prototype.
+  const char *linkage = kernel.isInline && !function.isStatic ? "__attribute__((weak)) " : "";
   std::string text =
-      hasDomain ? format("thread_local brks::Domain {}_domain;\n\n", function.name) : "";
-  text += hostSignature() + " {\n";
+      hasDomain ? format("{}thread_local brks::Domain {}_domain;\n\n", linkage, function.name) : "";
+  text += linkage + hostSignature() + " {\n";
   if (!target.isCxx)
     text += format("static thread_local brks::Kernel {0}(brks_program, \"{0}\"{1});\n", entryName,
                    groupLimitOf(function));

@@ -103,6 +103,7 @@ public:
   /// One that the checker expands, such as `modf`. The last of `arguments` may be results.
   std::string expandedBuiltin(const std::string &name, const ir::Type &type,
                               std::span<const ir::Type> arguments);
+  std::string bitCast(const ir::Type &from, const ir::Type &to);
   std::string instanceInGroup();
   /// The identity on integers, which NVIDIA's assembler cannot see through.
   std::string hideClamp(const ir::Type &type);

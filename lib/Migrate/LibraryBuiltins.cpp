@@ -179,6 +179,15 @@ std::string Library::hideClamp(const Type &of) {
   });
 }
 
+std::string Library::bitCast(const Type &from, const Type &to) {
+  std::string name = "as_" + to.str();
+  if (!target.isCxx)
+    return name;
+  return function(name, to, {&from, 1}, [&] {
+    return format("{} b;\n  memcpy(&b, &a, sizeof b);\n  return b;", type(to));
+  });
+}
+
 std::string Library::instanceInGroup() {
   const Type position(Scalar::Int, 4);
   return function("instanceInGroup", position, {}, [&] {

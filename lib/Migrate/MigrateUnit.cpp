@@ -1,6 +1,7 @@
 // One translation unit. In CUDA each kernel stays where it is, and gains an entry and a launcher.
 // In OpenCL it moves to a file of its own, and only the launcher stays.
 
+#include "IR/Printer.h"
 #include "Migrate/Entries.h"
 #include "Migrate/HostEditor.h"
 #include "Migrate/HostVectors.h"
@@ -42,6 +43,7 @@ public:
     noteMaskedProducts(program, unit.deviceNotes);
     noteFasterSchedules(unit.lowered, unit.deviceNotes);
     noteInactiveBrook(program, hostNotes);
+    noteDifferingInlineKernels();
     noteChangedConditions(program, target, target.isCxx ? hostNotes : unit.deviceNotes);
     noteTakenNames(program, target, hasKernels || source.kind == Source::Brook, hostNotes);
     noteMissingApi(program, migration.options.frontend.runtimeIncludeDir, offeredNames(target),
@@ -72,6 +74,19 @@ private:
   }
   bool needsDeviceCode(const KernelDeclaration &kernel) {
     return kernel.isDefinition || unit.interfaces.of(*kernel.function).isCalled;
+  }
+
+  void noteDifferingInlineKernels() {
+    for (const KernelDeclaration &kernel : program.kernels) {
+      ir::Function &function = *kernel.function;
+      if (!kernel.isInline || !kernel.isDefinition || !function.hasHostEntry || function.isStatic)
+        continue;
+      const std::string meaning = ir::print(reachableFrom(function));
+      if (migration.inlineKernels.try_emplace(function.name, meaning).first->second != meaning)
+        hostNotes.push_back({Note::LeftToAPerson,
+                             format("the inline kernel '{}' differs between files", function.name),
+                             function.location});
+    }
   }
 
   void editHostCode(TokenEditor &editor, Notes &notes) const {
@@ -204,6 +219,10 @@ private:
         continue;
       replaceKernel(kernel, entryOf(kernel).prototype(), editor, edits);
       addPiece({kernel.begin, kernel.end}, kernel.scope);
+      // Callers must not include a file that defines kernels.
+      for (FileID file = text.extentOf(kernel.begin).file; file != text.sources.getMainFileID();
+           file = text.sources.getFileID(text.sources.getIncludeLoc(file)))
+        excerpt.inlinedFiles.insert(file);
     }
     types = unit.declarations.closure(types);
     for (const HostDeclaration *type : types)
@@ -211,7 +230,8 @@ private:
     finishEdits(program, editor, [](unsigned) { return true; }, {}, edits);
     llvm::append_range(edits[source.path], migration.sources.editsFor(source));
     migration.written[source.header] = cutOut(program, excerpt, edits);
-    includesOwnHeader = types.empty(); // Or else they would be defined twice.
+    // Or else the types would be defined twice, or an include guard would hide the kernels.
+    includesOwnHeader = types.empty() && excerpt.inlinedFiles.empty();
   }
 
   /// By the command line, the compiler or a system header, as it will be again.

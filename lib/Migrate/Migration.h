@@ -26,6 +26,7 @@ struct Migration {
   FileEdits edits;                  ///< Of the sources.
   std::map<Path, Document> written; ///< By their path in the new project.
   std::vector<Object> objects;
+  std::map<std::string, std::string> inlineKernels; ///< The IR of each, by name.
 };
 
 /// MigrateUnit.cpp

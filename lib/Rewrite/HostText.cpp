@@ -217,9 +217,9 @@ unsigned HostText::resume(FileID file, unsigned offset) {
   startLine();
   ++resumeCount;
   if (options.lineDirectives && offset < text.sources.getFileIDSize(file)) {
-    const clang::PresumedLoc where =
-        text.sources.getPresumedLoc(text.sources.getComposedLoc(file, offset));
-    out += "#line " + llvm::utostr(where.getLine()) + " " + quoted(where.getFilename()) + "\n";
+    const SourceLine where = frontend::presumedLine(text.sources, text.language,
+                                                    text.sources.getComposedLoc(file, offset));
+    out += "#line " + llvm::utostr(where.line) + " " + rewrite::quoted(where.file) + "\n";
   }
   return offset;
 }

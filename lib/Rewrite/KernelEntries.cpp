@@ -1,10 +1,12 @@
 #include "Rewrite/KernelEntries.h"
 
 #include "Frontend/TokenFilter.h"
+#include "IR/Printer.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
 
 #include <gnu/lib-names.h>
 
@@ -99,10 +101,25 @@ std::string writeObject(const frontend::KernelDeclaration &declaration, StringRe
   std::string text =
       formatv("typedef {0} brook_type;\nextern brook_type {1};\n", objectType(kernel), kernel.name);
   if (!descriptor.empty())
-    text += formatv("__attribute__((__unused__)) brook_type {0}(&{1});\n", kernel.name, descriptor);
+    text +=
+        formatv("{0} brook_type {1}(&{2});\n",
+                declaration.isInline && !isLocal(declaration) ? "extern __attribute__((__weak__))"
+                                                              : "__attribute__((__unused__))",
+                kernel.name, descriptor);
   if (kernel.isStatic)
     text = "namespace {\n" + text + "}\n";
   return "namespace " + objectNamespace(kernel) + " {\n" + text + "}\n";
+}
+
+/// The linker keeps one section of those with the same hash, so it reports only kernels that
+/// differ.
+std::string requireOneDefinition(const frontend::KernelDeclaration &kernel) {
+  return formatv(
+      R"(__asm__(".ifndef {0}_{1:x-}\n.pushsection .bss.{0},\"awG\",%nobits,{0}_{1:x-},comdat\n"
+        ".globl {0}\n.hidden {0}\n{0}:\n{0}_{1:x-}:\n.zero 1\n.popsection\n.endif");
+)",
+      guardFor("INLINE_KERNEL_THAT_DIFFERS", *kernel.scope, kernel.function->name),
+      llvm::xxh3_64bits(ir::print(ir::reachableFrom(*kernel.function))));
 }
 
 std::string nameAsFunctions(const frontend::KernelDeclaration &kernel) {
@@ -162,6 +179,8 @@ std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
   std::string text = writeObject(kernel, descriptor) + writeName(kernel, naming);
   if (descriptor.empty() || isLocal(kernel))
     return text;
+  if (kernel.isInline)
+    text += requireOneDefinition(kernel);
   text += "struct brook_entry_" + kernel.function->name + " {\n";
   // BrookGPU 0.5 passed constants by reference, so prototypes that were written for it do.
   std::vector<Overload> overloads = overloadsOf(*kernel.function);

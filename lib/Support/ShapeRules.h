@@ -3,6 +3,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <optional>
 
 namespace brookc::shapes {
@@ -34,6 +36,14 @@ std::optional<unsigned> targetShift(const Shape &target, const Shape &input) {
                    [](auto whole, auto part) { return whole % part == 0; }))
       return shift;
   return std::nullopt;
+}
+
+/// Whether the launch has too few instances to read every element of the input.
+template <class Shape> bool isShrunk(const Shape &input, const Shape &launch) {
+  const auto count = [](const Shape &shape) {
+    return std::accumulate(shape.extent.begin(), shape.extent.end(), 1.0, std::multiplies());
+  };
+  return count(input) > count(launch);
 }
 
 } // namespace brookc::shapes

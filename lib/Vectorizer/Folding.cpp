@@ -164,7 +164,8 @@ Node *Builder::convert(Node *operand, Scalar type) {
 }
 
 Node *Builder::bitcast(Node *operand, Scalar type) {
-  return isReal(operand->type) ? value({Kind::Bitcast, type, {operand}}) : convert(operand, type);
+  return isReal(operand->type) != isReal(type) ? value({Kind::Bitcast, type, {operand}})
+                                               : convert(operand, type);
 }
 
 Node *Builder::intrinsic(std::string_view name, Nodes operands) {

@@ -180,6 +180,9 @@ Nodes Scalarizer::evaluate(const Expr &expr) {
   }
   case Op::Convert:
     return conversion(expr);
+  case Op::Bitcast:
+    return perComponent(
+        expr, [&](const Nodes &values) { return builder.bitcast(values[0], expr.type.scalar); });
   case Op::Select:
     if (expr[0].type.isVector())
       return perComponent(expr, [&](const Nodes &values) {

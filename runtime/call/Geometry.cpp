@@ -66,6 +66,16 @@ Shape shapeAround(const Extents &end, const Shape &written, const Handle *input)
   return shape;
 }
 
+void warnOfShrunkInput(const Call &call, const Parameter &scatter) {
+  const Shape &launch = call.handle(scatter)->shape();
+  for (const Parameter &input : call.parameters())
+    if (isStreamedIn(input) && shapes::isShrunk(call.handle(input)->shape(), launch))
+      warn(call.subject(),
+           concat(describe(input), " is ", describe(call.handle(input)->shape()), ", but ",
+                  describe(scatter), " is ", describe(launch),
+                  ", so elements are skipped; give the number of instances with domainSize"));
+}
+
 } // namespace
 
 Geometry planGeometry(const Call &call) {
@@ -77,8 +87,11 @@ Geometry planGeometry(const Call &call) {
   Geometry geometry{written ? written->shape() : spanOfInputs(call)};
   geometry.end = geometry.shape.extent;
   const std::int32_t instances = written ? written->instanceCount() : 0;
-  if (!instances && !call.restriction)
+  if (!instances && !call.restriction) {
+    if (written && !output)
+      warnOfShrunkInput(call, *leader);
     return geometry;
+  }
   if (!isMap)
     throw Error(BR_ERROR_NOT_SUPPORTED, "a reduction or a vout kernel runs over all of its input, "
                                         "so use domain() instead of an execution domain");

@@ -140,6 +140,7 @@ Command BrccParser::run() {
   Command command = parseCommandLine(translated);
   driver::Options &options = command.options;
   options.frontend.lacksFlags = true;
+  options.keepsUnchangedHeader = false; // Old Makefiles have a rule for it.
   options.frontend.checkCalls = checksCalls;
   options.exportsHostFunctions = exportsHostFunctions;
   options.lineDirectives &= lineDirectives;

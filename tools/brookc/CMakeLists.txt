@@ -2,7 +2,7 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
-add_executable(brookc Brcc.cpp CommandLine.cpp main.cpp)
+add_executable(brookc Brcc.cpp CommandLine.cpp FlagFiles.cpp main.cpp)
 add_executable(Brook::brookc ALIAS brookc)
 target_compile_definitions(brookc PRIVATE BROOK_VERSION="${PROJECT_VERSION}")
 target_include_directories(brookc PRIVATE ${PROJECT_SOURCE_DIR}/runtime)

@@ -1,5 +1,6 @@
 #include "CommandLine.h"
 
+#include "FlagFiles.h"
 #include "Transforms/Pipeline.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -30,8 +31,9 @@ po::options_description describeOptions() {
     ("header", value("FILE"), "also declare the kernels in FILE, for other C++ files")
     ("emit", value("WHAT"), "print ir, opencl, cuda or lifetimes instead of C++")
     ("plain-operators", "with --emit=cuda or opencl, do not keep Brook's rules for overflow, division by zero, shifts and conversions")
-    ("fsyntax-only", "check the input and write nothing")
+    ("fsyntax-only", "check the input, host code too, and write nothing")
     ("fno-line-directives", "leave out #line")
+    ("ffile-prefix-map", value("OLD=NEW"), "write NEW for OLD at the start of each path in the output")
     ("MD", "also write a rule for make that lists the included files")
     ("MF", value("FILE"), "write that rule to FILE (default: the output's name with .d)")
     ("MT", value("TARGET"), "make TARGET the rule's target")
@@ -39,6 +41,9 @@ po::options_description describeOptions() {
   input.add_options()
     (",I", value("DIR"), "search DIR for included files")
     ("isystem", value("DIR"), "search DIR for system headers, which hold no Brook")
+    ("iquote", value("DIR"), "search DIR for files that are included with quotes")
+    ("include", value("FILE"), "include FILE first, as a system header")
+    ("pthread", "accepted, so that CPPFLAGS can be passed on")
     (",D", value("NAME[=VALUE]"), "define a macro, for the C++ compiler too")
     (",U", value("NAME"), "undefine a macro, for the C++ compiler too")
     ("std", value("STANDARD"), "the C++ of the host code (default: gnu++17)")
@@ -76,7 +81,7 @@ po::options_description describeOptions() {
 /// Takes the compilers' spellings that Boost does not: long names after one dash, values joined to
 /// them, and an optional value.
 std::pair<std::string, std::string> parseCompilerStyle(const std::string &word) {
-  for (const std::string name : {"MF", "MT", "isystem"})
+  for (const std::string name : {"MF", "MT", "isystem", "iquote", "include"})
     if (word.starts_with("-" + name))
       return {name, word.substr(name.size() + 1)};
   for (const std::string name : {"fuse", "early-release", "vectorize"})
@@ -86,7 +91,7 @@ std::pair<std::string, std::string> parseCompilerStyle(const std::string &word) 
     return {"MD", ""};
   if (word == "--checked=nan")
     return {"checked-nan", ""};
-  if (word.starts_with("-f") || word.starts_with("-std") || word == "-MP" ||
+  if (word.starts_with("-f") || word.starts_with("-std") || word == "-MP" || word == "-pthread" ||
       word.starts_with("-resource-dir")) {
     const size_t equals = std::min(word.find('='), word.size());
     return {word.substr(1, equals - 1), word.substr(std::min(equals + 1, word.size()))};
@@ -123,6 +128,12 @@ unsigned parseCount(const std::string &text) {
   return std::stoul(text);
 }
 
+std::string parsePrefixMap(const std::string &text) {
+  if (text.find('=') == std::string::npos)
+    throw UsageError("-ffile-prefix-map takes OLD=NEW, not '" + text + "'");
+  return text;
+}
+
 std::string parsePassName(const std::string &name) {
   std::vector<llvm::StringRef> names;
   for (const transforms::Pass &pass : transforms::allPasses())
@@ -136,7 +147,7 @@ std::string parsePassName(const std::string &name) {
 void addDiagnosticFlag(frontend::DiagnosticOptions &options, const std::string &flag) {
   if (frontend::isKnownDiagnosticFlag(flag))
     options.flags.push_back(flag);
-  else
+  else if (flag != "-Wdate-time") // Debian's CPPFLAGS have it.
     std::cerr << "brookc: warning: unknown warning or remark option '" << flag << "'\n";
 }
 
@@ -165,6 +176,10 @@ void apply(const std::string &key, const std::string &value, Command &command) {
       {"MP", [&] { options.phonyDependencies = true; }},
       {"-I", [&] { input.includeDirs.push_back(value); }},
       {"isystem", [&] { input.systemIncludeDirs.push_back(value); }},
+      {"iquote", [&] { input.quoteIncludeDirs.push_back(value); }},
+      {"include", [&] { input.forcedIncludes.push_back(value); }},
+      {"pthread", [] {}},
+      {"ffile-prefix-map", [&] { input.filePrefixMaps.push_back(parsePrefixMap(value)); }},
       {"-D", [&] { input.macros.push_back(parseMacro(value, true)); }},
       {"-U", [&] { input.macros.push_back(parseMacro(value, false)); }},
       {"std", [&] { input.standard = value; }},
@@ -233,7 +248,7 @@ void chooseFileNames(Command &command) {
 
 void prepareMigration(Command &command, std::vector<std::string> inputs,
                       const std::vector<std::string> &arguments) {
-  const driver::Options &options = command.options;
+  driver::Options &options = command.options;
   if (inputs.empty())
     throw UsageError("no input file or folder");
   if (options.output.empty() || options.output == "-")
@@ -245,6 +260,10 @@ void prepareMigration(Command &command, std::vector<std::string> inputs,
       options.transforms.maskedMultiply || !options.transforms.contract)
     throw UsageError("--migrate leaves arithmetic as it is written, so it takes none of --checked, "
                      "-flegacy-multiply, -fmasked-multiply and -ffp-contract=off");
+  if (!options.frontend.forcedIncludes.empty() || !options.frontend.filePrefixMaps.empty())
+    throw UsageError("--migrate takes neither -include nor -ffile-prefix-map");
+  llvm::append_range(options.frontend.includeDirs,
+                     std::exchange(options.frontend.quoteIncludeDirs, {}));
   command.migration.inputs = std::move(inputs);
   command.migration.output = options.output;
   llvm::raw_string_ostream line(command.migration.command);
@@ -269,6 +288,7 @@ Command parseCommandLine(std::vector<std::string> arguments) {
     const std::vector<std::string> words = po::split_unix(flags, " \t\r\n");
     arguments.insert(std::ranges::find(arguments, "--"), words.begin(), words.end());
   }
+  arguments = expandFlags(arguments);
 
   po::options_description known = describeOptions();
   known.add_options()("checked-nan", "")("ffuse", "")("fvectorize", "")("fno-masked-multiply",

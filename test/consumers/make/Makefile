@@ -9,8 +9,9 @@ app: main.o scale.o total.o
 
 main.o: scale.h total.h
 
-%.cpp %.h: %.br
+%.cpp: %.br
 	$(BROOKC) $(CPPFLAGS) -MD -MF $*.d -o $*.cpp --header $*.h $<
+scale.h total.h: %.h: %.cpp ;
 
 .SECONDARY:
 -include scale.d total.d
