@@ -106,6 +106,9 @@ def main(target: str, folder: str, *names: str) -> int:
     runner = Runner(target, scratch)
     failed = 0
     for source in [TESTS / f"{name}.br" for name in names] or sorted(TESTS.glob("*.br")):
+        if target == "cuda" and not names and Case(source).is_large:
+            print(f"SKIPPED: {source.name} is too large for the stand-in, unless it is named")
+            continue
         try:
             runner.check(Case(source))
         except Failure as failure:

@@ -56,7 +56,7 @@ CUresult wait() {
 }
 
 template <class Place, class Value> CUresult give(Place *place, Value value) {
-  *place = value;
+  *place = std::move(value);
   return CUDA_SUCCESS;
 }
 

@@ -220,7 +220,7 @@ Caller::Action Caller::interruption() {
       {1, just([=, this] { wave(blank<int>(), *r); })},
       {1, just([=, this] { wave(Field(shape(2, height, width)), *r); })},
       {1, just([=] { wave(a->domain(int2(1, 1), int2(1, 1)), *r); })},
-      {1, just([this] { mix.domainSize(uint4(3, 1, 1, 1)); })},
+      {1, just([] { mix.domainSize(uint4(3, 1, 1, 1)); })},
       {1, just([=, this] { isAlone ? announce(*a, *r) : wave(*a, *r); })},
       {1, just([=] { brook::native(*a); })},
       {1, just([=, this] {
