@@ -2,7 +2,6 @@
 // table. The status is 1 if a result is wrong.
 #include "../Cases.h"
 #include "../peers/Cuda.h"
-#include "../peers/CudaQueue.h"
 
 #include <algorithm>
 #include <array>
@@ -84,10 +83,7 @@ void measureVersions(const std::vector<Version> &versions) {
 
 int main(int count, char **arguments) try {
   using namespace bench;
-  // The migrated programs use the legacy stream, whose launches a blocking one would slow.
-  cudaStream_t queue;
-  cudaPeer::check(cudaStreamCreateWithFlags(&queue, cudaStreamNonBlocking));
-  cudaPeer::start(queue);
+  cudaPeer::start(nullptr);
   std::puts("| Program | Migrated, ms | Port, ms | Ratio |\n|---|--:|--:|--:|");
   bool allAreRight = true;
   std::vector<Case> cases(std::begin(singles), std::end(singles));

@@ -8,6 +8,7 @@ namespace cudaPeer {
 
 // CudaLibraries.cu
 
+/// Given null, the peers get a queue of their own.
 [[gnu::weak]] void start(void *queue);
 [[gnu::weak]] void copy(void *to, const void *from, std::size_t bytes);
 /// cudaMemcpy, in either direction.

@@ -77,6 +77,9 @@ template <class T> T awaitResult() {
 
 void start(void *brookQueue) {
   queue = static_cast<cudaStream_t>(brookQueue);
+  // The legacy stream cannot be captured in a graph, and a blocking one would slow its launches.
+  if (!queue)
+    check(cudaStreamCreateWithFlags(&queue, cudaStreamNonBlocking));
   check(cudaMalloc(&storage, storageSize));
   check(cudaMallocHost(&mappedResult, 64));
 }
