@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Brook VERSION 0.1.0 LANGUAGES C CXX
+project(Brook VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A translator and runtime for the Brook stream language")
 
 # Each incompatible libbrook has its own name and plug-ins, so that several can be installed.

@@ -56,6 +56,7 @@ SHAPED = [
     "rows of a stream 16 wide",
     "columns of a stream 16 wide",
 ]
+HISTOGRAMS = [f"histogram of {values}" for values in ("bytes", "skewed bytes", "floats")]
 APPLICATIONS = [
     "Black-Scholes",
     "Mandelbrot",
@@ -79,6 +80,7 @@ SECTIONS = [
         ],
     ),
     Section("Ordered and partial reductions", each(SHAPED, "CUB sum float", 0.80)),
+    Section("Histograms", each(HISTOGRAMS, "CUB {}", 0.5)),
     Section(
         "Applications",
         [Comparison(a, f"CUDA {a}", 0.95 if a == "n-body" else 0.85) for a in APPLICATIONS],

@@ -36,7 +36,7 @@ brook_target_sources(<target> <file>... [OPTIONS <brookc flag>...])
 Translates each file with brookc, compiles the result into <target> and links Brook::runtime.
 A file is a .br, or a C++ file that includes one. brookc gets the target's include directories,
 definitions, C++ standard and preprocessor flags, and runs again when anything that the file
-includes changes.
+includes changes. In the Debug configuration it gets -g.
 
 For dir/name.br, the target and whatever links it can include "name.h" or "dir/name.h".
 #]]
@@ -84,7 +84,7 @@ function(brook_target_sources target)
       COMMAND Brook::brookc "${source}" ${flags}
               "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
               "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
-              "--compiler-flags=${compiler_flags}" ${arg_OPTIONS}
+              "--compiler-flags=${compiler_flags}" "$<$<CONFIG:Debug>:-g>" ${arg_OPTIONS}
       DEPENDS "${source}" "${compiler_flags}" Brook::brookc
       DEPFILE "${depfile}"
       COMMENT "Translating ${name}"

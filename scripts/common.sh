@@ -36,7 +36,7 @@ install_build_packages() {
 install_test_packages() {
   install_build_packages
   install_packages python3 llvm-19-tools libgtest-dev libgmock-dev oclgrind libopenmpi-dev \
-    openmpi-bin meson pkg-config git file libclang-rt-19-dev locales
+    openmpi-bin meson pkg-config git file libclang-rt-19-dev locales gdb help2man
 }
 
 # build_project <folder> [cmake flag]...

@@ -4,7 +4,6 @@
 #include "../peers/Cuda.h"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstdio>
 #include <set>
@@ -22,10 +21,8 @@ const Case singles[] = {
     {"program", "sum", {1 << 26, 1}, 1e-5},
 };
 
-struct Measurement {
-  double seconds = 0;
-  Result result;
-} last;
+/// What is done with the version that a side offers, while its streams are alive.
+std::function<void(const Version &)> onVersion;
 
 /// The mean over at least 5 ms. Every run waits for its work.
 double sample(const Action &run) {
@@ -39,28 +36,50 @@ double sample(const Action &run) {
   return spent.count() / runs;
 }
 
-Measurement measure(const Case &chosen, Role role) {
-  last = {};
-  runSide(chosen.computation, role, chosen.size);
-  return std::move(last);
+double medianOf(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+Result resultOf(const Version &version) {
+  version.reset();
+  version.run();
+  return version.result();
+}
+
+bool compare(const Case &chosen, const Version &port, const Version &migrated) {
+  const Result expected = resultOf(port);
+  const bool isRight = agree(resultOf(migrated), expected, chosen.tolerance);
+  // The cost of a launch drifts by a quarter within a second, so each sample is paired with the
+  // next.
+  std::vector<double> ports, migrations, ratios;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(700);
+  while (ratios.size() < 9 || std::chrono::steady_clock::now() < deadline) {
+    ports.push_back(sample(port.run));
+    migrations.push_back(sample(migrated.run));
+    ratios.push_back(ports.back() / migrations.back());
+  }
+  const double ratio = medianOf(ratios);
+  const char *emphasis = ratio < target ? "**" : "";
+  std::printf("| %s %d | %.3g | %.3g | %s%.2f%s |%s\n", chosen.computation, chosen.size.n,
+              1e3 * medianOf(migrations), 1e3 * medianOf(ports), emphasis, ratio, emphasis,
+              isRight ? "" : " WRONG RESULT");
+  std::fflush(stdout);
+  return isRight;
 }
 
 bool compare(const Case &chosen) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(700);
-  Measurement port = measure(chosen, Role::Cuda), migrated = measure(chosen, Role::Brook);
-  // The cost of a launch drifts by a fifth, so quick programs take turns, and each keeps its best.
-  while (std::chrono::steady_clock::now() < deadline) {
-    port.seconds = std::min(port.seconds, measure(chosen, Role::Cuda).seconds);
-    migrated.seconds = std::min(migrated.seconds, measure(chosen, Role::Brook).seconds);
-  }
+  bool isRight = false;
+  const auto withVersion = [&](Role role, std::function<void(const Version &)> use) {
+    std::swap(onVersion, use);
+    runSide(chosen.computation, role, chosen.size);
+    std::swap(onVersion, use);
+  };
+  withVersion(Role::Cuda, [&](const Version &port) {
+    withVersion(Role::Brook,
+                [&](const Version &migrated) { isRight = compare(chosen, port, migrated); });
+  });
   forgetNoise();
-  const bool isRight = agree(migrated.result, port.result, chosen.tolerance);
-  const double ratio = port.seconds / migrated.seconds;
-  const char *emphasis = ratio < target ? "**" : "";
-  std::printf("| %s %d | %.3g | %.3g | %s%.2f%s |%s\n", chosen.computation, chosen.size.n,
-              1e3 * migrated.seconds, 1e3 * port.seconds, emphasis, ratio, emphasis,
-              isRight ? "" : " WRONG RESULT");
-  std::fflush(stdout);
   return isRight;
 }
 
@@ -68,15 +87,8 @@ bool compare(const Case &chosen) {
 
 void measureVersions(const std::vector<Version> &versions) {
   const Version &version = versions.front();
-  if (version.name != "port" && version.name != "as written")
-    return;
-  version.reset();
-  version.run();
-  last.result = version.result();
-  std::array<double, 9> samples{};
-  std::generate(samples.begin(), samples.end(), [&] { return sample(version.run); });
-  std::sort(samples.begin(), samples.end());
-  last.seconds = samples[samples.size() / 2];
+  if (version.name == "port" || version.name == "as written")
+    std::function(onVersion)(version); // A copy, since the call may set another.
 }
 
 } // namespace bench

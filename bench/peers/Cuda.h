@@ -23,6 +23,9 @@ enum class Operand { Float, Float4, Int, Double };
 [[gnu::weak]] float transformReduce(const float *from, long count, float limit);
 /// Keeps the values above `limit`, and gives their number.
 [[gnu::weak]] long select(const float *from, long count, float limit, float *to);
+/// 256 bins: one for each byte, or even ones from 0 to 1.
+[[gnu::weak]] void histogramOfBytes(const unsigned char *from, long count, int *bins);
+[[gnu::weak]] void histogramOfFloats(const float *from, long count, int *bins);
 
 // CudaBlas.cu. Matrices are square and row-major.
 

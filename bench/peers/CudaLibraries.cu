@@ -2,6 +2,7 @@
 #include "Cuda.h"
 #include "CudaQueue.h"
 
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/execution_policy.h>
@@ -122,6 +123,18 @@ long select(const float *from, long count, float limit, float *to) {
   check(cub::DeviceSelect::If(storage, size, from, to, static_cast<int *>(mappedResult),
                               static_cast<int>(count), IsAbove{limit}, queue));
   return awaitResult<int>();
+}
+
+void histogramOfBytes(const unsigned char *from, long count, int *bins) {
+  std::size_t size = storageSize;
+  check(cub::DeviceHistogram::HistogramEven(storage, size, from, bins, 257, 0, 256,
+                                            static_cast<int>(count), queue));
+}
+
+void histogramOfFloats(const float *from, long count, int *bins) {
+  std::size_t size = storageSize;
+  check(cub::DeviceHistogram::HistogramEven(storage, size, from, bins, 257, 0.0F, 1.0F,
+                                            static_cast<int>(count), queue));
 }
 
 } // namespace cudaPeer

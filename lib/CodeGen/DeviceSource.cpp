@@ -12,7 +12,7 @@ std::string deviceSource(std::string_view kernel, const schedule::Schedule &sche
   const ir::Function &entry =
       generator::generate(module, transforms::deserialize(kernel, module), schedule, options);
   KernelPrinter printer(dialect, schedule.isWide ? ir::Scalar::Long : ir::Scalar::Int,
-                        options.contract);
+                        options.contract, module.lines);
   printer.define(entry);
   return printer.text();
 }
@@ -25,7 +25,7 @@ std::string overlappedSource(std::string_view name, std::span<const std::string_
   std::vector<transforms::LoweredKernel> lowered;
   for (const std::string_view kernel : kernels)
     lowered.push_back(transforms::deserialize(kernel, module));
-  KernelPrinter printer(dialect, ir::Scalar::Int, options.contract);
+  KernelPrinter printer(dialect, ir::Scalar::Int, options.contract, module.lines);
   printer.define(
       generator::generateOverlapped(module, name, lowered, chain, argumentLimit, options));
   return printer.text();

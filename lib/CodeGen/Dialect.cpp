@@ -24,8 +24,8 @@ const Dialect &cudaDialect() {
       .barrier = "__syncthreads()",
       .sharedBarrier = "__syncthreads()",
       .warpBarrier = "__syncwarp",
-      .atomicAdd = "atomicAdd",
-      .atomicMin = "atomicMin",
+      .atomics = {"atomicAdd", "atomicMin", "atomicMax", "atomicAnd", "atomicOr", "atomicXor",
+                  "atomicExch", "atomicCAS"},
       .unrolled = "#pragma unroll",
       .partlyUnrolled = "#pragma unroll {0}",
       // NVRTC has neither the macros of math.h nor the built-ins behind them, and before 12.3 no
@@ -79,8 +79,21 @@ const Dialect &openCLDialect() {
       .groupExtent = "(int)get_local_size({0})",
       .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
       .sharedBarrier = "barrier(CLK_LOCAL_MEM_FENCE)",
-      .atomicAdd = "atomic_add",
-      .atomicMin = "atomic_min",
+      .atomics = {"atomic_add", "atomic_min", "atomic_max", "atomic_and", "atomic_or", "atomic_xor",
+                  "atomic_xchg", "atomic_cmpxchg"},
+      .atomicFloatSum =
+          "float old = 0;\n"
+          "#ifdef __NV_CL_C_VERSION\n"
+          "  __asm__ volatile(\"atom.{1}.add.f32 %0, [%1], %2;\" : \"=f\"(old) : \"l\"(a), "
+          "\"f\"(b) : "
+          "\"memory\");\n"
+          "#else\n"
+          "  uint seen;\n"
+          "  while ((seen = atomic_cmpxchg(({0}uint *)a, as_uint(old), as_uint(old + b))) != "
+          "as_uint(old))\n"
+          "    old = as_float(seen);\n"
+          "#endif\n"
+          "  return old;",
       .unrolled = "#pragma unroll",
       .partlyUnrolled = "#pragma unroll {0}",
       .longSuffix = "l",
@@ -109,8 +122,9 @@ const Dialect &cppDialect() {
       .restricted = "__restrict ",
       .threadIndex = "brk->inGroup",
       .barrier = "BRK_BARRIER(brk)",
-      .atomicAdd = "brk_atomic_add",
-      .atomicMin = "brk_atomic_min",
+      .atomics = {"brk_atomic_add", "brk_atomic_min", "brk_atomic_max", "brk_atomic_and",
+                  "brk_atomic_or", "brk_atomic_xor", "brk_atomic_exchange",
+                  "brk_atomic_compare_exchange"},
       .infinity = "__builtin_huge_valf()",
       .notANumber = "__builtin_nanf(\"\")",
       .libraryFunction = "__builtin_{0}{1}",

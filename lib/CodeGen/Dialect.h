@@ -2,8 +2,9 @@
 // of it. A qualifier that may be empty ends in a space; patterns are those of {fmt}.
 #pragma once
 
-#include "IR/Type.h"
+#include "IR/Expr.h"
 
+#include <array>
 #include <string>
 
 namespace brookc::codegen {
@@ -36,10 +37,12 @@ struct Dialect {
   const char *pragmas = "";
   const char *doublePreamble = ""; ///< For a program that has doubles.
 
+  const char *helper = nullptr; ///< Of the printer's own functions, if not `inlined`.
   const char *inlined = "";
   const char *outlined = "";
   const char *neverInlined = "";
   const char *withSharedMemory = ""; ///< If any, it replaces those for a function that takes some.
+  const char *openBody = " {{"; ///< Of a function that has a line, for which {0} is the directive.
   const char *entry = "";
   const char *boundedGroup = ""; ///< {0} threads at most.
   const char *fixedGroup = "";   ///< {0} threads, as {1} by {2}.
@@ -60,8 +63,10 @@ struct Dialect {
   const char *barrier = "";
   const char *sharedBarrier = "";
   const char *warpBarrier = "";
-  const char *atomicAdd = "";
-  const char *atomicMin = "";
+  std::array<const char *, 8> atomics{}; ///< In the order of IR/Ops.def.
+  /// The body of an atomic sum of the float `*a` and `b`, if the target has none. {0} is the
+  /// address space, and {1} PTX's name for it.
+  const char *atomicFloatSum = nullptr;
   const char *unrolled = "";
   const char *partlyUnrolled = ""; ///< {0} rounds at a time.
 
@@ -84,6 +89,10 @@ struct Dialect {
   const char *inlinePtx = "";
   /// Whether inexact built-ins are kept from being folded, in some schedules and not in others.
   bool hidesOperands = false;
+
+  const char *atomic(ir::Op op) const {
+    return atomics.at(static_cast<int>(op) - static_cast<int>(ir::Op::AtomicAdd));
+  }
 };
 
 const Dialect &cudaDialect();

@@ -228,6 +228,32 @@ Code KernelPrinter::assignment(const Expr &expr) {
           Code::Loose};
 }
 
+const char *KernelPrinter::spaceOf(const Expr &place) const {
+  const Variable &root = *rootOf(place);
+  return root.role == Role::Shared || root.home == Role::Shared ? dialect.local : dialect.global;
+}
+
+/// Of a place in a stream or in shared memory. A component of the target's own vector has none.
+std::string KernelPrinter::addressOf(const Expr &place) {
+  if (place.op == Op::Swizzle && dialect.vectors == Dialect::Vectors::All)
+    return format("({}{} *){} + {}", spaceOf(place), types.name(place.type), addressOf(place[0]),
+                  unsigned{place.components[0]});
+  return (isStoredObject(place) ? storedPlace(place).code : print(place)).address();
+}
+
+Code KernelPrinter::atomic(const Expr &expr) {
+  std::vector<Code> operands{{addressOf(expr[0])}};
+  for (const Expr &value : dropFirst(expr.operands))
+    operands.push_back(print(value));
+  if (!expr[0].type.isReal() || !dialect.atomicFloatSum)
+    return callOf(dialect.atomic(expr.op), operands);
+  const char *space = spaceOf(expr[0]), *name = space == dialect.local ? "shared" : "global";
+  return callOf(unit.defineHelper(format("brk_atomic_add_{}", name), "float",
+                                  format("{}float *a, float b", space),
+                                  [&] { return format(dialect.atomicFloatSum, space, name); }),
+                operands);
+}
+
 Code KernelPrinter::call(const Expr &expr) {
   const Definition &callee = definitions.at(expr.callee);
   std::vector<Code> arguments;
@@ -355,13 +381,14 @@ Code KernelPrinter::print(const Expr &expr) {
     return {dialect.sharedBarrier};
   case Op::WarpBarrier:
     return callOf(dialect.warpBarrier, std::array{print(expr[0])});
-  case Op::AtomicAdd:
-  case Op::AtomicMin:
-    return callOf(expr.op == Op::AtomicAdd ? dialect.atomicAdd : dialect.atomicMin,
-                  std::array{Code{print(expr[0]).address()}, print(expr[1])});
+  case Op::Observe:
+    return {format("(BRK_OBSERVE(brk, {}, {}, {}), {})", addressOf(expr[1]), expr[2].integer,
+                   expr[3].integer, print(expr[0]).text)};
   default:
     break;
   }
+  if (isAtomic(expr.op))
+    return atomic(expr);
   if (expr.op == Op::Remainder && expr.type.isReal())
     return builtin(*findBuiltin("fmod"), expr.type, printOperands(expr));
   if (spellingOf(expr.op).empty() && expr.op != Op::Select)

@@ -8,9 +8,10 @@ namespace brookc::codegen {
 class KernelPrinter {
 public:
   /// Offsets in streams have the type `index`. With `contract`, built-ins fuse their multiply-adds.
-  KernelPrinter(const Dialect &dialect, ir::Scalar index, bool contract)
-      : dialect(dialect), unit(dialect), types(unit, index), operations(types), contract(contract) {
-  }
+  /// A function whose location is in `lines` gets a `#line` before each of its lines.
+  KernelPrinter(const Dialect &dialect, ir::Scalar index, bool contract, const LineTable &lines)
+      : dialect(dialect), unit(dialect), types(unit, index), operations(types), contract(contract),
+        lines(lines) {}
 
   const Dialect &dialect;
   Unit unit;
@@ -48,6 +49,7 @@ private:
   void closeScope(std::size_t outer);
   std::string declaration(const ir::Stmt &stmt);
   std::string streamInitializer(const ir::Variable &variable, const ir::Expr &value);
+  void moveTo(Location location);
   void line(const std::string &text);
   void printComment(std::string_view comment);
   void printBody(const ir::Stmt &parent);
@@ -70,6 +72,9 @@ private:
   Code rows(const ir::Expr &index);
   StoredPlace storedPlace(const ir::Expr &expr);
   Code assignment(const ir::Expr &expr);
+  const char *spaceOf(const ir::Expr &place) const;
+  std::string addressOf(const ir::Expr &place);
+  Code atomic(const ir::Expr &expr);
   Code call(const ir::Expr &expr);
   Code push(const ir::Variable &vout);
   Code printFormatted(const ir::Expr &expr);
@@ -86,6 +91,8 @@ private:
 
   Operations operations;
   const bool contract;
+  const LineTable &lines;
+  const SourceLine *sourceLine = nullptr; ///< Of what is being printed.
   std::unordered_map<const ir::Function *, Definition> definitions;
   std::unordered_map<const ir::Variable *, std::string> names;
   std::unordered_set<const ir::Variable *> references; ///< Parameters that are not arrays or views.

@@ -2,6 +2,7 @@
 
 #include "CodeGen/KernelPrinter.h"
 
+#include "IR/Printer.h"
 #include "IR/PrivateMemory.h"
 #include "Schedule/Schedule.h"
 #include "Support/InternalError.h"
@@ -118,7 +119,14 @@ std::string KernelPrinter::declaration(const Stmt &stmt) {
          initializer(*stmt.value);
 }
 
+void KernelPrinter::moveTo(Location location) {
+  if (const auto known = lines.find(location); known != lines.end())
+    sourceLine = &known->second;
+}
+
 void KernelPrinter::line(const std::string &text) {
+  if (sourceLine)
+    body += lineDirective(*sourceLine) + '\n';
   body.append(2 * depth, ' ').append(text) += '\n';
 }
 
@@ -141,6 +149,7 @@ void KernelPrinter::printBody(const Stmt &parent) {
     print(stmt);
   --depth;
   closeScope(outer);
+  moveTo(parent.end);
 }
 
 void KernelPrinter::printEffect(const Expr &expr) {
@@ -160,6 +169,7 @@ void KernelPrinter::printEffect(const Expr &expr) {
 }
 
 void KernelPrinter::printIf(const Stmt &stmt, const std::string &lead) {
+  moveTo(stmt.location);
   line(lead + "if (" + print(*stmt.value).text + ") {");
   printBody(stmt.body[0]);
   if (stmt.body.size() == 2) {
@@ -194,6 +204,7 @@ void KernelPrinter::printLoop(const Stmt &loop, const std::string &start) {
 }
 
 void KernelPrinter::print(const Stmt &stmt) {
+  moveTo(stmt.location);
   printComment(stmt.comment);
   switch (stmt.kind) {
   case StmtKind::Block:
@@ -222,6 +233,7 @@ void KernelPrinter::print(const Stmt &stmt) {
     printUnrolling(stmt);
     line("do {");
     printBody(stmt.body[0]);
+    moveTo(stmt.value->location);
     return line("} while (" + print(*stmt.value).text + ");");
   case StmtKind::Switch:
     line("switch (" + print(*stmt.value).text + ") {");
@@ -272,7 +284,7 @@ const KernelPrinter::Definition &KernelPrinter::define(const Function &function)
   forEachExpr(function.body, [&](const Expr &expr) {
     ++definition.inlinedSize;
     definition.takesContext |=
-        dialect.hasContext && isOneOf(expr.op, {Op::Barrier, Op::InstanceInGroup});
+        dialect.hasContext && isOneOf(expr.op, {Op::Barrier, Op::InstanceInGroup, Op::Observe});
     if (expr.op != Op::Call)
       return;
     const Definition &callee = define(*expr.callee);
@@ -285,18 +297,22 @@ const KernelPrinter::Definition &KernelPrinter::define(const Function &function)
   for (const Variable *parameter : function.parameters)
     definition.parameters.push_back(declareParameter(*parameter));
 
+  moveTo(function.location);
   printComment(function.comment);
   std::string parameters = definition.parameters.empty() ? "void" : join(definition.parameters);
-  if (parameters.size() > longestParameterList)
+  if (parameters.size() > longestParameterList && !sourceLine)
     parameters = "\n    " + join(definition.parameters, ",\n    ");
-  line(format("{}{} {}({}) {{", specifiersOf(function, definition.inlinedSize),
-              types.name(function.result), definition.name, parameters));
+  line(format("{}{} {}({}){}", specifiersOf(function, definition.inlinedSize),
+              types.name(function.result), definition.name, parameters,
+              sourceLine ? format(dialect.openBody, lineDirective(*sourceLine)) : " {"));
   printBody(function.body);
   const std::vector<Stmt> &statements = function.body.body;
   if (!function.result.isVoid() &&
       (statements.empty() || statements.back().kind != StmtKind::Return))
     line("  return " + types.zero(function.result) + ";");
   line("}");
+  if (std::exchange(sourceLine, nullptr))
+    body += lineDirective({"<brookc>", 1}) + '\n';
   unit.append(std::exchange(body, {}));
   closeScope(0);
   return definitions[&function] = std::move(definition);

@@ -24,7 +24,8 @@ std::string Unit::define(std::string name, const Writer &write) {
 
 std::string Unit::defineHelper(const std::string &name, std::string_view result,
                                std::string_view parameters, const Writer &body) {
-  const std::string head = format("{}{} {}({})", dialect.inlined, result, name, parameters);
+  const std::string head = format("{}{} {}({})", dialect.helper ? dialect.helper : dialect.inlined,
+                                  result, name, parameters);
   define(head, [&] {
     const std::string text = body();
     const bool isShort = text.find('\n') == std::string::npos && head.size() + text.size() < 96;

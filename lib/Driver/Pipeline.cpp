@@ -4,6 +4,7 @@
 #include "Driver/Export.h"
 #include "Driver/HostCompiler.h"
 #include "Driver/OutputFiles.h"
+#include "Emit/Debugging.h"
 #include "Emit/Emit.h"
 #include "Frontend/Invocation.h"
 #include "Frontend/SourceFileSystem.h"
@@ -49,10 +50,12 @@ analysis::Plan analyse(const Program &program, const Options &options) {
 rewrite::Additions compileKernels(Program &program, const Options &options) {
   std::vector<ir::Function *> kernels;
   for (const frontend::KernelDeclaration &kernel : program.kernels)
-    if (kernel.isDefinition && kernel.function->hasHostEntry)
+    if (kernel.definesEntry())
       kernels.push_back(kernel.function);
 
   analysis::Plan plan = analyse(program, options);
+  if (options.transforms.debug && options.lineDirectives)
+    program.module.lines = emit::findLines(program.module, program.diagnostics);
   emit::EmittedKernels emitted = emit::emitKernels(
       program.module, kernels, unitName(program, options), options.transforms, program.diagnostics);
   rewrite::Additions additions;

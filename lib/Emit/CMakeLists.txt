@@ -1,4 +1,4 @@
 brookc_library(Emit
-  SOURCES CpuEntries.cpp CpuKernel.cpp Descriptor.cpp EmitKernels.cpp Export.cpp ExportedFile.cpp
-          Launchers.cpp ReservedWords.cpp
+  SOURCES CpuEntries.cpp CpuKernel.cpp Debugging.cpp Descriptor.cpp EmitKernels.cpp Export.cpp
+          ExportedFile.cpp Launchers.cpp ReservedWords.cpp
   LINK brookcVectorizer brookcSupport)

@@ -2,8 +2,10 @@
 
 #include "CodeGen/KernelPrinter.h"
 #include "Emit/CpuEntries.h"
+#include "Emit/Debugging.h"
 #include "Emit/Descriptor.h"
 #include "IR/Commutativity.h"
+#include "IR/Effects.h"
 #include "Transforms/Optimize.h"
 #include "Vectorizer/Vectorizer.h"
 
@@ -29,11 +31,15 @@ constexpr const char *loopNames[] = {"run", "interior", "tile", "fold", "combine
 std::string obstacleOf(const LoweredKernel &kernel, const transforms::Options &options) {
   if (!options.vectorize)
     return "is translated with -fno-vectorize";
+  if (options.debug || options.checkRaces)
+    return options.debug ? "is translated with -g" : "is checked for races";
   for (const Function *root : transforms::rootsOf({&kernel, 1})) {
     if (root->has(Role::Ordinal))
       return "prints, asserts or is checked";
     if (root->has(Role::Vout))
       return "pushes";
+    if (containsExpr(*root, [](const Expr &expr) { return isAtomic(expr.op); }))
+      return "uses atomics";
   }
   return "";
 }
@@ -46,8 +52,10 @@ bool areAlike(const VectorLoop &general, const VectorLoop &interior) {
 
 class Writer {
 public:
-  Writer(const LoweredKernel &kernel, const CpuVersions &versions, bool contract)
-      : kernel(kernel), versions(versions), contract(contract), entries(module, kernel) {}
+  Writer(const LoweredKernel &kernel, const CpuVersions &versions,
+         const transforms::Options &options, const LineTable &lines)
+      : kernel(kernel), versions(versions), options(options), lines(lines),
+        entries(module, kernel) {}
 
   CpuKernel write() {
     plain["run"] = entries.run(kernel.element, /*inLanes=*/false);
@@ -70,7 +78,7 @@ public:
 
 private:
   VectorLoop vectorize(const CpuEntry &entry, bool isScalar = false) const {
-    return vectorizer::vectorize({*entry.function, entry.arguments, contract, isScalar});
+    return vectorizer::vectorize({*entry.function, entry.arguments, options.contract, isScalar});
   }
 
   void vectorizeAll() {
@@ -113,7 +121,8 @@ private:
   bool isWide(std::string_view name) const { return name == fastest() || name == "combine"; }
 
   std::string printPlain() {
-    codegen::KernelPrinter printer(codegen::cppDialect(), Scalar::Long, contract);
+    codegen::KernelPrinter printer(options.debug ? debuggableDialect() : codegen::cppDialect(),
+                                   Scalar::Long, options.contract, lines);
     for (const auto &[name, entry] : plain) {
       const auto &body = printer.define(*entry.function);
       std::vector<std::string> arguments(body.takesContext, "brk");
@@ -121,9 +130,8 @@ private:
         arguments.push_back(parameter->type.isArray()
                                 ? format("({})({})", printer.pointerTypeOf(*parameter), source)
                                 : source);
-      printer.unit.append(
-          format("BRK_NEVER_INLINED void brk_{}_loop(const abi::CpuRun *brk) {{\n  {}({});\n}}\n",
-                 name, body.name, join(arguments)));
+      printer.unit.append(format("{}void brk_{}_loop(const abi::CpuRun *brk) {{\n  {}({});\n}}\n",
+                                 printer.dialect.neverInlined, name, body.name, join(arguments)));
     }
     result.usesDouble = printer.types.usesDouble();
     return printer.text();
@@ -174,7 +182,8 @@ private:
 
   const LoweredKernel &kernel;
   const CpuVersions &versions;
-  const bool contract;
+  const transforms::Options &options;
+  const LineTable &lines;
   Module module; ///< Owns the entries.
   CpuEntries entries;
   std::map<std::string, CpuEntry> plain;
@@ -200,8 +209,9 @@ CpuVersions::CpuVersions(Module &module, const LoweredKernel &kernel,
 }
 
 CpuKernel printCpuKernel(const Function &source, const LoweredKernel &kernel,
-                         const CpuVersions &versions, bool contract) {
-  CpuKernel result = Writer(kernel, versions, contract).write();
+                         const CpuVersions &versions, const transforms::Options &options,
+                         const LineTable &lines) {
+  CpuKernel result = Writer(kernel, versions, options, lines).write();
   if (result.isVectorized && kernel.combine && !isCommutative(source))
     result.remark += "; it combines the elements of a row one at a time, as their order may matter";
   return result;

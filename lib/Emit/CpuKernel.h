@@ -28,6 +28,7 @@ struct CpuKernel {
 
 /// All the functions of `kernel` and `versions` must have been through the Finishing stage.
 CpuKernel printCpuKernel(const ir::Function &source, const transforms::LoweredKernel &kernel,
-                         const CpuVersions &versions, bool contract);
+                         const CpuVersions &versions, const transforms::Options &options,
+                         const LineTable &lines);
 
 } // namespace brookc::emit

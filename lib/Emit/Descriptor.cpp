@@ -1,12 +1,13 @@
 #include "Emit/Descriptor.h"
 
-#include "Generator/Frame.h"
+#include "Generator/ArgumentLayout.h"
 #include "IR/Arguments.h"
 #include "IR/Commutativity.h"
 #include "IR/Effects.h"
 #include "IR/Printer.h"
 #include "IR/PrivateMemory.h"
 #include "Support/Text.h"
+#include "Transforms/Atomics.h"
 #include "Transforms/Fuse.h"
 
 namespace brookc::emit {
@@ -32,6 +33,19 @@ const char *abiRole(Role role) {
     return "Scatter";
   default:
     return "Constant";
+  }
+}
+
+std::string_view kindOfSite(const Expr &site) {
+  switch (site.op) {
+  case Op::Printf:
+    return "Printf";
+  case Op::Fault:
+    return nameOf(site.fault);
+  case Op::Assign:
+    return "Write";
+  default:
+    return isAtomic(site.op) ? "Atomic" : "Read";
   }
 }
 
@@ -89,7 +103,7 @@ public:
                   lineOf(source.location, diagnostics), flags()) +
            format("    {}, {}, {},\n", parameterTable, layout.streams.size(), layout.size) +
            format("    {}, {}, {}, {},\n", source.groupSize, facts.cpu.sharedSize, privateSize,
-                  facts.cost) +
+                  facts.analysis.cost) +
            format("    {},\n", obstacle.empty() ? "nullptr" : quote(obstacle)) +
            (has(Role::Ordinal) ? format("    {}, brk_sites,\n", facts.siteCount)
                                : "    0, nullptr,\n") +
@@ -121,24 +135,34 @@ private:
     std::array<unsigned, 4> extents{};
     if (!contains(declared.extents, 0U))
       std::ranges::reverse_copy(declared.extents, extents.begin());
-    const auto reach = facts.reaches.find(parameter.argument.value());
-    return format("{{{}, abi::Role::{}, {}, {}, {}, {}, {}, {{{}, {}, {}, {}}}, {}, {}}}",
+    const auto &[cost, usesPosition, reaches, accumulations] = facts.analysis;
+    const auto reach = reaches.find(parameter.argument.value());
+    const auto atomic = accumulations.find(parameter.argument.value());
+    return format("{{{}, abi::Role::{}, {}, {}, {}, {}, {}, {{{}, {}, {}, {}}}, {}, {}, "
+                  "abi::Accumulation::{}}}",
                   quote(parameter.name), abiRole(parameter.role), elementType(declared.element()),
                   layout.slotOf(parameter), layout.offsets[parameter.argument.value()],
                   parameter.keepsOldValue, declared.extents.size(), extents[0], extents[1],
                   extents[2], extents[3], parameter.pushLimit,
-                  reach == facts.reaches.end() ? -1 : static_cast<int>(reach->second));
+                  reach == reaches.end() ? -1 : static_cast<int>(reach->second),
+                  atomic == accumulations.end()
+                      ? "None"
+                      : infoOf(atomic->second).name.substr(sizeof "atomic" - 1));
   }
 
   std::string flags() const {
+    const bool mayRace = has(Role::Scatter) || facts.cpu.sharedSize != 0;
     std::string set = "0";
-    for (const auto &[holds, flag] : {std::pair(generator::usesPosition(kernel), "UsesPosition"),
+    for (const auto &[holds, flag] : {std::pair(facts.analysis.usesPosition, "UsesPosition"),
                                       {containsOp(source, Op::IndexOf), "UsesFloatIndex"},
                                       {facts.cpu.usesDouble, "UsesDouble"},
                                       {source.isReduction && isCommutative(source), "Commutative"},
                                       {has(Role::Discarded), "Discards"},
                                       {facts.options.contract, "Contracts"},
-                                      {!kernel.element, "OperandIsInput"}})
+                                      {!kernel.element, "OperandIsInput"},
+                                      {transforms::dependsOnOrder(kernel.root()), "DependsOnOrder"},
+                                      {facts.options.checkRaces && mayRace, "ChecksRaces"},
+                                      {facts.options.debug, "IsDebuggable"}})
       set += holds ? format(" | abi::{}", flag) : "";
     return set;
   }
@@ -189,8 +213,7 @@ std::string printLogSites(std::span<const Expr> sites, const Diagnostics &diagno
     std::string values;
     for (const Expr &operand : site.operands)
       values.append(operand.type.width, letterOf(operand.type));
-    rows.push_back(format("{{abi::SiteKind::{}, {}, {}, \"{}\"}}",
-                          site.op == Op::Printf ? "Printf" : nameOf(site.fault),
+    rows.push_back(format("{{abi::SiteKind::{}, {}, {}, \"{}\"}}", kindOfSite(site),
                           lineOf(site.location, diagnostics), quote(site.text), values));
   }
   std::string text;

@@ -9,12 +9,19 @@
 
 namespace brookc::emit {
 
+/// What is learnt of a kernel before its functions are finished for the CPU.
+struct KernelAnalysis {
+  std::uint64_t cost = 0;
+  bool usesPosition = false;
+  std::map<unsigned, unsigned> reaches;     ///< Of its gathers, by argument.
+  std::map<unsigned, ir::Op> accumulations; ///< Into its scatters, by argument.
+};
+
 struct KernelFacts {
   const ir::Function &source;
   const transforms::LoweredKernel &kernel;
   const CpuKernel &cpu;
-  std::uint64_t cost;
-  const std::map<unsigned, unsigned> &reaches; ///< Of its gathers, by argument.
+  const KernelAnalysis &analysis;
   const transforms::Options &options;
   std::size_t siteCount; ///< In the whole file.
   unsigned number;       ///< Among the file's kernels,
@@ -34,7 +41,7 @@ std::string printUnloading();
 /// Defines `brk_guards`, of the facts that are likely to hold.
 std::string printGuards(const schedule::Traits &traits);
 
-/// Defines `brk_sites`, if there are any.
+/// Defines `brk_sites`, if there are any. Each is a Printf, a Fault, or an access to be observed.
 std::string printLogSites(std::span<const ir::Expr> sites, const Diagnostics &diagnostics);
 
 } // namespace brookc::emit

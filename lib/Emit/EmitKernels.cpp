@@ -1,9 +1,12 @@
 #include "CodeGen/DeviceSource.h"
+#include "Emit/Debugging.h"
 #include "Emit/Descriptor.h"
 #include "Emit/Emit.h"
+#include "Generator/Frame.h"
 #include "Generator/Generator.h"
 #include "Schedule/Overlap.h"
 #include "Support/Text.h"
+#include "Transforms/Atomics.h"
 #include "Transforms/Cost.h"
 #include "Transforms/Optimize.h"
 #include "Transforms/Pipeline.h"
@@ -21,15 +24,19 @@ std::string defineText(const char *name, const std::string &text) {
   return format("const char brk_{0}[] = R\"{0}(\n{1}){0}\";\n\n", name, text);
 }
 
+bool isOnlyForDevices(std::string_view pass) {
+  return isOneOf<std::string_view>(
+      pass, {"localize-tables", "limit-unrolling", "hide-clamps", "hide-constants", "generate"});
+}
+
 /// The IR, and the plain kernels that come of it.
-std::string printDeviceKernels(const LoweredKernel &kernel, const transforms::Options &options) {
-  const std::string text = transforms::serialize(kernel);
+std::string printDeviceKernels(const LoweredKernel &kernel, const transforms::Options &options,
+                               const LineTable &lines) {
+  const std::string text = transforms::serialize(kernel, lines);
   const auto plain = [&](const codegen::Dialect &dialect, std::size_t argumentLimit) {
-    // What is the same for every target is dumped once, with the CPU's functions.
+    // A pass is dumped once: with the CPU's functions, unless it does its work only for devices.
     transforms::Options own = options;
-    if (!dialect.misplacesTables ||
-        !isOneOf<std::string_view>(own.printAfter,
-                                   {"localize-tables", "limit-unrolling", "generate"}))
+    if (!dialect.misplacesTables || !isOnlyForDevices(own.printAfter))
       own.printAfter.clear();
     return codegen::deviceSource(text, generator::plainSchedule(kernel, argumentLimit), dialect,
                                  own);
@@ -39,6 +46,17 @@ std::string printDeviceKernels(const LoweredKernel &kernel, const transforms::Op
   definitions +=
       defineText("opencl", plain(codegen::openCLDialect(), schedule::leastOpenCLArguments));
   return definitions + defineText("ir", text);
+}
+
+KernelAnalysis analyzeKernel(ir::Module &module, const LoweredKernel &kernel,
+                             const schedule::Traits &traits) {
+  KernelAnalysis analysis{transforms::estimateCost(kernel.root()), generator::usesPosition(kernel)};
+  if (traits.wholeSubscripts != 0 && analysis.cost <= schedule::Overlap::dearestKernel)
+    analysis.reaches = transforms::findReaches(module, *kernel.element);
+  if (kernel.root().has(ir::Role::Scatter) && !kernel.root().groupSize)
+    analysis.accumulations =
+        transforms::findAccumulations(transforms::normalize(module, *kernel.element));
+  return analysis;
 }
 
 /// Each completes "a group may ...".
@@ -55,7 +73,7 @@ std::vector<std::string> waysToCooperate(const schedule::Cooperation &found) {
   return ways;
 }
 
-void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits,
+void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits, bool accumulates,
                       Diagnostics &diagnostics) {
   const auto counted = [](unsigned count, const char *noun) {
     return format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -78,6 +96,8 @@ void remarkOnSchedule(const ir::Function &source, const schedule::Traits &traits
   if (const auto ways = waysToCooperate(traits.cooperation.value_or(schedule::Cooperation()));
       !ways.empty())
     how += "; a group may " + join(ways, ", or ");
+  if (accumulates)
+    how += "; a group may collect its atomics in shared memory";
   if (!traits.obstacle.empty())
     how += "; it gets no more because it " + traits.obstacle;
   if (traits.otherSubscripts)
@@ -103,18 +123,13 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
 
   // Kernels share helpers, so all are read before any is finished.
   std::vector<std::string> texts;
-  std::vector<std::uint64_t> costs;
-  std::vector<std::map<unsigned, unsigned>> reaches;
+  std::vector<KernelAnalysis> analyses;
   std::vector<CpuVersions> versions;
   for (auto [source, kernel] : zip(kernels, lowered)) {
     const schedule::Traits traits = transforms::analyze(kernel);
-    remarkOnSchedule(*source, traits, diagnostics);
-    costs.push_back(transforms::estimateCost(kernel.root()));
-    const bool mayOverlap =
-        traits.wholeSubscripts != 0 && costs.back() <= schedule::Overlap::dearestKernel;
-    reaches.push_back(mayOverlap ? transforms::findReaches(module, *kernel.element)
-                                 : std::map<unsigned, unsigned>());
-    texts.push_back(printDeviceKernels(kernel, options));
+    analyses.push_back(analyzeKernel(module, kernel, traits));
+    remarkOnSchedule(*source, traits, !analyses.back().accumulations.empty(), diagnostics);
+    texts.push_back(printDeviceKernels(kernel, options, module.lines));
     const CpuVersions &own = versions.emplace_back(module, kernel, traits, options);
     for (ir::Function *copy : {own.interior, own.tile})
       if (copy)
@@ -122,23 +137,23 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
   }
   transforms::Options forCpu = options;
   forCpu.avoidPtxasFlaws = false;
+  if (isOnlyForDevices(forCpu.printAfter))
+    forCpu.printAfter.clear();
   runStage(Stage::Finishing, roots, {module, forCpu});
+  runStage(Stage::Instrumentation, roots, context);
 
-  emitted.text = format("#include <brook/abi/kernel_info.h>\n\n"
-                        "#include <brook/abi/cpu_begin.inc>\n"
-                        "#include <brook/abi/cpu_prelude.h>\n"
-                        "namespace brk_{} {{\nnamespace {{\nnamespace abi = ::brook::abi;\n"
+  emitted.text = format("namespace brk_{} {{\nnamespace {{\nnamespace abi = ::brook::abi;\n"
                         "extern const abi::KernelInfo *const brk_kernels[];\n{}",
                         unit, printLogSites(sites, diagnostics));
   bool hasAnnouncedDoubles = false;
   const auto count = static_cast<unsigned>(lowered.size());
   for (auto [number, kernel] : enumerate(lowered)) {
     const CpuKernel cpu =
-        printCpuKernel(*kernels[number], kernel, versions[number], options.contract);
+        printCpuKernel(*kernels[number], kernel, versions[number], options, module.lines);
     diagnostics.report(kernels[number]->location,
                        cpu.isVectorized ? diag::remark_vectorized : diag::remark_not_vectorized,
                        {kernels[number]->name, cpu.remark});
-    const KernelFacts facts{*kernels[number], kernel,       cpu,    costs[number], reaches[number],
+    const KernelFacts facts{*kernels[number], kernel,       cpu,    analyses[number],
                             options,          sites.size(), number, count};
     emitted.text +=
         format("\n// {0}\nnamespace brk_kernel{1} {{\n{2}{3}\n{4}}} // namespace brk_kernel{1}\n",
@@ -148,10 +163,14 @@ EmittedKernels emitKernels(ir::Module &module, std::span<ir::Function *const> ke
     if (cpu.usesDouble && !std::exchange(hasAnnouncedDoubles, true))
       emitted.text += printDoublesAnnouncement(emitted.descriptors.back());
   }
-  emitted.text +=
-      format("\nconst abi::KernelInfo *const brk_kernels[] = {{\n    &{}}};\n{}"
-             "}} // namespace\n}} // namespace brk_{}\n#include <brook/abi/cpu_end.inc>\n",
-             join(emitted.descriptors, ",\n    &"), printUnloading(), unit);
+  emitted.text += format("\nconst abi::KernelInfo *const brk_kernels[] = {{\n    &{}}};\n{}"
+                         "}} // namespace\n}} // namespace brk_{}\n",
+                         join(emitted.descriptors, ",\n    &"), printUnloading(), unit);
+  emitted.text = format("#include <brook/abi/kernel_info.h>\n\n"
+                        "#include <brook/abi/cpu_begin.inc>\n"
+                        "#include <brook/abi/cpu_prelude.h>\n"
+                        "{}#include <brook/abi/cpu_end.inc>\n",
+                        options.debug ? withoutMacros(module, emitted.text) : emitted.text);
   return emitted;
 }
 

@@ -113,7 +113,7 @@ ExportParts reprintKernels(Module &module, ExportFormat format, const std::strin
     });
 
   const bool isCuda = format == ExportFormat::CUDA;
-  codegen::KernelPrinter printer(dialect, Scalar::Long, plain.contract);
+  codegen::KernelPrinter printer(dialect, Scalar::Long, plain.contract, module.lines);
   generator::Library library(module);
   const Record &shape = declareShape(module, printer.unit);
   ExportParts parts{.space = namespaceFor(fileName)};

@@ -10,14 +10,18 @@
 namespace brookc::emit {
 namespace {
 
-const char *const reservedPatterns[] = {
-    // C and C++.
+const char *const cppKeywords =
     "alignas|alignof|and|and_eq|asm|auto|bitand|bitor|catch|char(8|16|32)_t|class|co_await|"
     "co_return|co_yield|compl|concept|const(_cast|eval|expr|init)?|decltype|delete|dynamic_cast|"
     "explicit|export|extern|false|friend|goto|inline|main|mutable|namespace|new|noexcept|not|"
     "not_eq|nullptr|operator|or|or_eq|private|protected|public|register|reinterpret_cast|requires|"
     "restrict|signed|static(_assert|_cast)?|template|this|thread_local|throw|true|try|typeid|"
-    "typename|typeof|union|using|virtual|volatile|wchar_t|xor|xor_eq|_[_A-Z].*",
+    "typename|typeof|union|using|virtual|volatile|wchar_t|xor|xor_eq|_[_A-Z].*";
+const char *const ownWords = "(brk|BRK)(_.*)?";
+
+const char *const reservedPatterns[] = {
+    cppKeywords,
+    ownWords,
     // The C library's macros.
     "assert|errno|linux|unix|offsetof|printf|stderr|stdin|stdout|NULL|EOF|BUFSIZ|INFINITY|NAN|"
     "MAXFLOAT|HUGE_VALF?|(M|FP|FLT|DBL|HALF|S?CHAR|U?SHRT|U?INT|U?L?LONG|UCHAR|RAND|SEEK|EXIT)_[A-"
@@ -29,8 +33,6 @@ const char *const reservedPatterns[] = {
     "read_only|read_write|write_only|barrier|(as|convert|get|cl|cles|CL|CLK)_.*",
     // CUDA.
     "blockDim|blockIdx|gridDim|threadIdx|warpSize|dim3|cub|(make_|cuda|CUDA|CU_).*",
-    // Ours.
-    "(brk|BRK)(_.*)?",
 };
 
 llvm::Regex anyOf(llvm::ArrayRef<const char *> patterns) {
@@ -53,6 +55,11 @@ bool isMathsFunction(std::string_view name) {
 bool isReservedWord(std::string_view name) {
   static const llvm::Regex reserved = anyOf(reservedPatterns);
   return reserved.match(name) || isMathsFunction(name);
+}
+
+bool isReservedOnCpu(std::string_view name) {
+  static const llvm::Regex reserved = anyOf({cppKeywords, ownWords, "abi|defined"});
+  return reserved.match(name);
 }
 
 bool isLibraryFunction(std::string_view name) {

@@ -1,4 +1,4 @@
-// The names that an exported kernel cannot keep.
+// The names that a kernel cannot keep when it is exported or debugged.
 #pragma once
 
 #include <string_view>
@@ -7,6 +7,9 @@ namespace brookc::emit {
 
 /// A keyword, type or macro of OpenCL C or CUDA, or a name that generated code uses.
 bool isReservedWord(std::string_view name);
+
+/// A keyword of C++, or a name that generated code uses.
+bool isReservedOnCpu(std::string_view name);
 
 /// A function of OpenCL C's library. A variable may hide one; a function may not redefine it.
 bool isLibraryFunction(std::string_view name);

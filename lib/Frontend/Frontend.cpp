@@ -111,6 +111,22 @@ void BrookAction::reportPreprocessing(const SourceText &text, ArrayRef<ClangErro
     reporter.report(text.tokens[complaint.token].location, complaint.id, complaint.arguments);
 }
 
+/// The kernels that may be meant for streamScatterOp or streamGatherOp: those that are passed as
+/// values, and in a file that uses either, those that it never names.
+std::vector<const ir::Function *> findOperators(const Program &program) {
+  std::vector<const ir::Function *> operators;
+  operators.reserve(program.objectUses.size());
+  for (const DeclRefExpr *use : program.objectUses)
+    operators.push_back(program.kernelOf(use->getDecl()));
+  const bool appliesOperators = llvm::any_of(program.text.tokens, [](const Token &token) {
+    return token.text == "streamScatterOp" || token.text == "streamGatherOp";
+  });
+  for (const auto &[object, kernel] : program.kernelObjects)
+    if (appliesOperators && !object->isReferenced())
+      operators.push_back(kernel);
+  return operators;
+}
+
 void BrookAction::check(Program &program, Sema &sema, ArrayRef<ClangError> errors) {
   const SourceManager &sources = program.text.sources;
   for (const ClangError &error : errors) {
@@ -136,11 +152,7 @@ void BrookAction::check(Program &program, Sema &sema, ArrayRef<ClangError> error
   findObjectUses(program, errors, find);
   if (job.reporter.hasErrors())
     return;
-  std::vector<const ir::Function *> usedAsValues;
-  usedAsValues.reserve(program.objectUses.size());
-  for (const DeclRefExpr *use : program.objectUses)
-    usedAsValues.push_back(program.kernelOf(use->getDecl()));
-  kernel::checkResults(program.module, usedAsValues, job.reporter);
+  kernel::checkResults(program.module, findOperators(program), job.reporter);
 }
 
 void BrookAction::ExecuteAction() {

@@ -78,6 +78,9 @@ struct KernelDeclaration {
   Imports imports;
   kernel::SyntaxNode syntax;
   bool isInline = false; ///< Several files of a program may define it.
+
+  bool definesEntry() const { return isDefinition && function->hasHostEntry; }
+  bool definesExternalEntry() const { return definesEntry() && !function->isStatic; }
 };
 
 /// Text to add to the host code. It holds no line break. Those at one place keep their order.

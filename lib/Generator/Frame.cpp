@@ -7,14 +7,6 @@ namespace brookc::generator {
 
 using namespace ir;
 
-namespace {
-
-const Variable &parameterOf(const Function &function, Role role) {
-  return **std::ranges::find(function.parameters, role, &Variable::role);
-}
-
-} // namespace
-
 bool usesPosition(const transforms::LoweredKernel &kernel) {
   return std::ranges::any_of(std::array{kernel.element, kernel.combine}, [](const Function *one) {
     return one && std::ranges::any_of(one->parameters, [](const Variable *parameter) {
@@ -166,7 +158,7 @@ void Frame::callTile(const Function &element, Function &tile, std::span<Instance
   builder.evaluate(makeCall(tile, std::move(operands)));
 }
 
-Type Frame::operandType() const { return parameterOf(*kernel.combine, Role::Reduce).type; }
+Type Frame::operandType() const { return kernel.combine->find(Role::Reduce)->type; }
 
 /// A partial result has the same value whether or not it passes through memory.
 void Frame::roundAsStored(const Expr &operand) {
@@ -181,7 +173,7 @@ Expr Frame::computeOperand(Function *element, Instance &instance) {
   if (element)
     call(*element, instance);
   else
-    builder.assign(instance.operand, valueOf(parameterOf(*kernel.combine, Role::Input), instance));
+    builder.assign(instance.operand, valueOf(*kernel.combine->find(Role::Input), instance));
   roundAsStored(instance.operand);
   return instance.operand;
 }

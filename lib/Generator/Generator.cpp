@@ -22,7 +22,7 @@ constexpr unsigned residentThreads = 512;
 /// The element function for the places at which the facts of at least this validity hold.
 Body bodyFor(Validity least, Module &module, const LoweredKernel &kernel, const Schedule &schedule,
              const transforms::Options &options) {
-  if (schedule.facts.empty() && !schedule.isTiled && schedule.skeleton != Skeleton::Block)
+  if (schedule.facts.empty() && !schedule.isTiled && !schedule.cooperates())
     return {kernel.element};
   transforms::Assumptions assumptions{.steps = schedule.specialization.steps,
                                       .hasRows = schedule.hasRows,
@@ -32,7 +32,7 @@ Body bodyFor(Validity least, Module &module, const LoweredKernel &kernel, const 
   Body body{&transforms::optimize(module, *kernel.element, assumptions, options)};
   if (least == Validity::Interior)
     body.element->name += "_interior";
-  if (schedule.skeleton == Skeleton::Block)
+  if (schedule.cooperates())
     transforms::cooperate(module, *body.element, schedule, options);
   if (schedule.isTiled)
     body.tile = &transforms::tile(module, *body.element, schedule.elements(), options);
@@ -101,6 +101,7 @@ Function &generate(Module &module, const LoweredKernel &kernel, const Schedule &
 
   Builder b(module, entryName(kernel.root().name));
   b.function.isEntry = true;
+  b.function.location = kernel.root().location;
   b.function.groupSize = schedule.threads();
   b.function.groupRows = schedule.isPlain && !kernel.root().groupSize ? 0 : schedule.groupY;
   if (schedule.isUnrolled ||
@@ -127,6 +128,9 @@ Function &generate(Module &module, const LoweredKernel &kernel, const Schedule &
   case Skeleton::Block:
     buildBlock(launch);
     break;
+  case Skeleton::Privatized:
+    buildPrivatized(launch);
+    break;
   case Skeleton::Reduction:
     buildReduction(launch);
     break;
@@ -144,6 +148,7 @@ Function &generateOverlapped(Module &module, std::string_view name,
                              std::size_t argumentLimit, const transforms::Options &options) {
   Builder b(module, entryName(name));
   b.function.isEntry = true;
+  b.function.location = kernels.front().root().location;
   b.function.groupSize = schedule::Overlap::threads;
   b.function.groupRows = 1;
   const LoweredKernel fused{transforms::parametersOf(kernels, chain, module)};

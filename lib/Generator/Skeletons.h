@@ -38,6 +38,10 @@ void buildGrid(const Launch &launch);
 /// A grid of blocks, whose threads work together through shared memory.
 void buildBlock(const Launch &launch);
 
+/// A few groups that loop over all elements, each with its own copy of the scatters that only
+/// accumulate. For histograms.
+void buildPrivatized(const Launch &launch);
+
 /// Several stencils, over tiles that overlap. The frame's kernel has only the chain's parameters.
 void buildOverlapped(Frame &frame, std::span<const transforms::LoweredKernel> kernels,
                      const schedule::Chain &chain, const transforms::Options &options);

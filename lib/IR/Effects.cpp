@@ -13,7 +13,7 @@ VariableSet writtenBy(const Function &function) {
   VariableSet written;
   for (const Function *reached : reachableFrom(const_cast<Function &>(function))) {
     forEachExpr(reached->body, [&](const Expr &expr) {
-      if (expr.op == Op::Assign)
+      if (isStore(expr.op))
         written.insert(rootOf(expr[0]));
       else if (expr.op == Op::Call)
         for (auto [parameter, argument] : zip(expr.callee->parameters, expr.operands))
@@ -213,14 +213,14 @@ bool hasEffects(const Function &function) {
   };
   return std::ranges::any_of(writtenBy(function), isVisible) ||
          containsStmt(function, StmtKind::Discard) || containsExpr(function, [](const Expr &expr) {
-           return isOneOf(
-               expr.op, {Op::Printf, Op::Assert, Op::Fault, Op::Push, Op::Barrier, Op::AtomicAdd});
+           return isAtomic(expr.op) ||
+                  isOneOf(expr.op, {Op::Printf, Op::Assert, Op::Fault, Op::Push, Op::Barrier});
          });
 }
 
 void collectWrites(const Expr &expr, VariableSet &written) {
   forEachNode(expr, [&](const Expr &node) {
-    if (node.op == Op::Assign)
+    if (isStore(node.op))
       written.insert(rootOf(node[0]));
     else if (node.op == Op::Call)
       for (auto [parameter, argument] : zip(node.callee->parameters, node.operands))

@@ -28,6 +28,7 @@ enum class OpKind {
   Equality,
   Logical,
   Effect,
+  Atomic,
   Marker
 };
 
@@ -48,6 +49,10 @@ inline OpKind kindOf(Op op) { return infoOf(op).kind; }
 inline bool isComparison(Op op) {
   return isOneOf(kindOf(op), {OpKind::Ordering, OpKind::Equality});
 }
+inline bool isShift(Op op) { return op == Op::ShiftLeft || op == Op::ShiftRight; }
+inline bool isAtomic(Op op) { return kindOf(op) == OpKind::Atomic; }
+/// Whether it writes to its first operand.
+inline bool isStore(Op op) { return op == Op::Assign || isAtomic(op); }
 /// Whether it makes a number from numbers of its own type.
 inline bool isNumericOperator(Op op) {
   return isOneOf(kindOf(op), {OpKind::Arithmetic, OpKind::Bitwise});

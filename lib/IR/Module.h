@@ -83,6 +83,7 @@ struct Stmt {
   Unroll unroll = Unroll::Freely;
   unsigned unrolledRounds = 0; ///< If not zero, so many at a time, and not freely.
   bool mayDiverge = false;     ///< It holds a barrier, and its `value` may differ within a group.
+  Location end = 0;            ///< Of its closing brace.
 };
 
 struct Function {
@@ -106,10 +107,12 @@ struct Function {
   bool hasHostEntry = false; ///< Whether host code can launch it.
   std::string helperReason;  ///< If not, why. Completes "it ...", as in "returns a value".
 
-  /// Whether a parameter has this role.
-  bool has(Role role) const {
-    return std::ranges::find(parameters, role, &Variable::role) != parameters.end();
+  /// The first parameter that has this role, or null.
+  Variable *find(Role role) const {
+    const auto found = std::ranges::find(parameters, role, &Variable::role);
+    return found == parameters.end() ? nullptr : *found;
   }
+  bool has(Role role) const { return find(role) != nullptr; }
 };
 
 /// Owns everything that the trees point to. Addresses are stable.
@@ -117,6 +120,7 @@ struct Module {
   std::deque<Record> records;
   std::deque<Variable> variables;
   std::deque<Function> functions;
+  LineTable lines; ///< Empty without -g.
 
   Variable &addVariable(Variable variable) { return variables.emplace_back(std::move(variable)); }
   /// Adds a Temporary, and gives a reference to it.

@@ -13,6 +13,11 @@ bool isInStream(const Expr &expr) {
   return root && root->isStreamArray() && !isStreamView(expr);
 }
 
+bool isPublic(const Expr &place) {
+  const Variable &root = *rootOf(place);
+  return isOneOf(root.role, {Role::Shared, Role::Scatter}) || root.home == Role::Shared;
+}
+
 bool isCheapToRepeat(const Expr &expr) {
   if (expr.op == Op::Swizzle || expr.op == Op::Member || expr.op == Op::Convert)
     return isCheapToRepeat(expr[0]);
@@ -32,6 +37,13 @@ Expr extentOf(const Expr &index, unsigned operand) {
 Expr makeRangeTest(Expr subscript, Expr extent) {
   return makeExpr(Op::Less, Scalar::Bool, makeConvert(std::move(subscript), Scalar::UInt),
                   makeConvert(std::move(extent), Scalar::UInt));
+}
+
+Expr makeGuarded(Expr condition, Expr effect) {
+  const Type type = effect.type;
+  if (!isAtomic(effect.op) || type.isVoid())
+    return makeExpr(Op::When, {}, std::move(condition), std::move(effect));
+  return makeExpr(Op::Select, type, std::move(condition), std::move(effect), Expr{Op::Zero, type});
 }
 
 } // namespace brookc::ir

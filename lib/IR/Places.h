@@ -11,6 +11,9 @@ bool isStreamView(const Expr &expr);
 /// Whether `expr` is an element of a gather or scatter, or part of one.
 bool isInStream(const Expr &expr);
 
+/// Whether other instances, or the host, can see a write to `place`.
+bool isPublic(const Expr &place);
+
 /// Whether `expr` is a variable, or no more than a part or conversion of one.
 bool isCheapToRepeat(const Expr &expr);
 
@@ -19,5 +22,8 @@ Expr extentOf(const Expr &index, unsigned operand);
 
 /// Whether the int `subscript` is at least zero and below `extent`.
 Expr makeRangeTest(Expr subscript, Expr extent);
+
+/// Makes `effect` happen only under `condition`. An atomic that does not happen yields zero.
+Expr makeGuarded(Expr condition, Expr effect);
 
 } // namespace brookc::ir

@@ -36,15 +36,22 @@ bool isReserved(const std::string &name) {
 
 class Printer {
 public:
+  explicit Printer(const LineTable &lines) : lines(lines) {}
+
   std::string print(std::span<Function *const> list) {
     for (const Function *function : list) {
       variables = {};
-      text += (text.empty() ? "" : "\n") + define(*function);
+      text += (text.empty() ? "" : "\n") + markLine(function->location) + define(*function);
     }
     return definitions + (definitions.empty() ? "" : "\n") + text;
   }
 
 private:
+  std::string markLine(Location location) const {
+    const auto known = lines.find(location);
+    return known == lines.end() ? "" : lineDirective(known->second) + "\n";
+  }
+
   std::string nameOf(const Function &function) {
     return functions.nameOf(&function, function.name, isReserved(function.name));
   }
@@ -207,7 +214,7 @@ private:
     std::string body = "{\n";
     ++depth;
     for (const Stmt &inner : stmt.body)
-      body += std::string(2 * depth, ' ') + print(inner) + "\n";
+      body += markLine(inner.location) + std::string(2 * depth, ' ') + print(inner) + "\n";
     --depth;
     return body + std::string(2 * depth, ' ') + "}";
   }
@@ -257,6 +264,7 @@ private:
     return value;
   }
 
+  const LineTable &lines;
   NameTable records, globals, functions, variables;
   std::string definitions;
   std::string text;
@@ -265,7 +273,16 @@ private:
 
 } // namespace
 
-std::string print(std::span<Function *const> functions) { return Printer().print(functions); }
+std::string print(std::span<Function *const> functions, const LineTable &lines) {
+  return Printer(lines).print(functions);
+}
+
+std::string lineDirective(const SourceLine &line) {
+  std::string directive = format("#line {} ", line.line);
+  for (const char letter : quote(line.file))
+    directive += letter == ')' ? "\\051" : std::string{letter};
+  return directive;
+}
 
 std::string_view nameOf(Role role) {
   switch (role) {

@@ -29,7 +29,7 @@ public:
         readRecord();
       else if (in.takeWord("global"))
         readGlobal();
-      else
+      else if (!takeLine())
         list.push_back(&readFunction());
     }
     return list;
@@ -70,6 +70,16 @@ private:
       if (in.take(format("{} ", nameOf(role))))
         return role;
     return std::nullopt;
+  }
+
+  /// Gives what follows a location of its own.
+  bool takeLine() {
+    if (!in.takeWord("#line"))
+      return false;
+    const auto line = in.number<unsigned>();
+    location = module.lines.size() + 1;
+    module.lines[location] = {in.string(), line};
+    return true;
   }
 
   void readRecord() {
@@ -120,6 +130,7 @@ private:
   Function &readFunction() {
     Function &function = module.functions.emplace_back();
     function.isDefined = true;
+    function.location = location;
     function.isEntry = in.takeWord("entry");
     function.isReduction = in.takeWord("reduce");
     if (!function.isEntry && !function.isReduction)
@@ -150,8 +161,12 @@ private:
   Stmt readBlock() {
     Stmt block;
     in.expect("{");
-    for (in.skipBlankLines(); !in.take("}"); in.skipBlankLines())
-      block.body.push_back(readStmt());
+    for (in.skipBlankLines(); !in.take("}"); in.skipBlankLines()) {
+      if (takeLine())
+        continue;
+      const Location start = location;
+      block.body.emplace_back(readStmt()).location = start;
+    }
     return block;
   }
 
@@ -217,6 +232,7 @@ private:
   Expr readExpr() {
     Expr expr = in.take("(") ? readOperator() : in.seesNumber() ? readNumber() : readNamed();
     while (true) {
+      expr.location = location;
       if (in.takeAdjacent('.'))
         expr = readPart(std::move(expr));
       else if (in.takeAdjacent('['))
@@ -386,8 +402,6 @@ private:
     case Op::Comma:
     case Op::InRange:
     case Op::Opaque:
-    case Op::AtomicAdd:
-    case Op::AtomicMin:
       return last();
     default:
       return {};
@@ -400,6 +414,7 @@ private:
   Scope<Function> functions;
   Scope<Variable> variables;
   Type assigned; ///< Of the target of the nearest enclosing assignment.
+  Location location = 0;
 };
 
 } // namespace

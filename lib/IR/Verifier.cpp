@@ -29,6 +29,10 @@ const char *check(const Expr &expr) {
     return require(expr[0].type == expr[1].type &&
                        expr.type == (expr[0].type.isVector() ? expr[0].type : Scalar::Bool),
                    "a comparison mixes types");
+  if (isAtomic(expr.op))
+    return require(expr.operands.size() == (expr.op == Op::AtomicCAS ? 3 : 2) && rootOf(expr[0]) &&
+                       allHaveType(expr.operands, expr[0].type),
+                   "an atomic's operands do not fit it");
   switch (expr.op) {
   case Op::Literal:
     return require(expr.type.isScalar(), "a literal is not a scalar");

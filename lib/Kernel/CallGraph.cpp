@@ -31,7 +31,8 @@ enum class Need { Position, Group, Element };
 
 struct Effects {
   std::map<Need, Site> needs;
-  llvm::MapVector<const Variable *, Site> writes; ///< To parameters that a launch cannot write.
+  llvm::MapVector<const Variable *, Site> writes;  ///< To parameters that a launch cannot write.
+  llvm::MapVector<const Variable *, Site> atomics; ///< On array parameters.
   unsigned depth = 1;
 };
 
@@ -48,6 +49,18 @@ llvm::StringRef readOnlyKind(const Variable &variable) {
   default:
     return "";
   }
+}
+
+/// Whether `place` is in fixed point, or inside a struct that may leave it unaligned.
+bool isPacked(const Expr &place) {
+  if (place.op == Op::Variable)
+    return place.variable->type.encoding != Encoding::Plain;
+  if (place.op != Op::Member)
+    return isPacked(place[0]);
+  const Record &record = *place[0].type.record;
+  const Field &field = record.fields[place.field];
+  return field.type.encoding != Encoding::Plain || record.alignment < 4 || field.offset % 4 != 0 ||
+         isPacked(place[0]);
 }
 
 class CallGraph : Reporter {
@@ -101,8 +114,19 @@ private:
     case Op::Call:
       return visitCall(expr, effects);
     default:
-      return;
+      if (isAtomic(expr.op))
+        recordAtomic(expr[0], {expr[0].location}, effects);
     }
+  }
+
+  void recordAtomic(const Expr &place, const Site &site, Effects &effects) {
+    const Variable &root = *rootOf(place);
+    if (root.role != Role::Shared && !root.isStreamArray())
+      return reportAt(site, diag::err_atomic_place, root.name);
+    if (isPacked(place))
+      return reportAt(site, diag::err_atomic_word, root.name);
+    effects.atomics.insert({&root, site});
+    recordWrite(place, site, effects);
   }
 
   void recordWrite(const Expr &place, const Site &site, Effects &effects) {
@@ -124,6 +148,11 @@ private:
 
     for (const auto &[parameter, argument] : llvm::zip(callee.parameters, call.operands)) {
       Site site{argument.location};
+      if (inner.atomics.count(parameter)) {
+        recordAtomic(argument, inner.atomics.lookup(parameter).through(call, argument.location),
+                     effects);
+        continue;
+      }
       if (parameter->role == Role::Gather && inner.writes.count(parameter))
         site = inner.writes.lookup(parameter).through(call, argument.location);
       else if (!readOnlyKind(*parameter).empty())

@@ -23,6 +23,7 @@ public:
     std::size_t outputs = 0; ///< How many of the last arguments receive results.
     const Builtin *row = nullptr;
     Scalar scalar = Scalar::Void; ///< The type that a name such as sqrtf demands.
+    Op atomic = Op::Zero;
   };
 
   static std::optional<Meaning> find(StringRef name);
@@ -69,7 +70,7 @@ private:
   /// Evaluates `value` now, into a variable that can be read many times.
   Expr hold(StringRef label, Expr value) {
     Variable &variable = checker.storage.addVariable(
-        {.name = label.str(), .type = value.type, .location = name.location});
+        {.name = generated(label), .type = value.type, .location = name.location});
     checker.temporaries.push_back(&variable);
     steps.push_back(makeAssign(makeReference(variable, name.location), std::move(value)));
     return makeReference(variable, name.location);
@@ -124,6 +125,25 @@ private:
       checker.fail(arguments[0].location, diag::err_bit_cast, name.text, from);
     checker.noteType(to);
     return makeExpr(Op::Bitcast, to, std::move(arguments[0]));
+  }
+
+  /// Where the place lives may depend on the caller, which CallGraph.cpp knows.
+  Expr atomic() {
+    const Expr &place = arguments[0];
+    const Type type = place.type;
+    checker.requireWritable(place, "argument 1 of " + quoted(name.text));
+    const bool takesFloats = meaning.atomic == Op::AtomicAdd;
+    const auto refuse = [&](const std::string &given) {
+      checker.fail(place.location, diag::err_atomic_type, name.text,
+                   takesFloats ? "an int, a uint or a float" : "an int or a uint", given);
+    };
+    if (type != Scalar::Int && type != Scalar::UInt && (type != Scalar::Float || !takesFloats))
+      refuse(quoted(type.str()));
+    if (place.op == Op::Index && place[0].type.isVector())
+      refuse("a component that a variable selects");
+    for (std::size_t index = 1; index < arguments.size(); ++index)
+      arguments[index] = argument(index, type);
+    return {meaning.atomic, type, std::move(arguments)};
   }
 
   Expr infinity() {
@@ -228,6 +248,10 @@ auto Checker::BuiltinCall::findExact(StringRef name) -> std::optional<Meaning> {
   using Call = BuiltinCall;
   if (bitCastTarget(name))
     return Meaning{1, &Call::bitCast};
+  for (const OpInfo &info : allOps())
+    if (isAtomic(info.op) && name == StringRef(info.name))
+      return Meaning{
+          .arity = info.op == Op::AtomicCAS ? 3U : 2U, .build = &Call::atomic, .atomic = info.op};
   return llvm::StringSwitch<std::optional<Meaning>>(name)
       .Case("instance", Meaning{0, &Call::position<Op::Instance>})
       .Case("instanceInGroup", Meaning{0, &Call::position<Op::InstanceInGroup>})
@@ -266,6 +290,8 @@ bool Checker::isBuiltin(StringRef name) { return BuiltinCall::find(name).has_val
 
 bool Checker::isBuiltinOutput(StringRef name, std::size_t index) {
   const std::optional<BuiltinCall::Meaning> meaning = BuiltinCall::find(name);
+  if (meaning && isAtomic(meaning->atomic))
+    return index == 0;
   return meaning && index + meaning->outputs >= meaning->arity && meaning->outputs;
 }
 

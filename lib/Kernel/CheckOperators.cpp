@@ -11,7 +11,6 @@ using namespace ir;
 
 namespace {
 
-bool isShift(Op op) { return op == Op::ShiftLeft || op == Op::ShiftRight; }
 bool isBitwise(Op op) { return kindOf(op) == ir::OpKind::Bitwise; }
 bool isDivision(Op op) { return op == Op::Divide || op == Op::Remainder; }
 bool dependsOnSign(Op op) {
@@ -19,7 +18,7 @@ bool dependsOnSign(Op op) {
 }
 
 bool hasEffect(const Expr &expr) {
-  return expr.type.isVoid() || expr.op == Op::Assign || expr.op == Op::Call ||
+  return expr.type.isVoid() || isStore(expr.op) || expr.op == Op::Call ||
          llvm::any_of(expr.operands, hasEffect);
 }
 

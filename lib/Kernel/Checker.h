@@ -88,7 +88,7 @@ public:
   // CheckBuiltins.cpp
 
   static bool isBuiltin(llvm::StringRef name);
-  /// Whether the argument at `index` receives a result, and so may be written with `&`.
+  /// Whether the argument at `index` is written to, and so may have an `&`.
   static bool isBuiltinOutput(llvm::StringRef name, std::size_t index);
   Expr callBuiltin(const Token &name, std::vector<Expr> arguments);
 

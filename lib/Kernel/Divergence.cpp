@@ -114,7 +114,7 @@ private:
       llvm::SmallVector<Uniformity, 4> operands;
       for (const Expr &operand : expr.operands)
         operands.push_back(visit(operand));
-      return combine(expr, operands);
+      return isAtomic(expr.op) ? Uniformity::Varying : combine(expr, operands);
     }
   }
 

@@ -395,7 +395,7 @@ private:
     default:
       break;
     }
-    if (operands.empty() || isOneOf(expr.op, {Op::Printf, Op::Bitcast}))
+    if (operands.empty() || isAtomic(expr.op) || isOneOf(expr.op, {Op::Printf, Op::Bitcast}))
       return {};
     if (expr.builtin && expr.builtin->shape == Builtin::ToScalar)
       return splat(reduce(expr, operands));

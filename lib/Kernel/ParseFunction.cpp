@@ -249,14 +249,13 @@ void Parser::parseBody() {
   Stmt body{StmtKind::Block, cursor.next().location};
   while (!cursor.at("}") && !cursor.atEnd())
     parseStatement(body.body);
-  const Location end = cursor.location();
-  closeBlock(body.body);
+  closeBlock(body);
 
   for (Variable *temporary : llvm::reverse(checker.temporaries))
     body.body.insert(body.body.begin(), makeDeclare(*temporary));
   function->body = std::move(body);
   if (!function->result.isVoid() && refusedWords.empty())
-    checkReturns(end);
+    checkReturns(function->body.end);
 }
 
 void Parser::checkReturns(Location end) {

@@ -86,15 +86,16 @@ Stmt Parser::parseBlock() {
   Stmt block{StmtKind::Block, cursor.next().location};
   while (!cursor.at("}") && !cursor.atEnd())
     parseStatement(block.body);
-  closeBlock(block.body);
+  closeBlock(block);
   record(SyntaxNode::Block, start);
   return block;
 }
 
-void Parser::closeBlock(Statements &body) {
+void Parser::closeBlock(Stmt &block) {
+  block.end = cursor.location();
   cursor.expect("}");
-  if (!body.empty())
-    appendComment(body.back().comment, cursor.takeComments());
+  if (!block.body.empty())
+    appendComment(block.body.back().comment, cursor.takeComments());
 }
 
 Stmt Parser::parseSubstatement() {
@@ -206,7 +207,7 @@ Stmt Parser::parseSwitch() {
     else
       parseStatement(stmt.body);
   }
-  closeBlock(stmt.body);
+  closeBlock(stmt);
   return stmt;
 }
 

@@ -113,7 +113,7 @@ private:
   void parseStatement(Statements &into);
   void parseUnrecovered(Statements &into);
   Stmt parseBlock();
-  void closeBlock(Statements &body);
+  void closeBlock(ir::Stmt &block);
   Stmt parseSubstatement();
   Stmt parseLoopBody();
   Expr parseCondition();

@@ -60,9 +60,7 @@ std::string spell(const Constant &value) {
 /// Looks for a counterexample. The parts of a vector or a struct may be flags, or in order, so they
 /// get only zeros or only ones.
 void checkAssociativity(const Function &reduction, Reporter reporter) {
-  const Type type = (*llvm::find_if(reduction.parameters, [](const Variable *parameter) {
-                      return parameter->role == Role::Reduce;
-                    }))->type.plain();
+  const Type type = reduction.find(Role::Reduce)->type.plain();
   std::vector<std::array<int, 3>> triples{{1, 1, 1}, {0, 0, 1}, {0, 1, 0}, {0, 1, 1},
                                           {1, 0, 0}, {1, 0, 1}, {1, 1, 0}, {0, 0, 0}};
   if (type.isScalar() && type.size() > 1)

@@ -9,13 +9,6 @@ namespace {
 
 using namespace ir;
 
-const Variable *firstOf(const Function &function, Role role) {
-  for (const Variable *parameter : function.parameters)
-    if (parameter->role == role)
-      return parameter;
-  return nullptr;
-}
-
 /// Reductions and vout kernels may run an element more than once, or not at all.
 void checkSoleResult(const Function &function, Reporter reporter) {
   const auto refuse = [&](Location location, llvm::StringRef what) {
@@ -42,8 +35,8 @@ void checkReduction(const Function &function, Reporter reporter) {
       reporter.fail(function.location, diag::err_reduction_needs, function.name,
                     role == Role::Input ? "input stream" : "'reduce' parameter",
                     countOf(function, role));
-  const Variable &input = *firstOf(function, Role::Input);
-  const Variable &result = *firstOf(function, Role::Reduce);
+  const Variable &input = *function.find(Role::Input);
+  const Variable &result = *function.find(Role::Reduce);
   if (input.type.plain() != result.type.plain())
     reporter.fail(result.location, diag::err_reduction_types, function.name, input.type,
                   result.type);

@@ -166,7 +166,7 @@ Object describeObject(const frontend::Program &program, const Source &source) {
     if (token.kind == frontend::Token::Identifier)
       object.mentioned.insert(token.text);
   for (const frontend::KernelDeclaration &kernel : program.kernels) {
-    if (!kernel.isDefinition || !kernel.function->hasHostEntry || kernel.function->isStatic)
+    if (!kernel.definesExternalEntry())
       continue;
     object.defined.insert(kernel.function->name);
     if (kernel.isInline)

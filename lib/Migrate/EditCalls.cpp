@@ -33,6 +33,11 @@ StringRef expandedBuiltinNamed(StringRef name) {
   return "";
 }
 
+bool isPartOfVector(const kernel::SyntaxNode &place) {
+  return place.kind != kernel::SyntaxNode::Name && valueTypeOf(place[0]).isVector() &&
+         place.meaning.op == Op::Swizzle;
+}
+
 /// Whether two places are different members of their structs, and so cannot overlap.
 bool areOtherMembers(const kernel::SyntaxNode &a, const kernel::SyntaxNode &b) {
   const auto isMember = [](const kernel::SyntaxNode &node) {
@@ -64,11 +69,13 @@ std::string KernelEditor::positionOf(const Variable *stream) {
   return library.convert({Scalar::Int, 4}, {Scalar::Float, 4})(instance());
 }
 
-Type KernelEditor::editCall(const Node &node) {
+Type KernelEditor::editCall(const Node &node, Use use) {
   const Expr &call = unconverted(node.meaning);
   const Type &type = node.meaning.type;
   if (node.meaning.op == Op::Call)
     return editKernelCall(node);
+  if (isAtomic(node.meaning.op))
+    return editAtomic(node, use);
   if (node.meaning.op == Op::Bitcast) {
     operand(node[0], node.meaning[0].type, Conversion::Explicit);
     nameCallee(node, library.bitCast(node.meaning[0].type, type));
@@ -87,7 +94,7 @@ Type KernelEditor::editCall(const Node &node) {
     nameCallee(node, library.instanceInGroup());
     break;
   case Op::Barrier:
-    editor.replace(tokensOf(node), target.barrier);
+    editor.replace(tokensOf(node), target.dialect.barrier);
     break;
   case Op::Push: {
     const Variable &vout = *call.variable;
@@ -153,8 +160,7 @@ Type KernelEditor::editExpandedBuiltin(const Node &node, StringRef name) {
       continue;
     }
     parameters.push_back(valueTypeOf(argument));
-    if (argument.begin[-1].text == "&")
-      editor.replace(tokensOf(argument).begin - 1, "");
+    dropAmpersand(argument);
     if (!addressSpace(*rootOf(argument), argument).empty())
       note(Note::LeftToAPerson, argument,
            "a built-in's second result goes to shared memory or a scatter");
@@ -164,27 +170,49 @@ Type KernelEditor::editExpandedBuiltin(const Node &node, StringRef name) {
   return node.meaning.type;
 }
 
+Type KernelEditor::editAtomic(const Node &node, Use use) {
+  const Node &place = node[0];
+  const Type type = valueTypeOf(place);
+  dropAmpersand(place);
+  passAddress(place);
+  for (const Node &value : llvm::drop_begin(node.children))
+    operand(value, type, Conversion::Explicit);
+  nameCallee(node, library.atomic(node.meaning.op, type, addressSpace(*rootOf(place), place)));
+  if (!target.isCxx && use != Use::Drop && !subscriptsIn(place).empty())
+    note(Note::Difference, node, "An atomic that is out of range now gives any value, and not 0.");
+  return type;
+}
+
+void KernelEditor::dropAmpersand(const Node &argument) {
+  if (argument.begin[-1].text == "&")
+    editor.replace(tokensOf(argument).begin - 1, "");
+}
+
 void KernelEditor::passByReference(const Node &call, const Node &argument) {
   const Node &place = withoutParentheses(argument);
   const Variable &root = *rootOf(place);
-  const Type type = valueTypeOf(place);
-  const Tokens tokens = tokensOf(argument);
-  const bool isPartOfVector = place.kind != Node::Name && valueTypeOf(place[0]).isVector() &&
-                              place.meaning.op == Op::Swizzle;
   if (isInStream(place) &&
       (root.type.encoding != Encoding::Plain ||
        (!target.isCxx && library.stored(root.type) != library.type(root.type))))
     return note(Note::LeftToAPerson, argument,
                 "a scatter's element, which is stored packed, is passed by reference");
 
-  if ((isPartOfVector && type.isVector()) || isUnaligned(place))
+  if ((isPartOfVector(place) && valueTypeOf(place).isVector()) || isUnaligned(place))
     return passCopy(call, argument);
+  passAddress(argument);
+}
+
+void KernelEditor::passAddress(const Node &argument) {
+  const Node &place = withoutParentheses(argument);
+  const Variable &root = *rootOf(place);
+  const Type type = valueTypeOf(place);
+  const Tokens tokens = tokensOf(argument);
   if (!target.isCxx && place.kind == Node::Name && isPointer(root))
     return respell(tokens, interface.variables.at(&root));
-  if (target.isCxx || !isPartOfVector) {
+  if (target.isCxx || !isPartOfVector(place)) {
     edit(argument, Use::Write);
     // The components of CUDA's char2 are signed chars.
-    const bool needsCast = isPartOfVector && type == Scalar::Char;
+    const bool needsCast = isPartOfVector(place) && type == Scalar::Char;
     return editor.wrap(tokens, !target.isCxx ? "&" : needsCast ? "(char &)" : "", "");
   }
   // OpenCL C gives a vector's component no address.

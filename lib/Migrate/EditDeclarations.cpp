@@ -83,9 +83,9 @@ std::string KernelEditor::addressSpace(const Variable &variable, const Node &at)
                 variable.name));
   const Home home = *homes.begin();
   return home == Home::Private    ? ""
-         : home == Home::Shared   ? target.shared
-         : home == Home::Constant ? target.constant
-                                  : target.global;
+         : home == Home::Shared   ? target.dialect.shared
+         : home == Home::Constant ? target.dialect.table
+                                  : target.dialect.global;
 }
 
 std::vector<std::string> KernelEditor::addedParameters() {
@@ -98,7 +98,7 @@ std::vector<std::string> KernelEditor::addedParameters() {
   for (const auto &[vout, name] : interface.pushes)
     added.push_back(format("{} {}{}", library.pushes(vout->type), reference, name));
   for (const Variable *variable : interface.shared)
-    added.push_back((target.isCxx ? "" : target.shared) +
+    added.push_back((target.isCxx ? "" : target.dialect.shared) +
                     unit.declareShared(*variable, (variable->type.isArray() ? "" : reference) +
                                                       interface.variables.at(variable)));
   if (!interface.discarded.empty())

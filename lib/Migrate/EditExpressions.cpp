@@ -99,7 +99,7 @@ Type KernelEditor::dispatch(const Node &node, Use use) {
   case Node::Subscript:
     return editSubscript(node, use);
   case Node::Call:
-    return editCall(node);
+    return editCall(node, use);
   case Node::IndexOf:
     editor.replace(tokensOf(node), positionOf(node.meaning.variable));
     return type;

@@ -149,10 +149,10 @@ std::vector<std::string> Entry::declareParameters() {
     declarations.push_back(
         variable.role == Role::Constant || (unit.isExport && variable.role == Role::Iterator)
             ? format("{} {}", type, name)
-            : format("{}{}{} *{}{}", target.global, isRead ? "const " : "", type,
-                     variable.role == Role::Gather ? target.restricted : "", name));
+            : format("{}{}{} *{}{}", target.dialect.global, isRead ? "const " : "", type,
+                     variable.role == Role::Gather ? target.dialect.restricted : "", name));
     if (variable.role == Role::Vout)
-      declarations.push_back(format("{}{} *{}", target.global, target.longType, extra));
+      declarations.push_back(format("{}{} *{}", target.dialect.global, target.longType, extra));
     else if (!extra.empty())
       declarations.push_back(format("{} {}", shapeType, extra));
   }
@@ -182,7 +182,8 @@ std::string Entry::declareShared(const Variable &variable) {
   const std::string &name = names.variables.at(&variable);
   return format(target.isCxx ? "{0}{1};\nbrks::zero_shared({3});\n"
                              : "{0}{1};\nzero_shared({2}{3}, sizeof {3});\n",
-                target.shared, unit.declareShared(variable, name, unit.hasSpareRow(variable)),
+                target.dialect.shared,
+                unit.declareShared(variable, name, unit.hasSpareRow(variable)),
                 variable.type.isArray() ? "" : "&", name);
 }
 
@@ -233,7 +234,7 @@ std::string Entry::map() {
   for (const Variable *variable : names.shared)
     text += declareShared(*variable);
   if (!names.shared.empty() && !target.isCxx)
-    text += format("  {};\n", target.barrier);
+    text += format("  {};\n", target.dialect.barrier);
   const std::string instance =
       names.instance.empty() ? names.reserveName("instance") : names.instance;
   text += locateThread(instance);

@@ -63,7 +63,7 @@ private:
   void findInterfaceTypes() {
     std::set<const ir::Record *> records;
     for (const KernelDeclaration &kernel : program.kernels) {
-      if (!kernel.isDefinition || !kernel.function->hasHostEntry)
+      if (!kernel.definesEntry())
         continue;
       for (const ir::Variable *parameter : kernel.function->parameters) {
         if (!isLaidOutPlainly(parameter->type))

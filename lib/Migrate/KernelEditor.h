@@ -102,12 +102,15 @@ private:
   /// lacks them if only expressions without effect ask, which the IR drops; any value then serves.
   std::string instance();
   std::string positionOf(const ir::Variable *stream);
-  Type editCall(const Node &node);
+  Type editCall(const Node &node, Use use);
   Type editKernelCall(const Node &node);
   Type editBuiltin(const Node &node, const ir::Expr &call);
   Type editExpandedBuiltin(const Node &node, llvm::StringRef name);
+  Type editAtomic(const Node &node, Use use);
   void editPrintf(const Node &node);
   void passByReference(const Node &call, const Node &argument);
+  void passAddress(const Node &argument);
+  void dropAmpersand(const Node &argument);
   void passCopy(const Node &call, const Node &argument);
   void passArray(const Node &argument, const ir::Variable &parameter);
   void nameCallee(const Node &call, const std::string &function);

@@ -11,7 +11,7 @@ KernelAdditions editKernel(Unit &unit, const frontend::KernelDeclaration &kernel
   KernelEditor(unit, kernel, edits).run();
   editInactiveBranches(unit, kernel, edits);
   KernelAdditions additions;
-  if (kernel.isDefinition && kernel.function->hasHostEntry) {
+  if (kernel.definesEntry()) {
     Entry entry(unit, kernel, hasDomain);
     if (const std::string obstacle = entry.obstacle(); !obstacle.empty())
       unit.deviceNotes.push_back({Note::LeftToAPerson, obstacle, kernel.function->location});

@@ -104,6 +104,8 @@ public:
   std::string expandedBuiltin(const std::string &name, const ir::Type &type,
                               std::span<const ir::Type> arguments);
   std::string bitCast(const ir::Type &from, const ir::Type &to);
+  /// In C++ it takes the place by reference, and in C a pointer into `space`.
+  std::string atomic(ir::Op op, const ir::Type &type, const std::string &space);
   std::string instanceInGroup();
   /// The identity on integers, which NVIDIA's assembler cannot see through.
   std::string hideClamp(const ir::Type &type);
@@ -152,7 +154,6 @@ private:
   std::map<const ir::Record *, std::string> recordNames;
 };
 
-inline bool isShift(ir::Op op) { return op == ir::Op::ShiftLeft || op == ir::Op::ShiftRight; }
 /// What C++ calls a struct, at file scope.
 std::string hostNameOf(const ir::Record &record);
 /// "a.y", or just "a" for a scalar.

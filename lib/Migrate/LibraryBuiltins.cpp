@@ -188,6 +188,30 @@ std::string Library::bitCast(const Type &from, const Type &to) {
   });
 }
 
+std::string Library::atomic(Op op, const Type &of, const std::string &space) {
+  std::string name = target.dialect.atomic(op);
+  if (target.isCxx) {
+    const bool compares = op == Op::AtomicCAS;
+    define(name + "_" + tagOf(of), false, [&] {
+      return format("// A place that is out of range has a local stand-in.\n"
+                    "{0} {1} {2}({1} &a, {1} b{3}) {{\n"
+                    "  return __isLocal(&a) ? 0 : ::{2}(&a, b{4});\n}}\n",
+                    target.helper, type(of), name, compares ? ", " + type(of) + " c" : "",
+                    compares ? ", c" : "");
+    });
+    return target.supportScope + name;
+  }
+  if (!of.isReal())
+    return name;
+  const char *spaceInPtx = space == target.dialect.local ? "shared" : "global";
+  name = unusedName(format("atomic_add_{}_float", spaceInPtx));
+  define(name, false, [&] {
+    return format("{} float {}({}float *a, float b) {{\n  {}\n}}\n", target.helper, name, space,
+                  format(target.dialect.atomicFloatSum, space, spaceInPtx));
+  });
+  return name;
+}
+
 std::string Library::instanceInGroup() {
   const Type position(Scalar::Int, 4);
   return function("instanceInGroup", position, {}, [&] {

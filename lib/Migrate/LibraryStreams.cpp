@@ -15,8 +15,8 @@ std::string Library::view(const Variable &array) {
     return format("brks::{}<{}, {}>", kind, stored(array.type), array.type.extents.size());
   std::string name = unusedName(kind + ("_" + tagOf(array.type)));
   define(name, array.type.record, [&] {
-    return format("typedef struct {{ {}{}{} *data; brk_shape shape; }} {};\n", target.global,
-                  isScatter ? "" : "const ", stored(array.type), name);
+    return format("typedef struct {{ {}{}{} *data; brk_shape shape; }} {};\n",
+                  target.dialect.global, isScatter ? "" : "const ", stored(array.type), name);
   });
   return name;
 }
@@ -110,7 +110,7 @@ std::string Library::pushes(const Type &element) {
     return format(
         "// Only counts, if `to` is null. A limit of 1 keeps the last push, and others the first.\n"
         "typedef struct {{ {}{} *to; long limit, count; }} {};\n",
-        target.global, stored(element), name);
+        target.dialect.global, stored(element), name);
   });
   return name;
 }

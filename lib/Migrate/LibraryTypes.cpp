@@ -256,7 +256,7 @@ std::string Library::constant(const Expr &value) {
 std::string Library::deviceCopy(const Variable &global) {
   std::string name = unusedName(global.name + "_device");
   define(name, true, [&] {
-    return format("static {}{} = {};\n", target.constant, declare(global.type, name),
+    return format("static {}{} = {};\n", target.dialect.table, declare(global.type, name),
                   constant(*global.initializer));
   });
   return name;

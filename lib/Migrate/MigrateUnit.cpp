@@ -79,7 +79,7 @@ private:
   void noteDifferingInlineKernels() {
     for (const KernelDeclaration &kernel : program.kernels) {
       ir::Function &function = *kernel.function;
-      if (!kernel.isInline || !kernel.isDefinition || !function.hasHostEntry || function.isStatic)
+      if (!kernel.isInline || !kernel.definesExternalEntry())
         continue;
       const std::string meaning = ir::print(reachableFrom(function));
       if (migration.inlineKernels.try_emplace(function.name, meaning).first->second != meaning)
@@ -215,7 +215,7 @@ private:
       for (const frontend::ImportedName &name : kernel.imports.names)
         if (const HostDeclaration *found = unit.declarations.find(*name.decl); found && !name.value)
           types.push_back(found);
-      if (!kernel.isDefinition || !kernel.function->hasHostEntry || kernel.function->isStatic)
+      if (!kernel.definesExternalEntry())
         continue;
       replaceKernel(kernel, entryOf(kernel).prototype(), editor, edits);
       addPiece({kernel.begin, kernel.end}, kernel.scope);

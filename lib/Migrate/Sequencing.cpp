@@ -32,8 +32,9 @@ auto KernelEditor::effectsOf(const Node &node) -> const Effects & {
     all.writes.insert(rootOf(node[0]));
   if (node.kind == Node::Call) {
     const Function *callee = node.meaning.op == Op::Call ? node.meaning.callee : nullptr;
-    all.isVisible |=
-        callee ? hasEffects(*callee) : node.meaning.type.isVoid() || node.meaning.op == Op::Printf;
+    all.isVisible |= callee ? hasEffects(*callee)
+                            : node.meaning.type.isVoid() || node.meaning.op == Op::Printf ||
+                                  isAtomic(node.meaning.op);
     for (auto [index, argument] : enumerate(node.children))
       if (isPassedByReference(node, index) &&
           (!callee || mayWrite(*callee, *callee->parameters[index])))

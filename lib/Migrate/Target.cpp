@@ -5,6 +5,7 @@ namespace brookc::migrate {
 const Target &cudaTarget() {
   static const Target target{
       .name = "CUDA",
+      .dialect = codegen::cudaDialect(),
       .isCxx = true,
       .hasVectorArithmetic = false,
       .hostExtension = ".cu",
@@ -12,14 +13,9 @@ const Target &cudaTarget() {
       .function = "static __device__",
       .helper = "__device__ inline",
       .entry = "__global__",
-      .global = "",
-      .shared = "__shared__ ",
-      .constant = "__device__ const ",
-      .restricted = "__restrict__ ",
       .supportScope = "brks::",
       .globalScope = "::",
       .makeVector = "make_{}",
-      .barrier = "__syncthreads()",
       .threadInGroup = "threadIdx.x",
       .threadInGrid = "blockIdx.x * size_t(blockDim.x) + threadIdx.x",
       .longType = "long long",
@@ -41,6 +37,7 @@ const Target &cudaTarget() {
 const Target &openCLTarget() {
   static const Target target{
       .name = "OpenCL",
+      .dialect = codegen::openCLDialect(),
       .isCxx = false,
       .hasVectorArithmetic = true,
       .hostExtension = ".cpp",
@@ -50,14 +47,9 @@ const Target &openCLTarget() {
       .function = "",
       .helper = "static inline",
       .entry = "__kernel",
-      .global = "__global ",
-      .shared = "__local ",
-      .constant = "__constant ",
-      .restricted = "restrict ",
       .supportScope = "",
       .globalScope = "",
       .makeVector = "({})",
-      .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
       .threadInGroup = "get_local_id(0)",
       .threadInGrid = "get_global_id(0)",
       .longType = "long",
@@ -69,7 +61,8 @@ const Target &openCLTarget() {
           "false|generic|global|imaginary|kernel|local|pipe|private|read_only|read_write|restrict|"
           "true|typeof|uniform|vec_step|write_only|barrier|main|__.*|(image[a-z0-9_]*|sampler|"
           "event|queue|size|ptrdiff)_t|(as|convert)_(u?char|u?short|u?int|u?long|float|double).*|"
-          "get_(global|local|group|num|work)_[a-z]+|(CL|CLK|M|FLT|DBL|FP)_[A-Z0-9_]+|MAXFLOAT|"
+          "get_(global|local|group|num|work)_[a-z]+|atomic_(add|min|max|and|or|xor|(cmp)?xchg)|"
+          "(CL|CLK|M|FLT|DBL|FP)_[A-Z0-9_]+|MAXFLOAT|"
           // Those of Support/opencl_kernels.inc.
           "brk_.*|box_contains|index_in_region|iterator_value|no_unroll|operand_index|position_of|"
           "resized_position|shape_count|share_of|zero_shared)$")};

@@ -1,7 +1,7 @@
 // What a migration's target language offers, and how it spells things.
 #pragma once
 
-#include "IR/Type.h"
+#include "CodeGen/Dialect.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Regex.h"
@@ -10,6 +10,7 @@ namespace brookc::migrate {
 
 struct Target {
   const char *name;
+  const codegen::Dialect &dialect; ///< Its address spaces, its barrier and its atomics.
   /// It has references, overloads and templates, and compiles kernels with the host's code and
   /// types. Otherwise it is C with address spaces, and the kernels go in a file of their own.
   bool isCxx;
@@ -21,12 +22,9 @@ struct Target {
   const char *function;        ///< Precedes a device function.
   const char *helper;          ///< Precedes one that several files may define.
   const char *entry;
-  const char *global, *shared, *constant; ///< Address spaces, each with a space after it.
-  const char *restricted;
   const char *supportScope; ///< Qualifies a name of the support code, on the device.
   const char *globalScope;  ///< Qualifies a name of the language, inside the support code.
   const char *makeVector;   ///< Given the type, what precedes its components in parentheses.
-  const char *barrier;
   const char *threadInGroup, *threadInGrid;
   const char *longType;    ///< Of 64 bits.
   llvm::Regex ownMacros;   ///< Those that its compilers define.

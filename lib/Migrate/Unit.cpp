@@ -88,7 +88,7 @@ Unit::Unit(const frontend::Program &program, Library &library)
 void Unit::lowerKernels() {
   std::vector<ir::Function *> kernels;
   for (const KernelDeclaration &kernel : program.kernels)
-    if (kernel.isDefinition && kernel.function->hasHostEntry)
+    if (kernel.definesEntry())
       kernels.push_back(kernel.function);
   lowered = transforms::lowerKernels(lowerings, kernels, {});
   for (ir::Function *function : ir::reachableFrom(transforms::rootsOf(lowered)))
@@ -163,7 +163,7 @@ void Unit::copyDeclarations() {
     if (variable && (!library.target.isCxx || variable->getType()->isArrayType()))
       for (unsigned token = tokens.begin; token < tokens.end; ++token)
         if (program.text.tokens[token].text == "const")
-          device.replace(token, library.target.constant);
+          device.replace(token, library.target.dialect.table);
     // C++ needs no typedef to name a struct or an enum by its tag.
     const auto *tag = dyn_cast<TagDecl>(declaration->decls.front());
     if (library.target.isCxx || !tag || !tag->getIdentifier() ||
@@ -277,7 +277,8 @@ bool Unit::mayActAfterDiscard(const ir::Function &function) const {
            (root.has(ir::Role::Scatter) ||
             ir::containsExpr(root,
                              [](const ir::Expr &expr) {
-                               return isOneOf(expr.op, {ir::Op::Printf, ir::Op::Assert,
+                               return isAtomic(expr.op) ||
+                                      isOneOf(expr.op, {ir::Op::Printf, ir::Op::Assert,
                                                         ir::Op::Push, ir::Op::Barrier});
                              }) ||
             ir::containsStmt(root, ir::StmtKind::Loop) ||

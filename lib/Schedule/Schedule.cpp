@@ -48,6 +48,7 @@ std::string describe(const Schedule &schedule) {
   const auto add = [&](bool holds, const char *words) { text += holds ? words : ""; };
   const auto uses = [&](Access access) { return std::ranges::count(schedule.access, access) != 0; };
   add(uses(Access::Aligned) || uses(Access::Shifted) || schedule.hasAlignedPartials, ", packets");
+  add(schedule.skeleton == Skeleton::Privatized, ", atomics in shared memory");
   add(uses(Access::Staged), ", staged stores");
   add(uses(Access::Broadcast), ", a broadcast input");
   add(uses(Access::Resized), ", a resized input");

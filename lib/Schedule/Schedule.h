@@ -14,7 +14,7 @@
 namespace brookc::schedule {
 
 /// The loops around the element function. Each has a file of its name in lib/Generator.
-enum class Skeleton : std::uint8_t { Linear, Grid, Block, Reduction, Vout };
+enum class Skeleton : std::uint8_t { Linear, Grid, Block, Privatized, Reduction, Vout };
 
 /// How a thread reaches its elements of one stream.
 enum class Access : std::uint8_t {
@@ -134,6 +134,9 @@ struct Schedule {
   unsigned aheadBytes = 0;  ///< Of later rounds, that a thread holds in registers.
   unsigned sharedBytes = 0; ///< The most that the group may take.
 
+  // Privatized. A thread takes `across` elements in each round.
+  unsigned bins = 0; ///< Elements that a group's copy of a scatter has room for.
+
   // Reduction.
   unsigned batch = 0; ///< Runs that are loaded at a time, or with 0, one operand.
   unsigned turns = 1; ///< Results that one thread makes.
@@ -147,6 +150,9 @@ struct Schedule {
   bool operator==(const Schedule &) const = default;
 
   bool hasInterior() const;
+  bool cooperates() const {
+    return skeleton == Skeleton::Block || skeleton == Skeleton::Privatized;
+  }
   unsigned threads() const { return groupX * groupY; }
   /// Of a grid or a block: a thread's elements, and the columns and rows that its group covers.
   unsigned elements() const { return run * across * down; }
@@ -196,7 +202,7 @@ enum Grid {
 enum Linear {
   Count,  ///< Elements in the box.
   Rounds, ///< For a vout: how many runs each thread takes,
-  Groups, ///< how many groups there are,
+  Groups, ///< how many groups there are, which Privatized has too,
   Pass,   ///< and the VoutPass.
 };
 

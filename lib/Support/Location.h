@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <unordered_map>
 
 namespace brookc {
 
@@ -13,6 +14,10 @@ using Location = std::uint32_t;
 struct SourceLine {
   std::string file;
   unsigned line = 0;
+
+  bool operator==(const SourceLine &) const = default;
 };
+
+using LineTable = std::unordered_map<Location, SourceLine>;
 
 } // namespace brookc

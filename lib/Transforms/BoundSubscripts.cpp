@@ -42,7 +42,7 @@ Expr storeByComponent(const Expr &assign) {
   return stores;
 }
 
-void guard(Expr &assign) {
+void guard(Expr &store) {
   std::optional<Expr> inside;
   const auto require = [&](Expr &subscript, Expr extent) {
     Expr test = makeRangeTest(subscript, extent);
@@ -51,19 +51,20 @@ void guard(Expr &assign) {
     if (subscript.op == Op::Literal && extent.op == Op::Literal)
       clamp(subscript, std::move(extent));
   };
-  for (Expr *part = &assign[0]; part->op != Op::Variable; part = &(*part)[0])
+  for (Expr *part = &store[0]; part->op != Op::Variable; part = &(*part)[0])
     if (part->op == Op::Index)
       forEachUnproven(*part, require);
-  bound(assign[1]);
+  for (Expr &value : dropFirst(store.operands))
+    bound(value);
   if (inside)
-    assign = makeExpr(Op::When, {}, std::move(*inside), std::move(assign));
+    store = makeGuarded(std::move(*inside), std::move(store));
 }
 
 void bound(Expr &expr) {
   if (expr.op == Op::Assign && expr[0].op == Op::Index && expr[0][0].type.isNumeric())
     expr = storeByComponent(expr);
 
-  if (expr.op == Op::Assign) {
+  if (isStore(expr.op)) {
     guard(expr);
   } else if (expr.op == Op::Index && expr[0].type.isArray()) {
     bound(expr[0]);

@@ -60,7 +60,7 @@ bool EffectOrder::hasEffects(const Function &function) {
 
 bool EffectOrder::changesVariables(const Expr &expr) {
   if ((expr.op == Op::Assign && !isTemporary(expr[0])) || expr.op == Op::Barrier ||
-      (expr.op == Op::Call && hasEffects(*expr.callee)))
+      isAtomic(expr.op) || (expr.op == Op::Call && hasEffects(*expr.callee)))
     return true;
   return std::ranges::any_of(expr.operands,
                              [&](const Expr &operand) { return changesVariables(operand); });
@@ -85,6 +85,14 @@ void EffectOrder::pin(Expr &place, Steps &steps) {
     for (Expr &subscript : dropFirst(place.operands))
       subscript = spill(std::move(subscript), steps);
   }
+}
+
+/// A subscript of a target is used twice: to test the range, and to store.
+void EffectOrder::nameSubscripts(Expr &target, Steps &steps) {
+  for (Expr *part = &target; isPart(*part); part = &(*part)[0])
+    for (Expr &subscript : dropFirst(part->operands))
+      if (subscript.op != Op::Variable)
+        subscript = spill(std::move(subscript), steps);
 }
 
 void EffectOrder::orderOperands(Expr &expr, Steps &steps, bool isPlace) {
@@ -121,11 +129,7 @@ void EffectOrder::store(Expr place, Expr value, Steps &steps) {
   } else if (place.op == Op::Swizzle && place[0].op == Op::Swizzle) {
     store(makeComponent(place[0], place.components[0]), std::move(value), steps);
   } else {
-    // A subscript of a target is used twice: to test the range, and to store.
-    for (Expr *part = &place; isPart(*part); part = &(*part)[0])
-      for (Expr &subscript : dropFirst(part->operands))
-        if (subscript.op != Op::Variable)
-          subscript = spill(std::move(subscript), steps);
+    nameSubscripts(place, steps);
     if (place.op == Op::Index && place[0].type.isVector()) {
       pin(place, steps);
       value = spill(std::move(value), steps);
@@ -164,6 +168,15 @@ Expr EffectOrder::call(Expr expr, Steps &steps, bool isUsed) {
   return {};
 }
 
+Expr EffectOrder::atomic(Expr expr, Steps &steps, bool isUsed) {
+  orderOperands(expr, steps, /*isPlace=*/true);
+  nameSubscripts(expr[0], steps);
+  if (isUsed)
+    return spill(std::move(expr), steps);
+  steps.emplace_back(std::move(expr)).type = {};
+  return {};
+}
+
 /// A scalar &&, || or ?:, of which only the arms that C would evaluate may have their effects.
 Expr EffectOrder::conditional(Expr expr, Steps &steps) {
   expr[0] = value(std::move(expr[0]), steps);
@@ -189,6 +202,8 @@ Expr EffectOrder::conditional(Expr expr, Steps &steps) {
 }
 
 Expr EffectOrder::value(Expr expr, Steps &steps) {
+  if (isAtomic(expr.op))
+    return atomic(std::move(expr), steps, /*isUsed=*/true);
   switch (expr.op) {
   case Op::Assign:
     return assign(std::move(expr), steps, /*isUsed=*/true);
@@ -254,6 +269,8 @@ void EffectOrder::effects(Expr expr, Steps &steps) {
     assign(std::move(expr), steps, /*isUsed=*/false);
   } else if (expr.op == Op::Call) {
     call(std::move(expr), steps, /*isUsed=*/false);
+  } else if (isAtomic(expr.op)) {
+    atomic(std::move(expr), steps, /*isUsed=*/false);
   } else if (expr.op == Op::Comma) {
     for (Expr &operand : expr.operands)
       effects(std::move(operand), steps);

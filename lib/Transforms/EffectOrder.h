@@ -7,8 +7,8 @@ namespace brookc::transforms {
 
 class EffectOrder {
 public:
-  /// Each is an Assign, Call, Printf, Fault, Push or Barrier with no effects in its operands, or a
-  /// When of more steps.
+  /// Each is an Assign, Call, Printf, Fault, Push, Barrier or atomic with no effects in its
+  /// operands, or a When of more steps.
   using Steps = std::vector<ir::Expr>;
 
   explicit EffectOrder(ir::Module &module) : module(module) {}
@@ -28,9 +28,11 @@ private:
   bool changesVariables(const ir::Expr &expr);
   ir::Expr spill(ir::Expr value, Steps &steps);
   void pin(ir::Expr &place, Steps &steps);
+  void nameSubscripts(ir::Expr &target, Steps &steps);
   void orderOperands(ir::Expr &expr, Steps &steps, bool isPlace = false);
   ir::Expr assign(ir::Expr expr, Steps &steps, bool isUsed);
   ir::Expr call(ir::Expr expr, Steps &steps, bool isUsed);
+  ir::Expr atomic(ir::Expr expr, Steps &steps, bool isUsed);
   ir::Expr conditional(ir::Expr expr, Steps &steps);
 
   ir::Module &module;

@@ -17,6 +17,7 @@ public:
         Module &module)
       : kernels(kernels), chain(chain), b(module, "") {
     b.function.name = std::move(name);
+    b.function.location = kernels.front().root().location;
     fused.element = &b.function;
   }
 

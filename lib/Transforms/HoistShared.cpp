@@ -20,6 +20,7 @@ void hoistShared(Function &kernel, const PassContext &context) {
         Variable &parameter = context.module.addVariable({.name = shared->name,
                                                           .type = shared->type.plain(),
                                                           .role = Role::Array,
+                                                          .location = shared->location,
                                                           .home = Role::Shared});
         if (!parameter.type.isArray())
           parameter.type.extents = {1};

@@ -40,12 +40,12 @@ std::vector<LoweredKernel> lowerKernels(Module &module, std::span<Function *cons
 }
 
 /// The roots come last.
-std::string serialize(const LoweredKernel &kernel) {
+std::string serialize(const LoweredKernel &kernel, const LineTable &lines) {
   const std::vector<Function *> roots = rootsOf({&kernel, 1});
   std::vector<Function *> functions = reachableFrom(roots);
   std::erase_if(functions, [&](Function *one) { return contains(roots, one); });
   functions.insert(functions.end(), roots.begin(), roots.end());
-  return print(functions);
+  return print(functions, lines);
 }
 
 LoweredKernel deserialize(std::string_view text, Module &module) {

@@ -25,7 +25,7 @@ std::vector<LoweredKernel> lowerKernels(ir::Module &module, std::span<ir::Functi
 std::vector<ir::Function *> rootsOf(std::span<const LoweredKernel> kernels);
 
 /// The IR's text of all that `kernel` needs.
-std::string serialize(const LoweredKernel &kernel);
+std::string serialize(const LoweredKernel &kernel, const LineTable &lines);
 LoweredKernel deserialize(std::string_view text, ir::Module &module);
 
 } // namespace brookc::transforms

@@ -215,8 +215,9 @@ unsigned rowsToJam(Function &optimized, const schedule::Traits &traits) {
 void cooperate(Module &module, Function &optimized, const schedule::Schedule &schedule,
                const Options &options) {
   Function *root = &optimized;
-  runStage(Stage::Cooperation, {&root, 1},
-           {.module = module, .options = options, .schedule = &schedule});
+  runStage(schedule.skeleton == schedule::Skeleton::Block ? Stage::Cooperation
+                                                          : Stage::Privatization,
+           {&root, 1}, {.module = module, .options = options, .schedule = &schedule});
 }
 
 Function &tile(Module &module, const Function &element, unsigned lanes, const Options &options) {

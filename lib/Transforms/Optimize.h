@@ -20,7 +20,7 @@ ir::Function &optimize(ir::Module &module, const ir::Function &element,
 /// How many rows the CPU should take at once, so that they share an optimised function's loops.
 unsigned rowsToJam(ir::Function &optimized, const schedule::Traits &traits);
 
-/// Makes an optimised function work with the other threads of a Block's group.
+/// Makes an optimised function work with the other threads of its group, as the skeleton needs.
 void cooperate(ir::Module &module, ir::Function &optimized, const schedule::Schedule &schedule,
                const Options &options);
 

@@ -13,6 +13,8 @@ struct Options {
   bool fuse = true;            ///< -fno-fuse
   bool checked = false;        ///< --checked
   bool checkNaN = false;       ///< --checked=nan
+  bool checkRaces = false;     ///< --checked=races
+  bool debug = false;          ///< -g
   bool localizeTables = false; ///< Set for a dialect that needs it.
   bool avoidPtxasFlaws = true; ///< Cleared for the CPU.
   std::string printAfter;      ///< --print-after=PASS, to stderr

@@ -23,7 +23,7 @@ struct PassContext {
   unsigned lanes = 1; ///< Elements in a tile.
   /// Gets each Printf and Fault, in the order of the numbers that the log knows them by.
   std::vector<ir::Expr> *logSites = nullptr;
-  const schedule::Schedule *schedule = nullptr; ///< Of the Block skeleton.
+  const schedule::Schedule *schedule = nullptr; ///< Of the Block and Privatized skeletons.
 };
 
 /// Copies `kernels` and all that they call, with one copy of a helper for each combination of
@@ -49,8 +49,8 @@ void trackNaNs(ir::Function &kernel, const PassContext &context);
 void insertChecks(ir::Function &function, const PassContext &context);
 
 /// Fixes the order of evaluation by moving every effect into a statement of its own. Effects then
-/// remain inside an expression only as a Comma that is a loop's condition or step, or as a Call
-/// that is the whole value of a variable. No assignment has several components as its target.
+/// remain inside an expression only as a Comma that is a loop's condition or step, or as a Call or
+/// an atomic that is the whole value of a variable. No assignment's target has several components.
 void sequenceEffects(ir::Function &function, const PassContext &context);
 
 /// Turns `discard` into a return that sets a Discarded parameter.
@@ -98,6 +98,10 @@ void removeDeadCode(ir::Function &function, const PassContext &context);
 /// Asks for several rounds at a time of each innermost loop that gathers, if a loop is long.
 void unrollLoops(ir::Function &function, const PassContext &context);
 
+/// Sends the atomics on each scatter that only accumulates to a copy in shared memory: an Array
+/// parameter that stands for the scatter, with its elements in row-major order.
+void privatizeScatters(ir::Function &function, const PassContext &context);
+
 /// Writes out the rounds of each loop that is to be unrolled whole.
 void expandLoops(ir::Function &function, const PassContext &context);
 
@@ -138,5 +142,12 @@ void hideConstants(std::span<ir::Function *> roots, const PassContext &context);
 
 /// Clamps the subscripts of reads, and drops the writes that are out of range.
 void boundSubscripts(ir::Function &function, const PassContext &context);
+
+/// Under --checked=races, puts an Observe around each access to a scatter or to shared memory.
+void observeAccesses(ir::Function &function, const PassContext &context);
+
+/// Under -g, gives each of the user's functions an `instance`, and takes from all else the names of
+/// the user's variables.
+void exposeVariables(std::span<ir::Function *> roots, const PassContext &context);
 
 } // namespace brookc::transforms

@@ -57,6 +57,7 @@ std::span<const Pass> allPasses() {
       {"assume-facts", Stage::Optimization, onRoots<assumeFacts>},
       {"remove-dead-code", Stage::Optimization, onRoots<removeDeadCode>},
       {"unroll-loops", Stage::Optimization, onRoots<unrollLoops>},
+      {"privatize-scatters", Stage::Privatization, onRoots<privatizeScatters>},
       {"expand-loops", Stage::Cooperation, onRoots<expandLoops>},
       {"split-gathers", Stage::Cooperation, onRoots<splitGathers>},
       {"inspect-loops", Stage::Cooperation, onRoots<inspectLoops>},
@@ -69,6 +70,8 @@ std::span<const Pass> allPasses() {
       {"hide-clamps", Stage::Finishing, hideClamps},
       {"hide-constants", Stage::Finishing, hideConstants},
       {"bound-subscripts", Stage::Finishing, onEach<boundSubscripts>, {Op::InRange}},
+      {"observe-accesses", Stage::Instrumentation, onEach<observeAccesses>},
+      {"expose-variables", Stage::Instrumentation, exposeVariables},
       {"generate", Stage::Generation, [](std::span<Function *>, const PassContext &) {}},
   };
   return passes;

@@ -9,12 +9,14 @@ namespace brookc::transforms {
 enum class Stage {
   Specialization, ///< Replaces each root by a copy.
   Lowering,
-  Logging,      ///< Not for an exported kernel. A translated file holds the IR that this leaves.
-  Optimization, ///< For a copy of an element function, under the context's assumptions.
-  Cooperation,  ///< For that, under the Block skeleton.
-  Tiling,       ///< For a copy of that.
-  Finishing,    ///< For whatever is to be printed.
-  Generation,   ///< Checks and dumps the entry that the generator has built.
+  Logging,         ///< Not for an exported kernel. A translated file holds the IR that this leaves.
+  Optimization,    ///< For a copy of an element function, under the context's assumptions.
+  Privatization,   ///< For that, under the Privatized skeleton,
+  Cooperation,     ///< or under the Block skeleton.
+  Tiling,          ///< For a copy of that.
+  Finishing,       ///< For whatever is to be printed.
+  Instrumentation, ///< Only for the CPU.
+  Generation,      ///< Checks and dumps the entry that the generator has built.
 };
 
 struct Pass {

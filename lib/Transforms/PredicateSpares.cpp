@@ -1,5 +1,5 @@
 #include "IR/Builder.h"
-#include "Transforms/AccessPath.h"
+#include "IR/Places.h"
 #include "Transforms/Passes.h"
 
 #include <set>
@@ -8,11 +8,6 @@ namespace brookc::transforms {
 namespace {
 
 using namespace ir;
-
-/// Whether other instances, or the host, can see a write to `place`.
-bool isPublic(const Expr &place) {
-  return homeOf(place) == Role::Shared || rootOf(place)->isStreamArray();
-}
 
 /// The backward slice of a kernel's barriers: the statements that decide which of them an instance
 /// reaches. It is insensitive to flow and to the caller.
@@ -165,12 +160,12 @@ private:
   }
 
   void visit(Expr &expr, bool isGuarded) {
-    const bool isVisible = expr.op == Op::Printf || expr.op == Op::Fault ||
-                           (expr.op == Op::Assign && isPublic(expr[0]));
+    const bool isVisible =
+        expr.op == Op::Printf || expr.op == Op::Fault || (isStore(expr.op) && isPublic(expr[0]));
     if (expr.op == Op::Call && isPredicated(*expr.callee))
       expr.operands.push_back(isActive());
     else if (isVisible && !isGuarded)
-      expr = makeExpr(Op::When, {}, isActive(), std::move(expr));
+      expr = makeGuarded(isActive(), std::move(expr));
   }
 
   Function &function;

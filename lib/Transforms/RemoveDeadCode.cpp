@@ -33,7 +33,9 @@ const Variable *soleTargetOf(const Stmt &stmt) {
   if (!target || !isOneOf(target->role, {Role::Local, Role::Temporary}))
     return nullptr;
   const Expr *value = assigns ? &(*stmt.value)[1] : stmt.value ? &*stmt.value : nullptr;
-  return value && value->op == Op::Call && hasEffects(*value->callee) ? nullptr : target;
+  const bool hasEffect =
+      value && (isAtomic(value->op) || (value->op == Op::Call && hasEffects(*value->callee)));
+  return hasEffect ? nullptr : target;
 }
 
 } // namespace

@@ -114,6 +114,8 @@ private:
     else if (stmt.value)
       stmt.value = order.value(std::move(*stmt.value), steps);
     append(std::move(steps), out);
+    for (Stmt &step : dropFirst(out, first))
+      forEachStmt(step, [&](Stmt &inner) { inner.location = stmt.location; });
     if (stmt.value && stmt.kind == StmtKind::Return && stmt.value->type.isVoid())
       stmt.value.reset();
 

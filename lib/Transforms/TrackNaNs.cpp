@@ -1,7 +1,7 @@
 // Each operation on reals becomes a call of a helper that also keeps the instance's record of NaNs,
 // so the code grows by one call for each operation, whatever its width.
 
-#include "Transforms/AccessPath.h"
+#include "IR/Places.h"
 #include "Transforms/Passes.h"
 
 #include <algorithm>
@@ -135,7 +135,8 @@ private:
         observeInPlace(expr[0]);
       return;
     case Op::Assign:
-      if (homeOf(expr[0]) == Role::Shared || rootOf(expr[0])->isStreamArray())
+    case Op::AtomicAdd:
+      if (isPublic(expr[0]))
         observeInPlace(expr[1]);
       return;
     case Op::Push:

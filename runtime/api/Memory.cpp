@@ -1,7 +1,7 @@
 // BrookGPU 0.5's aligned host memory.
 #include "brook/abi/memory.h"
 
-#include "stream/Shared.h"
+#include "support/Shared.h"
 
 #include <algorithm>
 #include <cstdlib>

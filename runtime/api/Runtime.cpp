@@ -4,7 +4,7 @@
 #include "brook/abi/graphics.h"
 #include "brook/abi/operators.h"
 #include "core/Platform.h"
-#include "stream/Shared.h"
+#include "support/Shared.h"
 
 #include <algorithm>
 #include <chrono>

@@ -53,6 +53,8 @@ void CrossCheck::run(const std::function<void()> &launch) {
   if (signature.needsOutputsSaved && signature.needsOutputsSaved.exchange(false))
     outputsBefore = readOutputs();
   binding.bound.check = this;
+  if (call.kernel.flags & abi::DependsOnOrder) // Two runs need not agree.
+    binding.bound.isPlain = true;
   std::vector<Contents> optimized;
   try {
     launch();

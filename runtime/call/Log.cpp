@@ -90,10 +90,9 @@ std::string describeFault(const Record &record) {
   case abi::SiteKind::NotANumber:
     return concat(site.text, " produced NaN",
                   record.words[0] ? "; -flegacy-multiply would make its product with 0 be 0" : "");
-  case abi::SiteKind::Printf:
-    break;
+  default:
+    return {};
   }
-  return {};
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "call/Check.h"
 #include "call/CrossCheck.h"
 #include "call/Log.h"
+#include "call/Races.h"
 #include "call/Verify.h"
 #include "core/Profile.h"
 #include "core/Shutdown.h"
@@ -116,8 +117,13 @@ void runOrThrow(const Call &call, const CheckedCall &checked) {
   warnOfFloatIndex(call, checked);
   Binding binding(call, geometry, device);
 
+  const auto race = call.kernel.flags & abi::ChecksRaces
+                        ? reportRace(call, geometry.shape, binding.bound)
+                        : std::nullopt;
   std::optional<Verifier> verifier;
-  if (isVerifying())
+  if (isVerifying() && (call.kernel.flags & abi::DependsOnOrder))
+    warn(call.subject(), "BRT_VERIFY does not compare results that depend on the order of atomics");
+  else if (isVerifying())
     verifier.emplace(call, signature, geometry, binding);
 
   std::optional<Log> log;
@@ -141,6 +147,8 @@ void runOrThrow(const Call &call, const CheckedCall &checked) {
     profileCalls({call.kernel.name});
   vouts.publish();
 
+  if (race)
+    noteOnOutputs(call, *race, &Storage::flag);
   if (fault)
     noteOnOutputs(call, fault->incident, isSpoiled ? &Storage::fail : &Storage::flag);
   if (difference)

@@ -1,7 +1,7 @@
 #include "call/Signature.h"
 
 #include "stream/Report.h"
-#include "stream/Shared.h"
+#include "support/Shared.h"
 
 #include <deque>
 

@@ -64,53 +64,34 @@ bool isVerifying() {
   });
 }
 
-View Verifier::hold(const Extents &extent, unsigned elementSize) {
-  if (isEmpty(extent))
-    return packedView(nullptr, extent);
-  Scratch scratch(cpuDevice(), extent, elementSize);
-  buffers.push_back(std::move(scratch.buffer));
-  return scratch.view;
-}
-
 Verifier::Verifier(const Call &call, const Signature &signature, const Geometry &geometry,
                    const Binding &binding)
     : call(call), signature(signature), geometry(geometry), binding(binding),
-      views(binding.bound.views.begin(), binding.bound.views.end()) {
-  std::vector<unsigned> elementSizes(views.size());
+      onCpu(call, binding.bound) {
+  std::vector<unsigned> elementSizes(onCpu.views.size());
   for (const Parameter &parameter : call.parameters()) {
     if (parameter.role == Role::Constant || parameter.role == Role::Reduce)
       continue;
-    const unsigned size = elementSizes[parameter.slot] = parameter.type->size;
-    const View original = views[parameter.slot];
-    if (!original.memory)
-      continue;
-    const View &copy = views[parameter.slot] = hold(original.extent, size);
-    download(*binding.bound.device, copy.memory, original, size);
-    if (!isWritten(parameter))
+    elementSizes[parameter.slot] = parameter.type->size;
+    if (const View &copy = onCpu.views[parameter.slot]; copy.memory && !isWritten(parameter))
       inputMagnitude = std::max(inputMagnitude,
                                 meanMagnitude(bytesOf(copy, typeOf(parameter)), typeOf(parameter)));
   }
 
-  std::vector<std::byte> arguments(binding.bound.arguments.begin(), binding.bound.arguments.end());
-  BoundCall onCpu = binding.bound;
-  onCpu.device = &cpuDevice();
-  onCpu.views = views;
-  onCpu.arguments = arguments;
-  onCpu.log = nullptr;
-
   if (const Parameter *reduced = call.find(Role::Reduce)) {
-    target = hold(binding.target.extent, reduced->type->size);
-    launchReduction(onCpu, target);
+    target = onCpu.hold(binding.target.extent, reduced->type->size);
+    launchReduction(onCpu.bound, target);
   } else if (call.find(Role::Vout)) {
-    std::vector<View> withResults = views;
-    launchVout(onCpu, [&](unsigned slot, std::int64_t count) {
+    std::vector<View> withResults = onCpu.views;
+    launchVout(onCpu.bound, [&](unsigned slot, std::int64_t count) {
       if (count > maxExtent)
         throw Error(BR_ERROR_NOT_SUPPORTED, concat("BRT_VERIFY cannot hold ", count, " pushes"));
-      return (withResults[slot] = hold({std::int32_t(count), 1, 1, 1}, elementSizes[slot])).memory;
+      withResults[slot] = onCpu.hold({std::int32_t(count), 1, 1, 1}, elementSizes[slot]);
+      return withResults[slot].memory;
     });
-    views = std::move(withResults);
+    std::ranges::copy(withResults, onCpu.views.begin());
   } else {
-    launchMap(onCpu);
+    launchMap(onCpu.bound);
   }
 }
 
@@ -157,12 +138,12 @@ std::optional<std::string> Verifier::compare(const VoutResults &vouts) const {
                         : isTarget ? handle->shape()
                                    : Shape{handle->shape().rank, actual.extent};
     if (auto difference =
-            compare(parameter, actual, isTarget ? target : views[parameter.slot], shape))
+            compare(parameter, actual, isTarget ? target : onCpu.views[parameter.slot], shape))
       return difference;
   }
 
   for (const VoutResults::Result &result : vouts.provided()) {
-    const View &expected = views[result.parameter->slot];
+    const View &expected = onCpu.views[result.parameter->slot];
     if (result.count != expected.extent[0])
       return concat(describe(*result.parameter), " has ", result.count, " elements on ",
                     binding.bound.device->info().name, ", but ", expected.extent[0],

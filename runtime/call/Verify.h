@@ -1,7 +1,7 @@
 // BRT_VERIFY: repeats a launch on the CPU back end, from copies of the same data, and compares.
 #pragma once
 
-#include "call/Binding.h"
+#include "call/CpuCopy.h"
 #include "call/Vout.h"
 
 namespace brook::rt {
@@ -23,15 +23,13 @@ private:
   const Type &typeOf(const abi::Parameter &parameter) const {
     return *signature.types[call.indexOf(parameter)];
   }
-  View hold(const Extents &extent, unsigned elementSize);
 
   const Call &call;
   const Signature &signature;
   const Geometry &geometry;
   const Binding &binding;
 
-  std::vector<Buffer> buffers;
-  std::vector<View> views; ///< The CPU's, one for each slot.
+  CpuCopy onCpu;
   View target;
   double inputMagnitude = 0;
 };

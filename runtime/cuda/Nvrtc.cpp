@@ -64,7 +64,8 @@ private:
 
 class Compilation {
 public:
-  Compilation(const NvrtcApi &api, const std::string &source) : api(api) {
+  Compilation(const NvrtcApi &api, const std::string &source)
+      : api(api), hasLines(source.find("\n#line ") != std::string::npos) {
     api.check(api.nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
   }
   Compilation(const Compilation &) = delete;
@@ -74,6 +75,8 @@ public:
   void run(const std::string &architecture) {
     std::vector<const char *> arguments(options.begin(), options.end());
     arguments.push_back(architecture.c_str());
+    if (hasLines)
+      arguments.push_back("--generate-line-info");
     const nvrtcResult result =
         api.nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data());
     if (result != NVRTC_SUCCESS)
@@ -90,6 +93,7 @@ public:
 
 private:
   const NvrtcApi &api;
+  const bool hasLines; ///< Those of a .br file, from -g.
   nvrtcProgram program = nullptr;
 };
 

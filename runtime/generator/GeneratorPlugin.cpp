@@ -40,7 +40,7 @@ FusedText fuse(const std::string &name, std::span<const abi::KernelInfo *const> 
   const transforms::LoweredKernel fused =
       chain.overlap ? transforms::LoweredKernel{transforms::parametersOf(lowered, chain, module)}
                     : transforms::fuse(name, lowered, chain, module);
-  const std::string text = chain.overlap ? "" : transforms::serialize(fused);
+  const std::string text = chain.overlap ? "" : transforms::serialize(fused, module.lines);
   const transforms::Options options{.contract = (kernels.front()->flags & abi::Contracts) != 0};
   const auto plain = [&](const codegen::Dialect &dialect, std::size_t limit) {
     return chain.overlap ? codegen::overlappedSource(name, texts, chain, limit, dialect, options)

@@ -4,6 +4,8 @@ target_sources(brookObjects PRIVATE
   CpuChain.cpp
   CpuLoops.cpp
   CpuMap.cpp
+  CpuPrivateCopy.cpp
+  CpuRaces.cpp
   CpuReduction.cpp
   CpuTasks.cpp
   CpuWalker.cpp
@@ -19,6 +21,7 @@ target_sources(brookObjects PRIVATE
   Layouts.cpp
   MapGrid.cpp
   Packets.cpp
+  PrivatizedPlanner.cpp
   Reduction.cpp
   Tiles.cpp
   Tuner.cpp

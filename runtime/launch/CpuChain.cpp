@@ -1,8 +1,7 @@
 #include "launch/CpuChain.h"
 
 #include "launch/CpuTasks.h"
-#include "stream/Shape.h"
-#include "stream/Shared.h"
+#include "support/Shared.h"
 
 #include <algorithm>
 #include <cstring>
@@ -14,15 +13,6 @@ namespace {
 /// are short enough to overlap.
 constexpr std::int64_t bytesInBlock = 32 << 10, shortestBlock = 256, longestBlock = 1024;
 constexpr std::size_t cacheLine = 64;
-
-Extents positionOf(std::int64_t index, const Extents &shape) {
-  Extents position;
-  for (unsigned axis = 0; axis < maxRank; ++axis) {
-    position[axis] = static_cast<std::int32_t>(index % shape[axis]);
-    index /= shape[axis];
-  }
-  return position;
-}
 
 } // namespace
 

@@ -1,5 +1,6 @@
 // Runs maps, groups and vouts through a kernel's CPU loops.
 #include "launch/CpuChain.h"
+#include "launch/CpuPrivateCopy.h"
 #include "launch/CpuTasks.h"
 #include "launch/Fibers.h"
 #include "launch/Planners.h"
@@ -45,11 +46,26 @@ static void runTiles(const Footprint &footprint) {
   });
 }
 
+static void runAccumulating(const Footprint &footprint, std::int64_t begin, std::int64_t end) {
+  CpuWalker walker(footprint);
+  std::vector<CpuPrivateCopy> copies;
+  for (const abi::Parameter &parameter : footprint.parameters())
+    if (CpuPrivateCopy::pays(footprint, parameter, end - begin))
+      walker.replaceScatter(parameter.slot, copies.emplace_back(footprint, parameter).data());
+  walker.walk(begin, end - begin);
+  for (const CpuPrivateCopy &copy : copies)
+    copy.merge();
+}
+
 void mapOnCpu(const Footprint &footprint) {
   if (const unsigned size = footprint.kernel.groupSize; size != 0)
     return forEachRange(
         footprint, ceilDiv(footprint.count, size), size,
         [&](std::int64_t begin, std::int64_t end) { runGroups(footprint, begin, end); });
+  if (std::ranges::any_of(footprint.parameters(), isAccumulated))
+    return forEachRange(footprint, footprint.count, 1, [&](std::int64_t begin, std::int64_t end) {
+      runAccumulating(footprint, begin, end);
+    });
   const CpuLoops loops(footprint);
   if (loops.tile.run && !footprint.isFlat() &&
       footprint.extent[1] >= footprint.kernel.cpu->tileRows)

@@ -19,6 +19,8 @@ public:
   void walk(std::int64_t first, std::int64_t count, unsigned operandSize = 0);
   /// Has the next walk find a streamed slot's elements packed from `first` on, and not in its view.
   void redirect(unsigned slot, char *first);
+  /// Gives the kernel other memory for a scatter, which is laid out like its view.
+  void replaceScatter(unsigned slot, char *first) { data[slot] = first; }
   /// Runs `width` elements from `first`, in each of up to a tile's rows.
   void walkTile(std::int64_t first, std::int64_t width, int rows);
   /// How many of the `count` instances from `first` can run side by side.

@@ -1,4 +1,4 @@
-// Chooses how a map runs on a device: in blocks, in a grid, in a line, or as the plain program.
+// Chooses how a map runs on a device: privatised, in blocks, in a grid, in a line, or plainly.
 #include "core/Profile.h"
 #include "core/Tier.h"
 #include "launch/MapGrid.h"
@@ -74,6 +74,8 @@ void launchParts(const Footprint &footprint, Split split) {
 /// False if the plain program is to run.
 bool launchVariant(const Launcher &launcher) {
   const Footprint &footprint = launcher.footprint;
+  if (const std::optional<MapPlan> plan = planPrivatized(launcher))
+    return launcher.launch(launcher.variantFor(plan->schedule), footprint.call, plan->groups);
   if (const std::optional<MapGrid> grid = gridForBlocks(launcher))
     return launchTuned(launcher, *grid);
   const auto [schedule, groups] = planWithoutBlocks(launcher, /*mayTile=*/true);

@@ -9,6 +9,15 @@ std::int64_t offsetOf(const View &view, const Extents &position) {
          position[3] * view.stride[2];
 }
 
+Extents positionOf(std::int64_t index, const Extents &shape) {
+  Extents position;
+  for (unsigned axis = 0; axis < maxRank; ++axis) {
+    position[axis] = static_cast<std::int32_t>(index % shape[axis]);
+    index /= shape[axis];
+  }
+  return position;
+}
+
 std::int64_t spanOf(const View &view) {
   const auto [x, y, z, w] = view.extent;
   return offsetOf(view, {x, y - 1, z - 1, w - 1});

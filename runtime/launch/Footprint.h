@@ -17,6 +17,10 @@ constexpr bool isIndexed(const abi::Parameter &parameter) {
   return parameter.role == abi::Role::Gather || parameter.role == abi::Role::Scatter;
 }
 
+constexpr bool isAccumulated(const abi::Parameter &parameter) {
+  return parameter.accumulation != abi::Accumulation::None;
+}
+
 /// The bytes that a constant, or an iterator's bounds, take in the argument block.
 constexpr unsigned sizeInArguments(const abi::Parameter &parameter) {
   constexpr unsigned iteratorBounds = 8 * sizeof(float) + sizeof(int);
@@ -27,6 +31,8 @@ constexpr unsigned sizeInArguments(const abi::Parameter &parameter) {
 
 /// Elements from the first of a view to the one at `position`.
 std::int64_t offsetOf(const View &view, const Extents &position);
+/// Of the element with that row-major index.
+Extents positionOf(std::int64_t index, const Extents &shape);
 /// Elements from the first of a view to just past its last.
 std::int64_t spanOf(const View &view);
 
@@ -56,7 +62,9 @@ public:
   /// and whether it is too long to be worth repeating in a thread.
   bool isLong() const { return kernel.cost > 600; }
   /// Whether the box can be run as one long row.
-  bool isFlat() const { return isDense && !hasResized && !has(abi::UsesPosition); }
+  bool isFlat() const {
+    return isDense && !hasResized && !has(abi::UsesPosition) && !has(abi::IsDebuggable);
+  }
   bool isResized(const abi::Parameter &parameter) const;
   /// Whether it is resized from a single element.
   bool isBroadcast(const abi::Parameter &parameter) const;

@@ -10,8 +10,9 @@
 
 namespace brook::rt {
 
+constexpr unsigned maxRank = 4;
 /// x first. An unused axis has extent 1.
-using Extents = std::array<std::int32_t, 4>;
+using Extents = std::array<std::int32_t, maxRank>;
 
 /// A stream's elements in device memory.
 struct View {
@@ -20,6 +21,11 @@ struct View {
   std::array<std::int64_t, 3> stride{}; ///< Elements between neighbours along y, z and w.
   Extents extent{1, 1, 1, 1};
 };
+
+inline View packedView(Memory memory, const Extents &extent) {
+  const std::int64_t row = extent[0];
+  return {memory, 0, {row, row * extent[1], row * extent[1] * extent[2]}, extent};
+}
 
 class CpuChain;
 struct VariantCheck;

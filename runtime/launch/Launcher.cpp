@@ -18,8 +18,13 @@ using schedule::Validity;
 constexpr double longLoop = 24;
 
 double estimateSeconds(const Footprint &footprint, double rounds = 0) {
-  return estimateSeconds(footprint.call.device->info(), footprint.kernel, footprint.count,
-                         footprint.bytes, rounds);
+  constexpr double secondsOfCollision = 2e-10;
+  const double collisions = std::ranges::any_of(footprint.parameters(), isAccumulated)
+                                ? static_cast<double>(footprint.count) * std::max(rounds, 1.0)
+                                : 0;
+  return std::max(collisions * secondsOfCollision,
+                  estimateSeconds(footprint.call.device->info(), footprint.kernel, footprint.count,
+                                  footprint.bytes, rounds));
 }
 
 bool needsArgumentBuffer(const BoundCall &call, std::size_t limit) {

@@ -31,6 +31,8 @@ struct MapPlan {
 
 /// For Generator/Grid.cpp. There may be more groups than a device can have.
 MapPlan planGrid(const Launcher &launcher, bool mayTile);
+/// For Generator/Privatized.cpp, if scatters only accumulate and their copies would pay.
+std::optional<MapPlan> planPrivatized(const Launcher &launcher);
 /// For Generator/Block.cpp.
 MapPlan planBlocks(const Launcher &launcher, const MapGrid &grid, const Layout &layout);
 

@@ -2,7 +2,7 @@
 // thread. So each thread keeps their blocks for the next.
 #pragma once
 
-#include "stream/Shared.h"
+#include "support/Shared.h"
 
 #include <array>
 #include <memory>

@@ -1,7 +1,7 @@
 #include "stream/Report.h"
 
 #include "core/Shutdown.h"
-#include "stream/Shared.h"
+#include "support/Shared.h"
 
 #include <cstdio>
 #include <set>

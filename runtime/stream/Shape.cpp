@@ -51,11 +51,6 @@ std::string describePosition(const Shape &shape, std::int64_t index) {
   return text;
 }
 
-View packedView(Memory memory, const Extents &extent) {
-  const std::int64_t row = extent[0];
-  return {memory, 0, {row, row * extent[1], row * extent[1] * extent[2]}, extent};
-}
-
 bool isPacked(const View &view) {
   std::int64_t elements = 1;
   for (unsigned axis = 1; axis < maxRank; ++axis) {

@@ -9,7 +9,6 @@
 
 namespace brook::rt {
 
-constexpr unsigned maxRank = 4;
 constexpr std::int64_t maxExtent = INT32_MAX;
 
 struct Shape {
@@ -37,7 +36,6 @@ std::string describe(const Shape &shape);
 /// The element with that row-major index, as it would be subscripted: "[y][x]".
 std::string describePosition(const Shape &shape, std::int64_t index);
 
-View packedView(Memory memory, const Extents &extent);
 bool isPacked(const View &view);
 
 /// The same elements along slower axes, so <N> shifted by 1 is <N, 1>. The axes that this pushes

@@ -1,7 +1,7 @@
 #include "stream/Type.h"
 
 #include "stream/Report.h"
-#include "stream/Shared.h"
+#include "support/Shared.h"
 
 #include <algorithm>
 #include <cstring>

@@ -44,7 +44,7 @@ void FusedKernel::describe(std::span<const HeldCall> calls) {
             .flags = last.flags & (abi::Commutative | abi::Contracts),
             .state = kernelState.data()};
   for (const HeldCall &call : calls) {
-    kernel.flags |= call.kernel->flags & (abi::UsesPosition | abi::UsesDouble);
+    kernel.flags |= call.kernel->flags & (abi::UsesPosition | abi::UsesDouble | abi::IsDebuggable);
     kernel.privateSize += call.kernel->privateSize;
     kernel.cost = std::min(kernel.cost + call.kernel->cost, unboundedCost);
   }

@@ -4,7 +4,7 @@
 #include "core/Profile.h"
 #include "core/Tier.h"
 #include "launch/Estimate.h"
-#include "stream/Shared.h"
+#include "support/Shared.h"
 #include "window/Window.h"
 
 #include <bit>

@@ -46,6 +46,8 @@ class Build:
             "nvrtc-12": self.nvrtc.resolve().name.startswith("libnvrtc.so.12"),
             "nvcc": self.nvcc.is_file(),
             "oclgrind": bool(shutil.which("oclgrind")),
+            "gdb": bool(shutil.which("gdb")),
+            "help2man": bool(shutil.which("help2man")),
             "mpi": bool(shutil.which("mpirun") and shutil.which("mpicxx")),
             "meson": bool(shutil.which("meson")),
             "dpkg": bool(shutil.which("dpkg-shlibdeps")),

@@ -10,9 +10,9 @@ loader find libbrook and its headers with no flag. Substitutions, beside lit's o
     %exec                 runs %s as an execution test, as is done for every file in Exec/
     %python, %cmake, %nvcc, %source (the checkout), %root (the build, laid out as an install)
 
-Features for REQUIRES: opencl, cuda, nvrtc, nvcc, oclgrind, mpi, meson, dpkg, x86_64, and full,
-which BROOK_TEST_FULL=1 sets. Those listed in BROOK_TEST_REQUIRE must be present. Files under a
-folder named Inputs are not tests.
+Features for REQUIRES: opencl, cuda, nvrtc, nvcc, oclgrind, gdb, help2man, mpi, meson, dpkg, x86_64,
+and full, which BROOK_TEST_FULL=1 sets. Those listed in BROOK_TEST_REQUIRE must be present. Files
+under a folder named Inputs are not tests.
 """
 
 import os

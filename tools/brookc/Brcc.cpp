@@ -34,7 +34,8 @@ private:
 
 /// Whether brookc's parser gets the word as it is. `-fcgc` and `-fl` are the originals'.
 bool isOwnOption(StringRef word) {
-  return word.starts_with("--") || word.starts_with("-std=") || word.starts_with("-isystem") ||
+  return word.starts_with("--") || word == "-g" || word == "-g0" || word.starts_with("-std=") ||
+         word.starts_with("-isystem") ||
          (word.starts_with("-f") && word.drop_front(2).contains('-')) ||
          (word.size() > 2 && StringRef("WRM").contains(word[1]));
 }

@@ -49,7 +49,8 @@ po::options_description describeOptions() {
     ("std", value("STANDARD"), "the C++ of the host code (default: gnu++17)")
     ("resource-dir", value("DIR"), "where Clang's own headers are");
   code.add_options()
-    ("checked", "make kernels report bad indices and divisions by zero; --checked=nan adds NaNs")
+    ("checked", "make kernels report bad indices and divisions by zero; --checked=nan adds NaNs, and --checked=races colliding accesses")
+    (",g", "let gdb stop in kernels on the CPU, and give device code the lines of the .br file; -g0 undoes it")
     ("flegacy-multiply", "make 0 times anything 0")
     ("fmasked-multiply", "make a mask's 0 times anything 0 (default: only in brcc)")
     ("ffp-contract", value("on|off"), "allow fused multiply-add (default: on)")
@@ -58,7 +59,7 @@ po::options_description describeOptions() {
     ("fno-early-release", "keep each stream's memory until the end of its scope")
     ("print-after", value("PASS"), "print the IR to standard error after PASS");
   messages.add_options()
-    (",W", value("GROUP"), "-Wno-GROUP, -Werror, -Werror=GROUP and -Wno-error=GROUP")
+    (",W", value("GROUP"), "control warnings: -Wno-GROUP, -Werror, -Werror=GROUP and -Wno-error=GROUP")
     (",w", "print no warnings")
     (",R", value("GROUP"), "turn remarks on: -Rpass=schedule|vectorize|fuse, -Rpass-missed=vectorize|fuse or -Rhost-errors")
     ("ferror-limit", value("N"), "stop after N errors; 0 is never (default: 200)")
@@ -89,10 +90,10 @@ std::pair<std::string, std::string> parseCompilerStyle(const std::string &word) 
       return {"f" + name, ""};
   if (word == "-MD" || word == "-MMD")
     return {"MD", ""};
-  if (word == "--checked=nan")
-    return {"checked-nan", ""};
-  if (word.starts_with("-f") || word.starts_with("-std") || word == "-MP" || word == "-pthread" ||
-      word.starts_with("-resource-dir")) {
+  if (word.starts_with("--checked="))
+    return {"checked-for", word.substr(word.find('=') + 1)};
+  if (word.starts_with("-f") || word.starts_with("-std") || word == "-MP" || word == "-g0" ||
+      word == "-pthread" || word.starts_with("-resource-dir")) {
     const size_t equals = std::min(word.find('='), word.size());
     return {word.substr(1, equals - 1), word.substr(std::min(equals + 1, word.size()))};
   }
@@ -144,6 +145,13 @@ std::string parsePassName(const std::string &name) {
   return name;
 }
 
+void addChecks(transforms::Options &options, llvm::StringRef list) {
+  options.checked = true;
+  for (const llvm::StringRef check : llvm::split(list, ','))
+    *choose<bool *>("--checked", check.str(),
+                    {{"nan", &options.checkNaN}, {"races", &options.checkRaces}}) = true;
+}
+
 void addDiagnosticFlag(frontend::DiagnosticOptions &options, const std::string &flag) {
   if (frontend::isKnownDiagnosticFlag(flag))
     options.flags.push_back(flag);
@@ -185,7 +193,9 @@ void apply(const std::string &key, const std::string &value, Command &command) {
       {"std", [&] { input.standard = value; }},
       {"resource-dir", [&] { input.resourceDir = value; }},
       {"checked", [&] { options.transforms.checked = true; }},
-      {"checked-nan", [&] { options.transforms.checked = options.transforms.checkNaN = true; }},
+      {"checked-for", [&] { addChecks(options.transforms, value); }},
+      {"-g", [&] { options.transforms.debug = true; }},
+      {"g0", [&] { options.transforms.debug = false; }},
       {"flegacy-multiply", [&] { options.transforms.legacyMultiply = true; }},
       {"fmasked-multiply", [&] { options.transforms.maskedMultiply = true; }},
       {"fno-masked-multiply", [&] { options.transforms.maskedMultiply = false; }},
@@ -291,8 +301,8 @@ Command parseCommandLine(std::vector<std::string> arguments) {
   arguments = expandFlags(arguments);
 
   po::options_description known = describeOptions();
-  known.add_options()("checked-nan", "")("ffuse", "")("fvectorize", "")("fno-masked-multiply",
-                                                                        "")("fearly-release", "");
+  known.add_options()("checked-for", po::value<std::string>(), "")("g0", "")("ffuse", "")(
+      "fvectorize", "")("fno-masked-multiply", "")("fearly-release", "");
   const po::parsed_options parsed =
       po::command_line_parser(arguments)
           .options(known)
@@ -323,6 +333,8 @@ Command parseCommandLine(std::vector<std::string> arguments) {
     throw UsageError("--migrate-exact and --force go with --migrate=cuda or --migrate=opencl");
   if (command.options.plainOperators && !command.options.exports())
     throw UsageError("--plain-operators goes with --emit=cuda or --emit=opencl");
+  if (command.options.transforms.checkRaces && command.options.exports())
+    throw UsageError("--checked=races needs libbrook, so it goes with no export");
   if (inputs.empty())
     throw UsageError("no input file");
   if (inputs.size() > 1)
@@ -338,8 +350,8 @@ std::string usage() {
   table << describeOptions();
   // Boost knows no long names with one dash.
   std::string text = "Usage: brookc [options] FILE.br\n"
-                     "       brookc --run [options] FILE.br [-- arguments]\n"
-                     "       brookc --migrate=cuda|opencl [options] FILE-OR-FOLDER... -o FOLDER\n"
+                     "  or:  brookc --run [options] FILE.br [-- arguments]\n"
+                     "  or:  brookc --migrate=cuda|opencl [options] FILE-OR-FOLDER... -o FOLDER\n"
                      "Translates a Brook program into C++, to be linked with -lbrook.\n";
   std::istringstream lines(table.str());
   for (std::string line; std::getline(lines, line); text += line + '\n') {

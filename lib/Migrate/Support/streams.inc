@@ -65,6 +65,8 @@ public:
 //@ @cuda
     last_user.store(queue, std::memory_order_relaxed);
 //@
+    if (!is_new)
+      return;
     const std::lock_guard<std::mutex> lock(mutex); // std::call_once would make a system call.
     if (is_new && overwritten_bytes < bytes)
       zero(bytes);
@@ -73,7 +75,7 @@ public:
 
 private:
   size_t bytes;
-  bool is_new = true;
+  std::atomic<bool> is_new{true};
   std::mutex mutex;
 };
 

@@ -115,6 +115,12 @@ public:
     swapcontext(&running->context, &scheduler);
   }
 
+  /// Whether it is in a frame of the thread that is running.
+  static bool isLocal(const void *address) {
+    const void *end = running ? running->stack + sizeof running->stack : arguments;
+    return address > __builtin_frame_address(0) && address < end;
+  }
+
 private:
   struct Fiber {
     ucontext_t context;
@@ -172,6 +178,20 @@ auto launch(Kernel kernel, dim3 grid, dim3 block, size_t sharedBytes = 0, cudaSt
 } // namespace cuda_stand_in
 
 inline void __syncthreads() { cuda_stand_in::Block::wait(); }
+inline bool __isLocal(const void *address) { return cuda_stand_in::Block::isLocal(address); }
+
+// Threads take turns only at barriers.
+#define ATOMIC(name, result)                                                                       \
+  template <class T> T name(T *a, T b) { return std::exchange(*a, result); }
+ATOMIC(atomicAdd, *a + b)
+ATOMIC(atomicMin, *a < b ? *a : b)
+ATOMIC(atomicMax, *a > b ? *a : b)
+ATOMIC(atomicAnd, *a &b)
+ATOMIC(atomicOr, *a | b)
+ATOMIC(atomicXor, *a ^ b)
+ATOMIC(atomicExch, b)
+#undef ATOMIC
+template <class T> T atomicCAS(T *a, T b, T c) { return std::exchange(*a, *a == b ? c : *a); }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
 /// New memory holds a pattern, so that a read of what was never written shows.

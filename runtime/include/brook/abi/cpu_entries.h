@@ -14,6 +14,14 @@ struct CpuGroup {
   char *shared; ///< Zeroed, and aligned to 32 bytes.
 };
 
+struct LogSite;
+
+struct CpuObserver {
+  /// Precedes an access to a scatter or to shared memory, of `size` bytes in scalars of `grain`.
+  void (*observe)(CpuObserver *observer, const LogSite *site, const void *address, unsigned size,
+                  unsigned grain);
+};
+
 /// Neighbouring elements along x, in one row or in several.
 struct CpuRun {
   const void *arguments;
@@ -38,6 +46,8 @@ struct CpuRun {
 
   CpuGroup *group; ///< With a group, a run has no more instances than the loop has lanes.
   int inGroup;
+
+  CpuObserver *observer; ///< Null, unless races are being looked for.
 };
 
 /// The instruction sets that a loop may be compiled for.

@@ -11,7 +11,7 @@ namespace brook {
 namespace abi {
 
 /// Changes whenever files must be translated again.
-__attribute__((unused)) constexpr unsigned version = 4;
+__attribute__((unused)) constexpr unsigned version = 5;
 
 enum class Scalar : unsigned char {
   Char,
@@ -55,6 +55,10 @@ enum class Role : unsigned char {
   Scatter
 };
 
+/// The one atomic that a kernel applies to a scatter, if it does nothing else with the scatter and
+/// uses no result.
+enum class Accumulation : unsigned char { None, Add, Min, Max, And, Or, Xor };
+
 struct Parameter {
   const char *name;
   Role role;
@@ -69,6 +73,7 @@ struct Parameter {
   unsigned extents[4]; ///< The declared sizes of a Gather, x first, or zeros.
   unsigned pushLimit;  ///< The n of vout[n]. Zero is no limit.
   int reach; ///< How far from the position a Gather can be subscripted, or -1 if it may be far.
+  Accumulation accumulation;
 };
 
 enum class SiteKind : unsigned char {
@@ -77,9 +82,12 @@ enum class SiteKind : unsigned char {
   OutOfRange,  ///< `text` names the access, as in "gather 'g'". Values: the index, the extent.
   ZeroDivisor, ///< No text or values.
   NotANumber,  ///< `text` names the operation.
+  Read,        ///< These three are shown to a CpuObserver, and not logged. `text` is the variable.
+  Write,
+  Atomic,
 };
 
-/// A place in a kernel that writes to the log. All but Printf are faults.
+/// A place in a kernel that reports. All that it logs but Printf are faults.
 struct LogSite {
   SiteKind kind;
   const char *file;
@@ -90,13 +98,16 @@ struct LogSite {
 };
 
 enum KernelFlag : unsigned {
-  UsesPosition = 1,    ///< Rows cannot be joined into one.
-  UsesFloatIndex = 2,  ///< It calls indexof.
-  UsesDouble = 4,      ///< The device needs doubles.
-  Commutative = 8,     ///< The reduction's operands may be swapped.
-  Discards = 16,       ///< An element may leave its outputs unwritten.
-  Contracts = 32,      ///< Its built-ins fuse their multiply-adds.
-  OperandIsInput = 64, ///< A reduction into which nothing was fused.
+  UsesPosition = 1,     ///< Rows cannot be joined into one.
+  UsesFloatIndex = 2,   ///< It calls indexof.
+  UsesDouble = 4,       ///< The device needs doubles.
+  Commutative = 8,      ///< The reduction's operands may be swapped.
+  Discards = 16,        ///< An element may leave its outputs unwritten.
+  Contracts = 32,       ///< Its built-ins fuse their multiply-adds.
+  OperandIsInput = 64,  ///< A reduction into which nothing was fused.
+  DependsOnOrder = 128, ///< The order in which its atomics run may show in its results.
+  ChecksRaces = 256,    ///< Its CPU loops show their accesses to an observer.
+  IsDebuggable = 512,   ///< Its CPU loops show their position to a debugger.
 };
 
 /// See <brook/abi/cpu_entries.h>.

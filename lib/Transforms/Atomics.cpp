@@ -1,0 +1,56 @@
+#include "Transforms/Atomics.h"
+
+#include "IR/Effects.h"
+#include "IR/Places.h"
+
+#include <utility>
+
+namespace brookc::transforms {
+
+using namespace ir;
+
+static bool accumulates(const Expr &expr) {
+  return isAtomic(expr.op) && expr.type.isVoid() &&
+         !isOneOf(expr.op, {Op::AtomicExch, Op::AtomicCAS});
+}
+
+bool dependsOnOrder(const Function &function) {
+  std::map<const Variable *, Op> firstAtomics;
+  return containsExpr(function, [&](const Expr &expr) {
+    if (!isAtomic(expr.op) || !isPublic(expr[0]))
+      return false;
+    return !accumulates(expr) || expr[0].type.isReal() ||
+           firstAtomics.try_emplace(rootOf(expr[0]), expr.op).first->second != expr.op;
+  });
+}
+
+std::map<unsigned, Op> findAccumulations(const Function &function) {
+  std::map<unsigned, Op> found;
+  for (const Variable *scatter : function.parameters) {
+    if (scatter->role != Role::Scatter || !scatter->type.element().isScalar())
+      continue;
+    std::vector<Op> atomics;
+    std::size_t mentions = 0;
+    forEachExpr(function.body, [&](const Expr &expr) {
+      mentions += expr.op == Op::Variable && expr.variable == scatter;
+      if (accumulates(expr) && expr[0].op == Op::Index && expr[0][0].variable == scatter)
+        atomics.push_back(expr.op);
+    });
+    if (!atomics.empty() && std::cmp_equal(std::ranges::count(atomics, atomics[0]), mentions))
+      found[scatter->argument.value()] = atomics[0];
+  }
+  return found;
+}
+
+Expr identityOf(Op accumulation, Scalar scalar) {
+  if (scalar == Scalar::Float)
+    return makeReal(-0.0);
+  const std::int64_t least = scalar == Scalar::Int ? INT32_MIN : 0;
+  return makeInteger(accumulation == Op::AtomicMax   ? least
+                     : accumulation == Op::AtomicMin ? ~least
+                     : accumulation == Op::AtomicAnd ? -1
+                                                     : 0,
+                     scalar);
+}
+
+} // namespace brookc::transforms
