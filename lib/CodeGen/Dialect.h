@@ -42,7 +42,8 @@ struct Dialect {
   const char *outlined = "";
   const char *neverInlined = "";
   const char *withSharedMemory = ""; ///< If any, it replaces those for a function that takes some.
-  const char *openBody = " {{"; ///< Of a function that has a line, for which {0} is the directive.
+  const char *openBody = " {{";  ///< Of a function that has a line, for which {0} is the directive.
+  const char *beforeEffect = ""; ///< On the line of a statement that is only an expression.
   const char *entry = "";
   const char *boundedGroup = ""; ///< {0} threads at most.
   const char *fixedGroup = "";   ///< {0} threads, as {1} by {2}.

@@ -235,6 +235,9 @@ const char *KernelPrinter::spaceOf(const Expr &place) const {
 
 /// Of a place in a stream or in shared memory. A component of the target's own vector has none.
 std::string KernelPrinter::addressOf(const Expr &place) {
+  if (place.op == Op::Index && place[0].type.isVector())
+    return format("{} + {}", addressOf(makeComponent(place[0], 0)),
+                  print(place[1]).at(Code::Product));
   if (place.op == Op::Swizzle && dialect.vectors == Dialect::Vectors::All)
     return format("({}{} *){} + {}", spaceOf(place), types.name(place.type), addressOf(place[0]),
                   unsigned{place.components[0]});

@@ -164,7 +164,7 @@ void KernelPrinter::printEffect(const Expr &expr) {
     --depth;
     line("}");
   } else {
-    line(print(expr).text + ";");
+    line(dialect.beforeEffect + print(expr).text + ";");
   }
 }
 

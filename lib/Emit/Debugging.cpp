@@ -35,6 +35,8 @@ const codegen::Dialect &debuggableDialect() {
     // Beside optimised code, gdb does not skip GCC's prologues. On a line of the user's, one would
     // have a breakpoint test its condition before the parameters are stored.
     own.openBody = "\n#ifndef __clang__\n#line 1 \"<brookc>\"\n{{\n#else\n{0}\n{{\n#endif";
+    // A breakpoint needs an instruction of the line's own, and a push is all a helper's.
+    own.beforeEffect = "__asm__(\"nop\"); ";
     return own;
   }();
   return dialect;

@@ -7,7 +7,6 @@
 #include "IR/Printer.h"
 #include "IR/PrivateMemory.h"
 #include "Support/Text.h"
-#include "Transforms/Atomics.h"
 #include "Transforms/Fuse.h"
 
 namespace brookc::emit {
@@ -135,7 +134,8 @@ private:
     std::array<unsigned, 4> extents{};
     if (!contains(declared.extents, 0U))
       std::ranges::reverse_copy(declared.extents, extents.begin());
-    const auto &[cost, usesPosition, reaches, accumulations] = facts.analysis;
+    const auto &reaches = facts.analysis.reaches;
+    const auto &accumulations = facts.analysis.accumulations;
     const auto reach = reaches.find(parameter.argument.value());
     const auto atomic = accumulations.find(parameter.argument.value());
     return format("{{{}, abi::Role::{}, {}, {}, {}, {}, {}, {{{}, {}, {}, {}}}, {}, {}, "
@@ -160,7 +160,7 @@ private:
                                       {has(Role::Discarded), "Discards"},
                                       {facts.options.contract, "Contracts"},
                                       {!kernel.element, "OperandIsInput"},
-                                      {transforms::dependsOnOrder(kernel.root()), "DependsOnOrder"},
+                                      {facts.analysis.dependsOnOrder, "DependsOnOrder"},
                                       {facts.options.checkRaces && mayRace, "ChecksRaces"},
                                       {facts.options.debug, "IsDebuggable"}})
       set += holds ? format(" | abi::{}", flag) : "";

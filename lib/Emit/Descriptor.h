@@ -13,6 +13,7 @@ namespace brookc::emit {
 struct KernelAnalysis {
   std::uint64_t cost = 0;
   bool usesPosition = false;
+  bool dependsOnOrder = false;
   std::map<unsigned, unsigned> reaches;     ///< Of its gathers, by argument.
   std::map<unsigned, ir::Op> accumulations; ///< Into its scatters, by argument.
 };

@@ -4,6 +4,8 @@
 #include "Emit/Emit.h"
 #include "Generator/Frame.h"
 #include "Generator/Generator.h"
+#include "IR/Effects.h"
+#include "IR/Places.h"
 #include "Schedule/Overlap.h"
 #include "Support/Text.h"
 #include "Transforms/Atomics.h"
@@ -53,9 +55,14 @@ KernelAnalysis analyzeKernel(ir::Module &module, const LoweredKernel &kernel,
   KernelAnalysis analysis{transforms::estimateCost(kernel.root()), generator::usesPosition(kernel)};
   if (traits.wholeSubscripts != 0 && analysis.cost <= schedule::Overlap::dearestKernel)
     analysis.reaches = transforms::findReaches(module, *kernel.element);
-  if (kernel.root().has(ir::Role::Scatter) && !kernel.root().groupSize)
-    analysis.accumulations =
-        transforms::findAccumulations(transforms::normalize(module, *kernel.element));
+  if (!ir::containsExpr(kernel.root(), [](const ir::Expr &expr) {
+        return isAtomic(expr.op) && ir::isPublic(expr[0]);
+      }))
+    return analysis;
+  ir::Function &inlined = transforms::normalize(module, *kernel.element);
+  analysis.dependsOnOrder = transforms::dependsOnOrder(inlined);
+  if (!inlined.groupSize)
+    analysis.accumulations = transforms::findAccumulations(inlined);
   return analysis;
 }
 

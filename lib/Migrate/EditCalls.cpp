@@ -34,8 +34,7 @@ StringRef expandedBuiltinNamed(StringRef name) {
 }
 
 bool isPartOfVector(const kernel::SyntaxNode &place) {
-  return place.kind != kernel::SyntaxNode::Name && valueTypeOf(place[0]).isVector() &&
-         place.meaning.op == Op::Swizzle;
+  return place.kind != kernel::SyntaxNode::Name && place.meaning.op == Op::Swizzle;
 }
 
 /// Whether two places are different members of their structs, and so cannot overlap.

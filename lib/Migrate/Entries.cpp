@@ -173,8 +173,10 @@ std::vector<std::string> Entry::declareParameters() {
 std::string Entry::argumentFor(const Parameter &parameter) {
   if (!parameter.variable.isStreamArray())
     return library.unpack(parameter.variable.type)(valueOf(parameter));
-  return format("{}{{{}, {}}}", target.isCxx ? "" : "(" + library.view(parameter.variable) + ")",
-                valueOf(parameter),
+  // A template cannot deduce its type from braces alone.
+  const bool isNamed = !target.isCxx || unit.interfaces.isGeneric(parameter.variable);
+  return format(target.isCxx ? "{}{{{}, {}}}" : "({}){{{}, {}}}",
+                isNamed ? library.view(parameter.variable) : "", valueOf(parameter),
                 parameter.extra + (parameter.spare.empty() ? "" : ", &" + parameter.spare));
 }
 

@@ -175,7 +175,7 @@ bool isLocal(const frontend::KernelDeclaration &kernel) {
 std::string objectNamespace(const ir::Function &kernel) { return "brook_kernel_" + kernel.name; }
 
 std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
-                       StringRef descriptor) {
+                       StringRef descriptor, StringRef lineDirective) {
   std::string text = writeObject(kernel, descriptor) + writeName(kernel, naming);
   if (descriptor.empty() || isLocal(kernel))
     return text;
@@ -188,7 +188,7 @@ std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
     if (!llvm::is_contained(overloads, overload))
       overloads.push_back(std::move(overload));
   for (const Overload &overload : overloads)
-    text += "  friend __attribute__((__used__)) " +
+    text += lineDirective.str() + "  friend __attribute__((__used__)) " +
             defineFunction(kernel.function->name, *kernel.function, overload);
   return text + "};\n";
 }

@@ -32,8 +32,9 @@ bool isLocal(const frontend::KernelDeclaration &kernel);
 std::string objectNamespace(const ir::Function &kernel);
 
 /// For the scope that the kernel stands in. An empty `descriptor` declares without defining.
+/// The `lineDirective` precedes each function that it defines.
 std::string writeEntry(const frontend::KernelDeclaration &kernel, Naming naming,
-                       llvm::StringRef descriptor);
+                       llvm::StringRef descriptor, llvm::StringRef lineDirective = "");
 
 /// The functions that function pointers get in the kernel's place. They follow its entry.
 std::string writePointerTargets(const frontend::KernelDeclaration &kernel);

@@ -1,6 +1,7 @@
 #include "Rewrite/Rewrite.h"
 
 #include "Frontend/OwnVectors.h"
+#include "IR/Printer.h"
 #include "Rewrite/HostText.h"
 #include "Rewrite/ImportChecks.h"
 #include "Rewrite/Includes.h"
@@ -113,11 +114,16 @@ std::string writeHostText(const Program &program, Naming naming, const Additions
   for (const KernelDeclaration &kernel : program.kernels) {
     checkMacros(program, kernel, edits);
     std::string code = importChecks.before(kernel);
+    // Or else a breakpoint in the lines that follow would be in the kernel's host functions too.
+    const auto line = program.module.lines.find(kernel.function->location);
+    const std::string directive =
+        line == program.module.lines.end() ? "" : ir::lineDirective(line->second) + "\n";
     if (kernel.function->hasHostEntry)
       code +=
           "extern \"C++\" {\n" +
           writeEntry(kernel, naming,
-                     kernel.isDefinition ? additions.descriptors.lookup(kernel.function) : "") +
+                     kernel.isDefinition ? additions.descriptors.lookup(kernel.function) : "",
+                     directive) +
           (text.syntax.pointedKernels.contains(kernel.function->name) ? writePointerTargets(kernel)
                                                                       : "") +
           "}\n";

@@ -1,6 +1,5 @@
 #include "Transforms/Atomics.h"
 
-#include "IR/Effects.h"
 #include "IR/Places.h"
 
 #include <utility>
@@ -14,14 +13,21 @@ static bool accumulates(const Expr &expr) {
          !isOneOf(expr.op, {Op::AtomicExch, Op::AtomicCAS});
 }
 
-bool dependsOnOrder(const Function &function) {
-  std::map<const Variable *, Op> firstAtomics;
-  return containsExpr(function, [&](const Expr &expr) {
-    if (!isAtomic(expr.op) || !isPublic(expr[0]))
-      return false;
-    return !accumulates(expr) || expr[0].type.isReal() ||
-           firstAtomics.try_emplace(rootOf(expr[0]), expr.op).first->second != expr.op;
-  });
+bool dependsOnOrder(Function &function) {
+  bool depends = false;
+  // A callee's parameter may be any array, and null stands for that.
+  std::vector<std::pair<const Variable *, Op>> earlier;
+  for (const Function *reached : reachableFrom(function))
+    forEachExpr(reached->body, [&](const Expr &expr) {
+      if (!isAtomic(expr.op) || !isPublic(expr[0]))
+        return;
+      const Variable *array = reached == &function ? rootOf(expr[0]) : nullptr;
+      depends |= !accumulates(expr) || expr[0].type.isReal();
+      for (const auto &[other, op] : earlier)
+        depends |= op != expr.op && (!other || other == array);
+      earlier.emplace_back(array, expr.op);
+    });
+  return depends;
 }
 
 std::map<unsigned, Op> findAccumulations(const Function &function) {

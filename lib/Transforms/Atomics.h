@@ -7,8 +7,8 @@
 
 namespace brookc::transforms {
 
-/// Whether the order in which instances run may show in its results.
-bool dependsOnOrder(const ir::Function &function);
+/// Whether the order in which instances run may show in an inlined function's results.
+bool dependsOnOrder(ir::Function &function);
 
 /// By argument: the atomic with which an inlined function accumulates into a scatter of scalars. It
 /// does nothing else with that scatter, and uses no result, so any part of a launch may accumulate

@@ -17,7 +17,7 @@ std::uint64_t smallestScalarIn(const Type &type) {
 
 class Observer {
 public:
-  explicit Observer(std::vector<Expr> &sites) : sites(sites) {}
+  Observer(std::vector<Expr> &sites, Location statement) : sites(sites), statement(statement) {}
 
   void visit(Expr &expr) {
     const Expr &place = isStore(expr.op) ? expr[0] : expr;
@@ -25,7 +25,7 @@ public:
       return visitAll(expr.operands);
     const std::vector<Expr> objects = objectsIn(place);
     const Expr site{.op = isStore(expr.op) ? expr.op : Op::Variable,
-                    .location = place.location,
+                    .location = place.location ? place.location : statement,
                     .text = rootOf(place)->name};
 
     if (isStore(expr.op))
@@ -52,8 +52,11 @@ private:
   static std::vector<Expr> objectsIn(const Expr &place) {
     if (place.type.isArray())
       return {};
-    if (place.op == Op::Index && place[0].type.isVector())
+    if (place.op == Op::Index && place[0].op == Op::Swizzle)
       return objectsIn(place[0]);
+    if (place.op == Op::Index && place[0].type.isVector())
+      return {makeExpr(Op::Index, place.type, place[0],
+                       makeBuiltin("__clamp_index", {place[1], extentOf(place, 1)}))};
     if (place.op != Op::Swizzle)
       return {place};
     std::vector<Expr> components;
@@ -64,13 +67,20 @@ private:
   }
 
   std::vector<Expr> &sites;
+  const Location statement;
 };
 
 } // namespace
 
 void observeAccesses(Function &function, const PassContext &context) {
-  if (context.options.checkRaces)
-    forEachRoot(function.body, [&](Expr &root) { Observer(*context.logSites).visit(root); });
+  if (!context.options.checkRaces)
+    return;
+  forEachStmt(function.body, [&](Stmt &stmt) {
+    for (std::optional<Expr> *root : {&stmt.value, &stmt.step})
+      if (*root)
+        Observer(*context.logSites, stmt.location ? stmt.location : function.location)
+            .visit(**root);
+  });
 }
 
 } // namespace brookc::transforms

@@ -39,10 +39,6 @@ struct Sequence {
   std::vector<Use> uses;
   bool endsInResult = false; ///< The last call reduces to a host variable.
 
-  std::span<const Use> usesOf(unsigned call) const {
-    return std::span(uses).subspan(calls[call].firstUse, calls[call].kernel->parameterCount);
-  }
-
   bool operator==(const Sequence &) const = default;
   struct Hash {
     std::size_t operator()(const Sequence &sequence) const;

@@ -8,7 +8,7 @@ The program may carry these comments:
 
     // BROOKC: <flags>    further flags for brookc
     // CXX: <flags>       further flags for the C++ compiler
-    // LARGE              too much work for Oclgrind's interpreter
+    // LARGE              too much work for Oclgrind's interpreter, and for quick mode's eager tier
 
 Nothing here needs a compiler, so a bundle takes this file along.
 """

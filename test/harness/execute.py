@@ -1,8 +1,9 @@
 """Runs one execution test (see case.py): `execute.py name.br scratch-folder`.
 
 The program is translated and built with warnings as errors, and run on every back end present,
-in each of its tiers. With BROOK_TEST_FULL=1 it is also built with fast maths and run again, the
-device programs of every tier are checked by Clang and NVRTC, and it is run under Oclgrind.
+in each of its tiers, but a large one not in the eager tier. With BROOK_TEST_FULL=1 it is run there
+too, it is built with fast maths and run again, the device programs of every tier are checked by
+Clang and NVRTC, and it is run under Oclgrind.
 """
 
 import os
@@ -60,7 +61,8 @@ def execute(case: Case, folder: Path) -> None:
     for backend in backends.present():
         saving = {"BRT_SAVE_SOURCES": str(saved)} if full and backend == "opencl" else {}
         for tier in tiers_of(backend):
-            case.check([plain], backend, tier, build.environment() | saving)
+            if full or tier != "eager" or not case.is_large:
+                case.check([plain], backend, tier, build.environment() | saving)
         # The host compiler's flags do not reach device code, so one tier is enough for the others.
         for program in others:
             case.check([program], backend, DEFAULT_TIER, build.environment())

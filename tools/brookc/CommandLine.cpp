@@ -1,5 +1,6 @@
 #include "CommandLine.h"
 
+#include "Driver/HostCompiler.h"
 #include "FlagFiles.h"
 #include "Transforms/Pipeline.h"
 
@@ -294,10 +295,8 @@ Command parseCommandLine(std::vector<std::string> arguments) {
     arguments.erase(dashes, arguments.end());
   }
   // They follow the command's own options, and so override them.
-  if (const char *flags = std::getenv("BROOKC_FLAGS")) {
-    const std::vector<std::string> words = po::split_unix(flags, " \t\r\n");
-    arguments.insert(std::ranges::find(arguments, "--"), words.begin(), words.end());
-  }
+  const std::vector<std::string> words = driver::wordsOfVariable("BROOKC_FLAGS");
+  arguments.insert(std::ranges::find(arguments, "--"), words.begin(), words.end());
   arguments = expandFlags(arguments);
 
   po::options_description known = describeOptions();
