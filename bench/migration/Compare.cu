@@ -87,8 +87,9 @@ bool compare(const Case &chosen) {
 
 void measureVersions(const std::vector<Version> &versions) {
   const Version &version = versions.front();
+  const auto use = onVersion; // A copy, since the call may set another.
   if (version.name == "port" || version.name == "as written")
-    std::function(onVersion)(version); // A copy, since the call may set another.
+    use(version);
 }
 
 } // namespace bench
