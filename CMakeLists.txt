@@ -21,8 +21,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${BROOK_WERROR}>>:-Werror>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC's bug 105329: at -O3 it sees overlaps and overflows in `"text" + std::string()`.
-  add_compile_options(
-    "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow>")
 endif()
 
 # The build tree has the layout of an install, so brookc finds the runtime the same way in both.

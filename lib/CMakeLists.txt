@@ -1,7 +1,14 @@
+# LLVM's packages say that they "could NOT find" libraries which Brook does not need.
+macro(brook_find_quietly)
+  set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
+  find_package(${ARGV})
+  unset(CMAKE_MESSAGE_LOG_LEVEL)
+endmacro()
+
 if(BROOK_BUILD_COMPILER)
   # A bare find_package(Clang) may pick another installed version.
-  find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
-  find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang NO_DEFAULT_PATH)
+  brook_find_quietly(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
+  brook_find_quietly(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang NO_DEFAULT_PATH)
 endif()
 
 # brookc_library(<name> [IN_RUNTIME] SOURCES <file>... [LINK <library>...] [USES_CLANG]) defines

@@ -7,7 +7,7 @@ if(NOT BROOK_BUILD_COMPILER)
 endif()
 add_subdirectory(fuzz)
 
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
+brook_find_quietly(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
 find_program(BROOK_LIT NAMES lit.py lit llvm-lit HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
 find_package(CUDAToolkit QUIET)
 add_subdirectory(stand-ins)

@@ -173,7 +173,7 @@ void HostText::addDirectiveEdits(FileID id) {
   const StringRef buffer = text.sources.getBufferData(id);
   std::vector<TextEdit> &list = edits[id];
   for (unsigned offset : file.untranslated)
-    list.push_back({offset, offset, TextEdit::Insertion, untranslatedError.str()});
+    list.emplace_back(TextEdit{offset, offset, TextEdit::Insertion}).text = untranslatedError;
   for (const Directive &directive : file.directives) {
     const unsigned begin = directive.begin, end = directive.end;
     if (directive.name.starts_with("if")) {
