@@ -20,8 +20,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${BROOK_WERROR}>>:-Werror>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC's bug 105329: at -O3 it sees overlaps and overflows in `"text" + std::string()`.
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow>")
+  # GCC's bug 105329: at -O3 it sees an overflow in `"text" + std::string()`, and reports that
+  # under whichever of these warnings is on.
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
 endif()
 
 # The build tree has the layout of an install, so brookc finds the runtime the same way in both.
