@@ -135,7 +135,8 @@ struct Schedule {
   unsigned sharedBytes = 0; ///< The most that the group may take.
 
   // Privatized. A thread takes `across` elements in each round.
-  unsigned bins = 0; ///< Elements that a group's copy of a scatter has room for.
+  std::vector<unsigned> privatized; ///< The scatters that a group has copies of, by argument.
+  unsigned bins = 0;                ///< Elements that each copy has room for.
 
   // Reduction.
   unsigned batch = 0; ///< Runs that are loaded at a time, or with 0, one operand.

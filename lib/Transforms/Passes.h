@@ -98,7 +98,7 @@ void removeDeadCode(ir::Function &function, const PassContext &context);
 /// Asks for several rounds at a time of each innermost loop that gathers, if a loop is long.
 void unrollLoops(ir::Function &function, const PassContext &context);
 
-/// Sends the atomics on each scatter that only accumulates to a copy in shared memory: an Array
+/// Sends the atomics on each scatter that the schedule names to a copy in shared memory: an Array
 /// parameter that stands for the scatter, with its elements in row-major order.
 void privatizeScatters(ir::Function &function, const PassContext &context);
 

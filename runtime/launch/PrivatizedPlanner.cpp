@@ -21,21 +21,24 @@ static unsigned elementsInRound(const Footprint &footprint) {
 std::optional<MapPlan> planPrivatized(const Launcher &launcher) {
   const Footprint &footprint = launcher.footprint;
   const DeviceInfo &device = footprint.call.device->info();
-  std::size_t copies = 0, bins = schedule::largestGroup;
+  std::vector<unsigned> privatized;
+  std::size_t bins = schedule::largestGroup;
   for (const abi::Parameter &parameter : footprint.parameters()) {
     if (!isAccumulated(parameter))
       continue;
     const auto [x, y, z, w] = footprint.call.views[parameter.slot].extent;
     bins = std::max(bins, std::bit_ceil(std::size_t(x) * y * z * w));
-    ++copies;
+    privatized.push_back(&parameter - footprint.kernel.parameters);
   }
   const double atomics =
       static_cast<double>(footprint.count) * std::max(launcher.assumptions.rounds, 1.0);
-  if (copies == 0 || 4 * bins * copies > std::min(device.sharedMemory, mostPrivateBytes) ||
+  if (privatized.empty() ||
+      4 * bins * privatized.size() > std::min(device.sharedMemory, mostPrivateBytes) ||
       (atomics < 16.0 * static_cast<double>(bins) && tier() != Tier::Eager))
     return std::nullopt;
 
   Schedule schedule = launcher.baseSchedule(Skeleton::Privatized);
+  schedule.privatized = std::move(privatized);
   schedule.bins = bins;
   schedule.across = elementsInRound(footprint);
   schedule.groupX = groupSizeFor(footprint, footprint.count / schedule.across);
