@@ -26,22 +26,21 @@ std::string generate(std::string_view text, const schedule::Schedule &schedule, 
                                {.contract = contracts});
 }
 
-FusedText fuse(const std::string &name, std::span<const abi::KernelInfo *const> kernels,
-               const schedule::Chain &chain) {
+FusedText fuse(const std::string &name, std::span<const std::string> irOfCalls,
+               const schedule::Chain &chain, bool contracts) {
   const DefaultFloatEnvironment forLiterals;
   ir::Module module;
-  std::vector<std::string_view> texts;
+  const std::vector<std::string_view> texts(irOfCalls.begin(), irOfCalls.end());
   std::vector<transforms::LoweredKernel> lowered;
-  for (auto [call, kernel] : enumerate(kernels)) {
-    const std::size_t first = std::ranges::find(kernels, kernel) - kernels.begin();
-    texts.emplace_back(kernel->ir);
-    lowered.push_back(first < call ? lowered[first] : transforms::deserialize(kernel->ir, module));
+  for (auto [call, own] : enumerate(texts)) {
+    const std::size_t first = std::ranges::find(texts, own) - texts.begin();
+    lowered.push_back(first < call ? lowered[first] : transforms::deserialize(own, module));
   }
   const transforms::LoweredKernel fused =
       chain.overlap ? transforms::LoweredKernel{transforms::parametersOf(lowered, chain, module)}
                     : transforms::fuse(name, lowered, chain, module);
   const std::string text = chain.overlap ? "" : transforms::serialize(fused, module.lines);
-  const transforms::Options options{.contract = (kernels.front()->flags & abi::Contracts) != 0};
+  const transforms::Options options{.contract = contracts};
   const auto plain = [&](const codegen::Dialect &dialect, std::size_t limit) {
     return chain.overlap ? codegen::overlappedSource(name, texts, chain, limit, dialect, options)
                          : codegen::deviceSource(text, generator::plainSchedule(fused, limit),

@@ -25,8 +25,8 @@ struct GeneratorPlugin {
   schedule::Traits (*analyze)(std::string_view ir);
   std::string (*generate)(std::string_view ir, const schedule::Schedule &schedule, Api api,
                           bool contracts);
-  FusedText (*fuse)(const std::string &name, std::span<const abi::KernelInfo *const> kernels,
-                    const schedule::Chain &chain);
+  FusedText (*fuse)(const std::string &name, std::span<const std::string> irOfCalls,
+                    const schedule::Chain &chain, bool contracts);
 };
 
 } // namespace brook::rt

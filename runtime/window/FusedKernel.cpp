@@ -71,7 +71,8 @@ void FusedKernel::describe(std::span<const HeldCall> calls) {
   kernel.parameterCount = parameters.size();
 }
 
-void FusedKernel::generate(std::span<const HeldCall> calls) {
+void FusedKernel::define(std::span<const HeldCall> calls) {
+  describe(calls);
   std::vector<const abi::KernelInfo *> kernels;
   for (const HeldCall &call : calls)
     kernels.push_back(call.kernel);
@@ -79,7 +80,19 @@ void FusedKernel::generate(std::span<const HeldCall> calls) {
     onCpu.emplace(kernels, chain);
     return;
   }
-  text = generator().fuse(name, kernels, chain);
+  for (const abi::KernelInfo *own : kernels)
+    irOfCalls.emplace_back(own->ir);
+  // Loaded here, since this thread may hold the loader's lock when it waits for `generate`.
+  generator();
+}
+
+/// It takes milliseconds, so it is left to the build unless a launch cannot wait for that.
+void FusedKernel::generate() {
+  const std::lock_guard lock(generating);
+  if (irOfCalls.empty())
+    return;
+  text = generator().fuse(name, irOfCalls, chain, (kernel.flags & abi::Contracts) != 0);
+  irOfCalls.clear();
   for (std::size_t index = 0; index < parameters.size(); ++index)
     parameters[index].offset = text.offsets[index];
   kernel.argumentSize = text.argumentSize;
@@ -90,6 +103,7 @@ void FusedKernel::generate(std::span<const HeldCall> calls) {
 
 void FusedKernel::buildInBackground() {
   runInBackground(device, Urgency::Needed, [this] {
+    generate();
     Variants::of({&kernel, &device}).plain(kernel);
     State expected = State::Building;
     state.compare_exchange_strong(expected, State::Ready);
@@ -116,18 +130,22 @@ const char *FusedKernel::prepare(std::span<const HeldCall> calls, bool mayBuild)
       return "the program has had its share of fused kernels";
     if (!isUrgent && (sightings == 1 || (!isCpu && seconds < worthBuilding)))
       return "they had not yet repeated enough to repay a fused kernel";
-    try {
-      describe(calls);
-      generate(calls);
-      state = isCpu ? State::Ready : State::Building;
-    } catch (const std::exception &failure) {
-      drop(failure);
-    }
-    if (state == State::Building && !isUrgent && seconds < patience)
-      buildInBackground();
   }
-  if (state == State::Building && (isUrgent || seconds >= patience))
-    state = State::Ready; // Its launch builds it, or waits for that.
+  const bool waits = isUrgent || seconds >= patience;
+  try {
+    if (state == State::Wanted) {
+      define(calls);
+      state = isCpu ? State::Ready : State::Building;
+      if (!isCpu && !waits)
+        buildInBackground();
+    }
+    if (state == State::Building && waits) {
+      generate();
+      state = State::Ready; // Its launch builds it, or waits for that.
+    }
+  } catch (const std::exception &failure) {
+    drop(failure);
+  }
   return state == State::Ready      ? nullptr
          : state == State::Building ? "their fused kernel was being built"
                                     : "their fused kernel had failed";

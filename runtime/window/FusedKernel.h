@@ -31,7 +31,8 @@ private:
   enum class State { Wanted, Building, Ready, Dropped };
 
   void describe(std::span<const HeldCall> calls);
-  void generate(std::span<const HeldCall> calls);
+  void define(std::span<const HeldCall> calls);
+  void generate();
   void buildInBackground();
   void drop(const std::exception &failure);
   const char *obstacleToLaunch(std::span<const HeldCall> calls);
@@ -47,6 +48,8 @@ private:
 
   std::string name;
   std::vector<abi::Parameter> parameters;
+  ForkSafeMutex generating;
+  std::vector<std::string> irOfCalls; ///< Until there is a `text`.
   FusedText text;
   std::array<void *, 2> kernelState{};
   abi::KernelInfo kernel{};
