@@ -12,16 +12,28 @@ inline void check(cudaError_t status, const char *where) {
   fail(where, cudaGetErrorString(status));
 }
 
+// A lone device saves each stream two calls into CUDA. A failure shows when the device is used.
+inline int current_device() {
+  static int count = 0;
+  static const bool is_lone = cudaGetDeviceCount(&count) == cudaSuccess && count == 1;
+  int device = 0;
+  if (!is_lone)
+    cudaGetDevice(&device);
+  return device;
+}
+
 // A memory pool of our own on one device. It keeps what is freed, so a temporary stream is cheap.
 class Pool {
 public:
   static Pool &of_current_device() {
     static std::mutex mutex;
     static auto &pools = *new std::map<int, Pool>; // It outlives global streams.
-    int device = 0;
-    check(cudaGetDevice(&device), "cudaGetDevice");
-    const std::lock_guard<std::mutex> lock(mutex);
-    return pools.try_emplace(device, device).first->second;
+    static thread_local Pool *latest = nullptr;
+    if (const int device = current_device(); !latest || latest->device != device) {
+      const std::lock_guard<std::mutex> lock(mutex);
+      latest = &pools.try_emplace(device, device).first->second;
+    }
+    return *latest;
   }
 
   explicit Pool(int index) : device(index) {
@@ -52,8 +64,7 @@ public:
 
   // A global stream may outlive the CUDA runtime, so a failure here is no error.
   void release(char *data, size_t size, cudaStream_t last_user) {
-    int current = device;
-    cudaGetDevice(&current);
+    const int current = current_device();
     if (current != device || last_user != queue) { // This thread's queue would not wait for it.
       cudaSetDevice(device);
       cudaDeviceSynchronize();
@@ -154,8 +165,7 @@ inline int count_devices() {
 
 // Gives the one that this thread used before.
 inline int use_device(int device) {
-  int previous = 0;
-  check(cudaGetDevice(&previous), "cudaGetDevice");
+  const int previous = current_device();
   check(cudaSetDevice(device), "cudaSetDevice");
   return previous;
 }

@@ -80,16 +80,17 @@ public:
 //@ @input
   // Position i of m reads element i * n / m of an input of n, on each axis.
   template <class T> CONST_POINTER input(const brook::Stream<T> &given) {
-    brook::stream source = given;
-    if (is_empty(source))
+    if (is_empty(given))
       return nullptr;
 //@ @input+@views @input+@scatter
-    if (needs_copy(source, true))
-      source = keep(source.packed_copy());
+    if (needs_copy(given, true))
+      return input<T>(keep(given.packed_copy()));
 //@ @input
-    source.extents = aligned(source.extents);
-    if (source.extents == extents && source.element_size == sizeof(T))
-      return source.data<T>();
+    const Extents sizes = aligned(given.extents);
+    if (sizes == extents && given.element_size == sizeof(T))
+      return given.template data<T>();
+    brook::stream source = given;
+    source.extents = sizes;
     const brook::stream resized = keep({extents, sizeof(T)});
     resize_stream(resized, source);
     return resized.data<T>();
@@ -101,15 +102,14 @@ public:
 //@ @gather
   // The kernel sees the elements from before the call, even if it writes the same stream.
   template <class T> CONST_POINTER gather(const brook::Stream<T> &given) {
-    brook::stream source = given;
-    if (is_empty(source))
+    if (is_empty(given))
       return nullptr;
-    if (needs_copy(source, false))
-      source = keep(source.packed_copy());
-    if (source.element_size == sizeof(T))
-      return source.data<T>();
-    const brook::stream widened = keep({source.extents, sizeof(T)});
-    resize_stream(widened, source);
+    if (needs_copy(given, false))
+      return gather<T>(keep(given.packed_copy()));
+    if (given.element_size == sizeof(T))
+      return given.template data<T>();
+    const brook::stream widened = keep(brook::stream(given.extents, sizeof(T)));
+    resize_stream(widened, given);
     return widened.data<T>();
   }
 
@@ -119,8 +119,8 @@ public:
     if (has_empty_stream)
       return false;
 //@ @output
-    for (const brook::stream *target : overwritten)
-      target->memory(true);
+    for (const brook::stream *target : written)
+      target->memory(true); // Those that need their zeros have them by now.
 //@
     return true;
   }
@@ -225,10 +225,8 @@ private:
     if (!(given.extents == extents))
       fail(kernel, "an output has another shape than the launch");
 //@ bind_written
-    // It may be an input too, and then needs its zeros. So begin() decides.
-    if (overwrites)
-      overwritten.push_back(&given);
-    else
+    // Otherwise it needs its zeros only if it turns out to be an input too.
+    if (!overwrites)
       given.memory();
     return given.template address<T>();
   }
@@ -293,8 +291,6 @@ private:
   bool has_empty_stream = false;
 //@ add_written needs_copy
   std::vector<const brook::stream *> written;
-//@ bind_written
-  std::vector<const brook::stream *> overwritten;
 //@ @scatter
   std::vector<const Array *> scattered;
 //@ @input @gather

@@ -65,10 +65,12 @@ public:
 //@ @cuda
     last_user.store(queue, std::memory_order_relaxed);
 //@
+    if (overwritten_bytes >= bytes)
+      is_new.store(false, std::memory_order_relaxed);
     if (!is_new)
       return;
-    const std::lock_guard<std::mutex> lock(mutex); // std::call_once would make a system call.
-    if (is_new && overwritten_bytes < bytes)
+    const std::lock_guard<std::mutex> lock(mutex); // Several threads may read a new stream.
+    if (is_new)
       zero(bytes);
     is_new = false;
   }

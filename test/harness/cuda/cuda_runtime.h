@@ -194,14 +194,25 @@ ATOMIC(atomicExch, b)
 template <class T> T atomicCAS(T *a, T b, T c) { return std::exchange(*a, *a == b ? c : *a); }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
-/// New memory holds a pattern, so that a read of what was never written shows.
+#ifndef STAND_IN_DEVICES
+#define STAND_IN_DEVICES 1
+#endif
+
+namespace cuda_stand_in {
+inline thread_local int currentDevice = 0;
+inline int allocations[STAND_IN_DEVICES];
+} // namespace cuda_stand_in
+
+/// A pool is known by its device. New memory holds a pattern, so that a read of what was never
+/// written shows.
 template <class T>
-cudaError_t cudaMallocFromPoolAsync(T **memory, size_t size, cudaMemPool_t, cudaStream_t) {
+cudaError_t cudaMallocFromPoolAsync(T **memory, size_t size, cudaMemPool_t pool, cudaStream_t) {
+  ++cuda_stand_in::allocations[pool];
   *memory = static_cast<T *>(memset(malloc(size), 0xcd, size));
   return cudaSuccess;
 }
 template <class T> cudaError_t cudaMallocAsync(T **memory, size_t size, cudaStream_t queue) {
-  return cudaMallocFromPoolAsync(memory, size, 0, queue);
+  return cudaMallocFromPoolAsync(memory, size, cuda_stand_in::currentDevice, queue);
 }
 inline cudaError_t cudaFreeAsync(void *memory, cudaStream_t) {
   free(memory);
@@ -231,17 +242,22 @@ inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
 inline cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
 inline cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
 inline cudaError_t cudaStreamQuery(cudaStream_t) { return cudaSuccess; }
-inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
+inline cudaError_t cudaSetDevice(int device) {
+  if (device >= STAND_IN_DEVICES)
+    return cuda_stand_in::lastError = cudaErrorInvalidValue;
+  cuda_stand_in::currentDevice = device;
+  return cudaSuccess;
+}
 inline cudaError_t cudaGetDevice(int *device) {
-  *device = 0;
+  *device = cuda_stand_in::currentDevice;
   return cudaSuccess;
 }
 inline cudaError_t cudaGetDeviceCount(int *count) {
-  *count = 1;
+  *count = STAND_IN_DEVICES;
   return cudaSuccess;
 }
-inline cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *) {
-  *pool = 1;
+inline cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *properties) {
+  *pool = properties->location.second;
   return cudaSuccess;
 }
 inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *) {
