@@ -9,6 +9,7 @@ from pathlib import Path
 import backends
 
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
+IS_FULL = os.environ.get("BROOK_TEST_FULL") == "1"
 
 
 @dataclass(frozen=True)
@@ -66,4 +67,7 @@ class Build:
         result["BROOK_BUILD_DIR"] = str(self.root)
         result["BRT_CACHE_DIR"] = str(self.root / "test" / "cache" / "brook")
         result.setdefault("POCL_CACHE_DIR", str(self.root / "test" / "cache" / "pocl"))
+        if not IS_FULL:
+            # Or else PoCL compiles each kernel again for each size of group that it is run with.
+            result.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
         return result

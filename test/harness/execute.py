@@ -6,7 +6,6 @@ too, it is built with fast maths and run again, the device programs of every tie
 Clang and NVRTC, and it is run under Oclgrind.
 """
 
-import os
 import shutil
 import sys
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import backends
 import conformance
-from build import WARNINGS, Build
+from build import IS_FULL, WARNINGS, Build
 from case import DEFAULT_TIER, Case, Failure, run, tiers_of
 
 BUILDS = {"plain": ["-O0"], "fast": ["-O3", "-ffast-math"]}
@@ -52,21 +51,20 @@ def check_device_programs(build: Build, case: Case, program: Path, saved: Path) 
 
 def execute(case: Case, folder: Path) -> None:
     build = Build.current()
-    full = os.environ.get("BROOK_TEST_FULL") == "1"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    plain, *others = build_programs(build, case, folder, list(BUILDS) if full else ["plain"])
+    plain, *others = build_programs(build, case, folder, list(BUILDS) if IS_FULL else ["plain"])
     saved = folder / "programs"
     saved.mkdir()
     for backend in backends.present():
-        saving = {"BRT_SAVE_SOURCES": str(saved)} if full and backend == "opencl" else {}
+        saving = {"BRT_SAVE_SOURCES": str(saved)} if IS_FULL and backend == "opencl" else {}
         for tier in tiers_of(backend):
-            if full or tier != "eager" or not case.is_large:
+            if IS_FULL or tier != "eager" or not case.is_large:
                 case.check([plain], backend, tier, build.environment() | saving)
         # The host compiler's flags do not reach device code, so one tier is enough for the others.
         for program in others:
             case.check([program], backend, DEFAULT_TIER, build.environment())
-    if full and "opencl" in backends.present():
+    if IS_FULL and "opencl" in backends.present():
         check_device_programs(build, case, plain, saved)
 
 

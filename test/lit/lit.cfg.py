@@ -26,7 +26,7 @@ harness = Path(__file__).resolve().parents[1] / "harness"
 sys.path.insert(0, str(harness))
 
 import backends
-from build import WARNINGS, Build
+from build import IS_FULL, WARNINGS, Build
 
 build = Build.current()
 
@@ -47,7 +47,7 @@ if absent:
     lit_config.note(f"absent, so not tested: {', '.join(absent)}")
 config.available_features.update(features.keys() - absent)
 config.available_features.add(platform.machine())
-if os.environ.get("BROOK_TEST_FULL") == "1":
+if IS_FULL:
     config.available_features.add("full")
 else:
     lit_config.note("quick mode; BROOK_TEST_FULL=1 runs every check")
