@@ -94,6 +94,10 @@ struct Dialect {
   const char *atomic(ir::Op op) const {
     return atomics.at(static_cast<int>(op) - static_cast<int>(ir::Op::AtomicAdd));
   }
+  /// Of the address space `local` or `global`.
+  const char *nameInPtx(std::string_view space) const {
+    return space == local ? "shared" : "global";
+  }
 };
 
 const Dialect &cudaDialect();

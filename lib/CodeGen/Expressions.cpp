@@ -229,8 +229,7 @@ Code KernelPrinter::assignment(const Expr &expr) {
 }
 
 const char *KernelPrinter::spaceOf(const Expr &place) const {
-  const Variable &root = *rootOf(place);
-  return root.role == Role::Shared || root.home == Role::Shared ? dialect.local : dialect.global;
+  return homeOf(place) == Role::Shared ? dialect.local : dialect.global;
 }
 
 /// Of a place in a stream or in shared memory. A component of the target's own vector has none.
@@ -250,7 +249,7 @@ Code KernelPrinter::atomic(const Expr &expr) {
     operands.push_back(print(value));
   if (!expr[0].type.isReal() || !dialect.atomicFloatSum)
     return callOf(dialect.atomic(expr.op), operands);
-  const char *space = spaceOf(expr[0]), *name = space == dialect.local ? "shared" : "global";
+  const char *space = spaceOf(expr[0]), *name = dialect.nameInPtx(space);
   return callOf(unit.defineHelper(format("brk_atomic_add_{}", name), "float",
                                   format("{}float *a, float b", space),
                                   [&] { return format(dialect.atomicFloatSum, space, name); }),

@@ -7,7 +7,10 @@
 #include "IR/Printer.h"
 #include "IR/PrivateMemory.h"
 #include "Support/Text.h"
+#include "Transforms/Atomics.h"
 #include "Transforms/Fuse.h"
+
+#include <bit>
 
 namespace brookc::emit {
 namespace {
@@ -130,24 +133,30 @@ private:
     return format("&brk_type{}", number);
   }
 
+  std::string describeAccumulation(const Variable &parameter) const {
+    const auto found = facts.analysis.accumulations.find(parameter.argument.value());
+    if (found == facts.analysis.accumulations.end())
+      return "abi::Accumulation::None, 0";
+    const Expr identity = transforms::identityOf(found->second, parameter.type.scalar);
+    return format(
+        "abi::Accumulation::{}, {}U", infoOf(found->second).name.substr(sizeof "atomic" - 1),
+        identity.type.isReal() ? std::bit_cast<std::uint32_t>(static_cast<float>(identity.real))
+                               : static_cast<std::uint32_t>(identity.integer));
+  }
+
   std::string describe(const Variable &parameter, const Type &declared) {
     std::array<unsigned, 4> extents{};
     if (!contains(declared.extents, 0U))
       std::ranges::reverse_copy(declared.extents, extents.begin());
     const auto &reaches = facts.analysis.reaches;
-    const auto &accumulations = facts.analysis.accumulations;
     const auto reach = reaches.find(parameter.argument.value());
-    const auto atomic = accumulations.find(parameter.argument.value());
-    return format("{{{}, abi::Role::{}, {}, {}, {}, {}, {}, {{{}, {}, {}, {}}}, {}, {}, "
-                  "abi::Accumulation::{}}}",
+    return format("{{{}, abi::Role::{}, {}, {}, {}, {}, {}, {{{}, {}, {}, {}}}, {}, {}, {}}}",
                   quote(parameter.name), abiRole(parameter.role), elementType(declared.element()),
                   layout.slotOf(parameter), layout.offsets[parameter.argument.value()],
                   parameter.keepsOldValue, declared.extents.size(), extents[0], extents[1],
                   extents[2], extents[3], parameter.pushLimit,
                   reach == reaches.end() ? -1 : static_cast<int>(reach->second),
-                  atomic == accumulations.end()
-                      ? "None"
-                      : infoOf(atomic->second).name.substr(sizeof "atomic" - 1));
+                  describeAccumulation(parameter));
   }
 
   std::string flags() const {

@@ -26,9 +26,9 @@ std::string defineText(const char *name, const std::string &text) {
   return format("const char brk_{0}[] = R\"{0}(\n{1}){0}\";\n\n", name, text);
 }
 
-bool isOnlyForDevices(std::string_view pass) {
-  return isOneOf<std::string_view>(
-      pass, {"localize-tables", "limit-unrolling", "hide-clamps", "hide-constants", "generate"});
+bool isOnlyForDevices(std::string_view name) {
+  const transforms::Pass *pass = transforms::findPass(name);
+  return pass && pass->isOnlyForDevices;
 }
 
 /// The IR, and the plain kernels that come of it.

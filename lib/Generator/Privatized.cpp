@@ -91,15 +91,9 @@ void buildPrivatized(const Launch &launch) {
   Builder &b = elements.builder;
   const Function &element = *elements.anywhere.element;
   std::vector<PrivateCopy> copies;
-  for (const Variable *parameter : element.parameters) {
-    if (parameter->role != Role::Array)
-      continue;
-    Op accumulation{};
-    forEachExpr(element.body, [&](const Expr &expr) {
-      accumulation = isAtomic(expr.op) && rootOf(expr[0]) == parameter ? expr.op : accumulation;
-    });
-    copies.emplace_back(elements, *parameter, accumulation);
-  }
+  for (const Variable *copy : element.parameters)
+    if (copy->role == Role::Array)
+      copies.emplace_back(elements, *copy, transforms::accumulationInto(*copy, element).value());
   b.evaluate(sharedBarrier());
 
   const unsigned inRound = elements.schedule.groupX * elements.schedule.across;

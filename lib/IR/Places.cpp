@@ -13,9 +13,13 @@ bool isInStream(const Expr &expr) {
   return root && root->isStreamArray() && !isStreamView(expr);
 }
 
-bool isPublic(const Expr &place) {
+Role homeOf(const Expr &place) {
   const Variable &root = *rootOf(place);
-  return isOneOf(root.role, {Role::Shared, Role::Scatter}) || root.home == Role::Shared;
+  return root.role == Role::Shared || root.role == Role::Global ? root.role : root.home;
+}
+
+bool isPublic(const Expr &place) {
+  return rootOf(place)->role == Role::Scatter || homeOf(place) == Role::Shared;
 }
 
 bool isCheapToRepeat(const Expr &expr) {

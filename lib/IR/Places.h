@@ -11,6 +11,9 @@ bool isStreamView(const Expr &expr);
 /// Whether `expr` is an element of a gather or scatter, or part of one.
 bool isInStream(const Expr &expr);
 
+/// Where the variable that `place` is part of lives: Local, Shared or Global.
+Role homeOf(const Expr &place);
+
 /// Whether other instances, or the host, can see a write to `place`.
 bool isPublic(const Expr &place);
 

@@ -203,7 +203,7 @@ std::string Library::atomic(Op op, const Type &of, const std::string &space) {
   }
   if (!of.isReal())
     return name;
-  const char *spaceInPtx = space == target.dialect.local ? "shared" : "global";
+  const char *spaceInPtx = target.dialect.nameInPtx(space);
   name = unusedName(format("atomic_add_{}_float", spaceInPtx));
   define(name, false, [&] {
     return format("{} float {}({}float *a, float b) {{\n  {}\n}}\n", target.helper, name, space,

@@ -39,11 +39,6 @@ void extractArguments(Expr &place, std::vector<Expr> &arguments) {
 
 } // namespace
 
-Role homeOf(const Expr &place) {
-  const Variable &root = *rootOf(place);
-  return root.role == Role::Shared || root.role == Role::Global ? root.role : root.home;
-}
-
 bool isAddressable(const Expr &place) {
   if (place.type.isArray())
     return place.op == Op::Variable || hasConstantOffset(place);

@@ -7,9 +7,6 @@
 
 namespace brookc::transforms {
 
-/// Where the variable that `place` is part of lives: Local, Shared or Global.
-ir::Role homeOf(const ir::Expr &place);
-
 /// Whether `place` can be passed by reference as it is.
 bool isAddressable(const ir::Expr &place);
 

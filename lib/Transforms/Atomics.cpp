@@ -30,21 +30,25 @@ bool dependsOnOrder(Function &function) {
   return depends;
 }
 
+std::optional<Op> accumulationInto(const Variable &array, const Function &function) {
+  std::vector<Op> atomics;
+  std::size_t mentions = 0;
+  forEachExpr(function.body, [&](const Expr &expr) {
+    mentions += expr.op == Op::Variable && expr.variable == &array;
+    if (accumulates(expr) && expr[0].op == Op::Index && expr[0][0].variable == &array)
+      atomics.push_back(expr.op);
+  });
+  if (atomics.empty() || std::cmp_not_equal(std::ranges::count(atomics, atomics[0]), mentions))
+    return std::nullopt;
+  return atomics[0];
+}
+
 std::map<unsigned, Op> findAccumulations(const Function &function) {
   std::map<unsigned, Op> found;
-  for (const Variable *scatter : function.parameters) {
-    if (scatter->role != Role::Scatter || !scatter->type.element().isScalar())
-      continue;
-    std::vector<Op> atomics;
-    std::size_t mentions = 0;
-    forEachExpr(function.body, [&](const Expr &expr) {
-      mentions += expr.op == Op::Variable && expr.variable == scatter;
-      if (accumulates(expr) && expr[0].op == Op::Index && expr[0][0].variable == scatter)
-        atomics.push_back(expr.op);
-    });
-    if (!atomics.empty() && std::cmp_equal(std::ranges::count(atomics, atomics[0]), mentions))
-      found[scatter->argument.value()] = atomics[0];
-  }
+  for (const Variable *scatter : function.parameters)
+    if (scatter->role == Role::Scatter && scatter->type.element().isScalar())
+      if (const std::optional<Op> atomic = accumulationInto(*scatter, function))
+        found[scatter->argument.value()] = *atomic;
   return found;
 }
 

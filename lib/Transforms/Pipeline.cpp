@@ -13,6 +13,8 @@ namespace {
 using namespace ir;
 using FunctionPass = void (*)(Function &, const PassContext &);
 
+constexpr bool onlyForDevices = true;
+
 template <FunctionPass run> void onRoots(std::span<Function *> roots, const PassContext &context) {
   for (Function *root : roots)
     run(*root, context);
@@ -65,16 +67,25 @@ std::span<const Pass> allPasses() {
       {"stage-gathers", Stage::Cooperation, onRoots<stageGathers>},
       {"spread-rounds", Stage::Cooperation, onRoots<spreadRounds>},
       {"unroll-and-jam", Stage::Tiling, onRoots<unrollAndJam>},
-      {"localize-tables", Stage::Finishing, localizeTables},
-      {"limit-unrolling", Stage::Finishing, onEach<limitUnrolling>},
-      {"hide-clamps", Stage::Finishing, hideClamps},
-      {"hide-constants", Stage::Finishing, hideConstants},
+      {"localize-tables", Stage::Finishing, localizeTables, {}, onlyForDevices},
+      {"limit-unrolling", Stage::Finishing, onEach<limitUnrolling>, {}, onlyForDevices},
+      {"hide-clamps", Stage::Finishing, hideClamps, {}, onlyForDevices},
+      {"hide-constants", Stage::Finishing, hideConstants, {}, onlyForDevices},
       {"bound-subscripts", Stage::Finishing, onEach<boundSubscripts>, {Op::InRange}},
       {"observe-accesses", Stage::Instrumentation, onEach<observeAccesses>},
       {"expose-variables", Stage::Instrumentation, exposeVariables},
-      {"generate", Stage::Generation, [](std::span<Function *>, const PassContext &) {}},
+      {"generate",
+       Stage::Generation,
+       [](std::span<Function *>, const PassContext &) {},
+       {},
+       onlyForDevices},
   };
   return passes;
+}
+
+const Pass *findPass(std::string_view name) {
+  const auto pass = std::ranges::find(allPasses(), name, &Pass::name);
+  return pass == allPasses().end() ? nullptr : &*pass;
 }
 
 void runPass(const Pass &pass, std::span<Function *> roots, const PassContext &context) {

@@ -23,11 +23,14 @@ struct Pass {
   std::string_view name;
   Stage stage;
   void (*run)(std::span<ir::Function *> roots, const PassContext &context);
-  std::vector<ir::Op> removes; ///< The verifier checks that none of these is left.
+  std::vector<ir::Op> removes;   ///< The verifier checks that none of these is left.
+  bool isOnlyForDevices = false; ///< It changes nothing in the CPU's functions.
 };
 
 /// In the order that they run.
 std::span<const Pass> allPasses();
+/// Null if there is none of that name.
+const Pass *findPass(std::string_view name);
 
 /// Verifies the roots and all that they call afterwards, and prints them if the options say so. A
 /// broken rule is thrown as an InternalError that names the pass.

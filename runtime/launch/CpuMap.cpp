@@ -15,8 +15,7 @@ static void runGroups(const Footprint &footprint, std::int64_t begin, std::int64
   const abi::KernelInfo &kernel = footprint.kernel;
   CpuWalker walker(footprint);
   FiberGroup group(kernel.groupSize, frameBytes(footprint));
-  group.shared = reinterpret_cast<char *>(walker.scratch(kernel.sharedSize + 1));
-  walker.run.group = &group;
+  walker.join(group);
   std::vector<std::int64_t> starts;
   for (std::int64_t number = begin; number < end; ++number) {
     std::memset(group.shared, 0, kernel.sharedSize);

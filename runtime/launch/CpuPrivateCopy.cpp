@@ -11,27 +11,13 @@ namespace {
 using abi::Accumulation;
 using Word = std::uint32_t;
 
-constexpr Word signBit = 1U << 31;
 /// Words that stay in a core's own cache.
 constexpr std::int64_t largestCopy = 1 << 16;
 
-abi::Scalar scalarOf(const abi::Parameter &scatter) { return scatter.type->fields[0].scalar; }
-
-/// The least integer, or minus zero.
-Word leastOf(const abi::Parameter &scatter) {
-  return scalarOf(scatter) == abi::Scalar::UInt ? 0 : signBit;
-}
-
-Word identityOf(const abi::Parameter &scatter) {
-  if (scatter.accumulation == Accumulation::Max || scalarOf(scatter) == abi::Scalar::Float)
-    return leastOf(scatter);
-  if (scatter.accumulation == Accumulation::Min)
-    return ~leastOf(scatter);
-  return scatter.accumulation == Accumulation::And ? ~Word() : 0;
-}
-
 Word combine(const abi::Parameter &scatter, Word a, Word b) {
-  const bool isLess = a - leastOf(scatter) < b - leastOf(scatter);
+  const abi::Scalar scalar = scatter.type->fields[0].scalar;
+  const bool isLess =
+      scalar == abi::Scalar::UInt ? a < b : static_cast<int>(a) < static_cast<int>(b);
   switch (scatter.accumulation) {
   case Accumulation::Min:
     return isLess ? a : b;
@@ -44,7 +30,7 @@ Word combine(const abi::Parameter &scatter, Word a, Word b) {
   case Accumulation::Xor:
     return a ^ b;
   default:
-    return scalarOf(scatter) == abi::Scalar::Float
+    return scalar == abi::Scalar::Float
                ? std::bit_cast<Word>(std::bit_cast<float>(a) + std::bit_cast<float>(b))
                : a + b;
   }
@@ -62,13 +48,13 @@ bool CpuPrivateCopy::pays(const Footprint &footprint, const abi::Parameter &scat
 }
 
 CpuPrivateCopy::CpuPrivateCopy(const Footprint &footprint, const abi::Parameter &scatter)
-    : scatter(scatter), view(footprint.call.views[scatter.slot]), identity(identityOf(scatter)),
-      words(spanOf(view), identity) {}
+    : scatter(scatter), view(footprint.call.views[scatter.slot]),
+      words(spanOf(view), scatter.identity) {}
 
 void CpuPrivateCopy::merge() const {
   Word *targets = reinterpret_cast<Word *>(static_cast<char *>(view.memory) + view.offset);
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (words[i] == identity)
+    if (words[i] == scatter.identity)
       continue;
     const std::atomic_ref target(targets[i]);
     Word old = target.load(std::memory_order_relaxed);

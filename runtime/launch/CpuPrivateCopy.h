@@ -21,7 +21,6 @@ public:
 private:
   const abi::Parameter &scatter;
   const View &view;
-  const std::uint32_t identity;
   std::vector<std::uint32_t> words;
 };
 

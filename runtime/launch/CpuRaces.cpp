@@ -20,8 +20,7 @@ public:
       : CpuObserver{observeAccess}, CpuGroup{passBarrier, nullptr}, footprint(footprint),
         groupSize(std::max(footprint.kernel.groupSize, 1U)), walker(footprint) {
     walker.run.observer = this;
-    walker.run.group = this;
-    shared = reinterpret_cast<char *>(walker.scratch(footprint.kernel.sharedSize + 1));
+    walker.join(*this);
     if (footprint.kernel.groupSize)
       fibers.emplace(groupSize, frameBytes(footprint));
   }

@@ -51,6 +51,11 @@ std::byte *CpuWalker::scratch(std::size_t bytes) {
   return static_cast<std::byte *>(arena.allocate(bytes, 64));
 }
 
+void CpuWalker::join(abi::CpuGroup &group) {
+  group.shared = reinterpret_cast<char *>(scratch(footprint.kernel.sharedSize + 1));
+  run.group = &group;
+}
+
 void CpuWalker::redirect(unsigned slot, char *first) {
   std::ranges::find(streamed, slot, &Streamed::slot)->redirected = first;
 }

@@ -25,6 +25,8 @@ public:
   void walkTile(std::int64_t first, std::int64_t width, int rows);
   /// How many of the `count` instances from `first` can run side by side.
   int countInLanes(std::int64_t first, std::int64_t count) const;
+  /// Makes `group` the one that the kernel sees, and gives it its shared memory.
+  void join(abi::CpuGroup &group);
   /// Runs so many instances of a group.
   void walkInGroup(std::int64_t first, int count);
 

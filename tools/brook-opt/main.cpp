@@ -15,8 +15,8 @@
 using namespace brookc;
 
 static const transforms::Pass &passNamed(std::string_view name) {
-  const auto pass = std::ranges::find(transforms::allPasses(), name, &transforms::Pass::name);
-  if (pass == transforms::allPasses().end())
+  const transforms::Pass *pass = transforms::findPass(name);
+  if (!pass)
     throw InternalError("there is no pass named '" + std::string(name) + "'");
   return *pass;
 }

@@ -11,7 +11,7 @@ namespace brook {
 namespace abi {
 
 /// Changes whenever files must be translated again.
-__attribute__((unused)) constexpr unsigned version = 5;
+__attribute__((unused)) constexpr unsigned version = 6;
 
 enum class Scalar : unsigned char {
   Char,
@@ -74,6 +74,7 @@ struct Parameter {
   unsigned pushLimit;  ///< The n of vout[n]. Zero is no limit.
   int reach; ///< How far from the position a Gather can be subscripted, or -1 if it may be far.
   Accumulation accumulation;
+  unsigned identity; ///< The bits of the accumulation's identity element.
 };
 
 enum class SiteKind : unsigned char {
