@@ -10,7 +10,7 @@ enum class Urgency { Needed, Speculative };
 
 /// Exit waits for a job that has begun, and drops the rest. So a call that needs the result must be
 /// ready to do the work itself, and it is that call which reports a failure: what `job` throws is
-/// dropped. A job must not refer to a KernelInfo, whose library may be unloaded.
+/// dropped. A job must not refer to a library's KernelInfo, as that may be unloaded.
 void runInBackground(Device &device, Urgency urgency, std::function<void()> job);
 
 } // namespace brook::rt

@@ -103,8 +103,13 @@ void FusedKernel::generate() {
 
 void FusedKernel::buildInBackground() {
   runInBackground(device, Urgency::Needed, [this] {
-    generate();
-    Variants::of({&kernel, &device}).plain(kernel);
+    try {
+      generate();
+      Variants::of({&kernel, &device}).plain(kernel);
+    } catch (const std::exception &) {
+      hasFailedInBackground = true;
+      return;
+    }
     State expected = State::Building;
     state.compare_exchange_strong(expected, State::Ready);
   });
@@ -131,7 +136,7 @@ const char *FusedKernel::prepare(std::span<const HeldCall> calls, bool mayBuild)
     if (!isUrgent && (sightings == 1 || (!isCpu && seconds < worthBuilding)))
       return "they had not yet repeated enough to repay a fused kernel";
   }
-  const bool waits = isUrgent || seconds >= patience;
+  const bool waits = isUrgent || seconds >= patience || hasFailedInBackground;
   try {
     if (state == State::Wanted) {
       define(calls);

@@ -43,6 +43,7 @@ private:
   Device &device;
   const Chain chain;
   std::atomic<State> state = State::Wanted;
+  std::atomic<bool> hasFailedInBackground = false; ///< The next calls try again, and report it.
   unsigned sightings = 0;
   double seconds = 0; ///< Of the calls that it would have stood for.
 

@@ -7,6 +7,7 @@
 //   STAND_IN_LIMITED      the only kernel that has that limit
 //   STAND_IN_MISCOMPILE   1 to have optimised programs subtract ints where they should add
 //   STAND_IN_VARIANTS     `idle` to have optimised programs do nothing, `refused` to launch none
+//   STAND_IN_UNBUILDABLE  a kernel whose programs do not compile
 //   STAND_IN_FAILED_READ  which read of a buffer runs out of host memory, from 1
 //   STAND_IN_FAULT        a kernel after whose launch nothing works
 //   STAND_IN_RAND         1 to have the compiler use srand and rand
@@ -123,6 +124,9 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint, const char **s
   if (number("MISCOMPILE", 0) && source.find("reqd_work_group_size") != std::string::npos)
     if (const std::size_t at = source.find("(uint)a + (uint)b"); at != std::string::npos)
       source[source.find('+', at)] = '-';
+  if (const std::string kernel = setting("UNBUILDABLE");
+      !kernel.empty() && source.find(kernel) != std::string::npos)
+    source += "\n#error unbuildable\n";
   const char *text = source.c_str();
   return REAL(clCreateProgramWithSource)(context, 1, &text, nullptr, error);
 }
