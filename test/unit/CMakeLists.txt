@@ -18,6 +18,7 @@ function(brook_unit_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EACH_BACKEND" "" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gmock_main)
+  target_compile_options(${name} PRIVATE -O0) # These take far longer to build than to run.
   # A test that links the runtime's objects looks for plug-ins beside itself.
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   add_dependencies(unit-tests ${name})
