@@ -225,7 +225,7 @@ private:
     if (!(given.extents == extents))
       fail(kernel, "an output has another shape than the launch");
 //@ bind_written
-    // Otherwise it needs its zeros only if it turns out to be an input too.
+    // One that is overwritten needs its zeros only if it turns out to be an input too.
     if (!overwrites)
       given.memory();
     return given.template address<T>();

@@ -1,4 +1,5 @@
 // A stand-in for the part of CUDA that migrated projects use, which runs their kernels on the CPU.
+// One thread at a time may launch.
 // stand_in.py turns each `kernel<<<...>>>(...)` into a call of `cuda_stand_in::launch`.
 #pragma once
 
