@@ -12,7 +12,8 @@ inline void check(cudaError_t status, const char *where) {
   fail(where, cudaGetErrorString(status));
 }
 
-// A lone device saves each stream two calls into CUDA. A failure shows when the device is used.
+// Every stream needs this twice, so CUDA is asked only if there is a choice. If it cannot answer,
+// the first use of the device says why.
 inline int current_device() {
   static int count = 0;
   static const bool is_lone = cudaGetDeviceCount(&count) == cudaSuccess && count == 1;
