@@ -24,11 +24,11 @@ static void redirect(Expr &atomic, Variable &copy) {
 }
 
 void privatizeScatters(Function &function, const PassContext &context) {
-  for (const unsigned argument : std::views::keys(findAccumulations(function))) {
-    // Optimising can leave others that only accumulate, but those may be larger than a copy.
-    if (!contains(context.schedule->privatized, argument))
-      continue;
+  // Optimising can leave others that only accumulate, but those may be larger than a copy.
+  for (const unsigned argument : context.schedule->privatized) {
     Variable *scatter = *std::ranges::find(function.parameters, argument, &Variable::argument);
+    if (!accumulationInto(*scatter, function))
+      continue;
     Variable &copy = context.module.addVariable({.name = generated(scatter->name + "_copy"),
                                                  .type = scatter->type.element(),
                                                  .role = Role::Array,
