@@ -22,13 +22,23 @@ fs::path findPluginFolder() {
 /// Found on loading, because libbrook's path may be relative to a folder that the program leaves.
 const fs::path &pluginFolder = *new fs::path(findPluginFolder());
 
-} // namespace
-
-const void *findInPlugin(const std::string &name, const char *symbol) {
-  const fs::path path = pluginFolder / (name + ".so");
+fs::path locate(const std::string &plugin) {
+  fs::path path = pluginFolder / (plugin + ".so");
   if (std::error_code error; !fs::exists(path, error))
     throw Failure("this build of libbrook has no such plug-in (" + path.string() + ")");
+  return path;
+}
 
+} // namespace
+
+std::string stampOfPlugin(const std::string &name) {
+  const fs::path path = locate(name);
+  return std::to_string(fs::file_size(path)) + ' ' +
+         std::to_string(fs::last_write_time(path).time_since_epoch().count());
+}
+
+const void *findInPlugin(const std::string &name, const char *symbol) {
+  const fs::path path = locate(name);
   const char *const *table = SharedLibrary(path).find<const char *const>(symbol);
   if (std::string_view(*table) != version())
     throw Failure(path.string() + " is version " + *table + ", but libbrook is " + version());

@@ -7,6 +7,9 @@ namespace brook::rt {
 
 const void *findInPlugin(const std::string &name, const char *symbol);
 
+/// Its size and time of modification, which tell apart two builds of one version.
+std::string stampOfPlugin(const std::string &name);
+
 /// The table `symbol` of the plug-in `name`.so. It starts with the plug-in's version. A Failure
 /// says why there is none, or that it is of another version.
 template <class Table> const Table &loadPlugin(const std::string &name, const char *symbol) {

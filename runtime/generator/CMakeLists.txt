@@ -1,2 +1,4 @@
 brook_add_plugin(brookGenerator generator GeneratorPlugin.cpp)
 target_link_libraries(brookGenerator PRIVATE brookcCodeGen)
+
+target_sources(brookObjects PRIVATE CachedGenerator.cpp)

@@ -1,9 +1,9 @@
 #include "launch/Variants.h"
 
 #include "core/Background.h"
-#include "core/Plugins.h"
 #include "core/Profile.h"
 #include "core/Tier.h"
+#include "generator/CachedGenerator.h"
 #include "support/Files.h"
 #include "support/Hash.h"
 
@@ -70,10 +70,6 @@ bool serves(const Schedule &general, Schedule wanted) {
 
 } // namespace
 
-const GeneratorPlugin &generator() {
-  return *madeOnce([] { return &loadPlugin<GeneratorPlugin>("generator", "brookGenerator"); });
-}
-
 Variants &Variants::of(const BoundCall &call) {
   const std::atomic_ref<void *> head(call.kernel->state[0]);
   void *first = head.load(std::memory_order_acquire);
@@ -126,7 +122,7 @@ const schedule::Traits *Variants::analysis(const abi::KernelInfo &kernel, double
     return nullptr;
   try {
     const ProfilePause analyzing;
-    traits = generator().analyze(kernel.ir);
+    traits = analyzeKernel(device, kernel.ir);
     tracker.emplace(traits);
     return &traits;
   } catch (const std::exception &failure) {
@@ -220,7 +216,7 @@ void Variants::buildInBackground(Variant &variant, const abi::KernelInfo &kernel
 
 void Variants::build(Variant &variant, const Source &source) const {
   const auto textFor = [&](Api api) {
-    return generator().generate(source.ir, variant.schedule, api, source.contracts);
+    return generateVariant(device, source.ir, variant.schedule, api, source.contracts);
   };
   try {
     variant.program = &device.programOf(source.name, textFor(device.info().api),

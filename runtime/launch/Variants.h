@@ -13,9 +13,6 @@
 
 namespace brook::rt {
 
-/// Loads the plug-in at the first call, and throws if that fails.
-const GeneratorPlugin &generator();
-
 class Variants {
 public:
   /// They last as long as the process.

@@ -4,6 +4,7 @@
 #include "call/Check.h"
 #include "core/Background.h"
 #include "core/Tier.h"
+#include "generator/CachedGenerator.h"
 #include "launch/Launcher.h"
 #include "launch/Watchdog.h"
 
@@ -82,17 +83,16 @@ void FusedKernel::define(std::span<const HeldCall> calls) {
   }
   for (const abi::KernelInfo *own : kernels)
     irOfCalls.emplace_back(own->ir);
-  // Loaded here, since this thread may hold the loader's lock when it waits for `generate`.
-  generator();
 }
 
-/// It takes milliseconds, so it is left to the build unless a launch cannot wait for that.
+/// It takes milliseconds, so it is left to the build unless a launch cannot wait for that. Such a
+/// launch does the work again, since its thread may hold the loader's lock, which the build needs.
 void FusedKernel::generate() {
-  const std::lock_guard lock(generating);
-  if (irOfCalls.empty())
+  FusedText made = fuseKernels(device, name, irOfCalls, chain, kernel.flags & abi::Contracts);
+  const std::lock_guard lock(textMutex);
+  if (kernel.ir)
     return;
-  text = generator().fuse(name, irOfCalls, chain, (kernel.flags & abi::Contracts) != 0);
-  irOfCalls.clear();
+  text = std::move(made);
   for (std::size_t index = 0; index < parameters.size(); ++index)
     parameters[index].offset = text.offsets[index];
   kernel.argumentSize = text.argumentSize;
@@ -107,11 +107,10 @@ void FusedKernel::buildInBackground() {
       generate();
       Variants::of({&kernel, &device}).plain(kernel);
     } catch (const std::exception &) {
-      hasFailedInBackground = true;
-      return;
+      buildFailure = std::current_exception();
     }
     State expected = State::Building;
-    state.compare_exchange_strong(expected, State::Ready);
+    state.compare_exchange_strong(expected, buildFailure ? State::Failed : State::Ready);
   });
 }
 
@@ -136,7 +135,7 @@ const char *FusedKernel::prepare(std::span<const HeldCall> calls, bool mayBuild)
     if (!isUrgent && (sightings == 1 || (!isCpu && seconds < worthBuilding)))
       return "they had not yet repeated enough to repay a fused kernel";
   }
-  const bool waits = isUrgent || seconds >= patience || hasFailedInBackground;
+  const bool waits = isUrgent || seconds >= patience;
   try {
     if (state == State::Wanted) {
       define(calls);
@@ -148,12 +147,15 @@ const char *FusedKernel::prepare(std::span<const HeldCall> calls, bool mayBuild)
       generate();
       state = State::Ready; // Its launch builds it, or waits for that.
     }
+    if (state == State::Failed)
+      std::rethrow_exception(buildFailure);
   } catch (const std::exception &failure) {
     drop(failure);
   }
-  return state == State::Ready      ? nullptr
-         : state == State::Building ? "their fused kernel was being built"
-                                    : "their fused kernel had failed";
+  const State now = state;
+  return now == State::Ready      ? nullptr
+         : now == State::Building ? "their fused kernel was being built"
+                                  : "their fused kernel had failed";
 }
 
 const char *FusedKernel::obstacleToLaunch(std::span<const HeldCall> calls) {

@@ -28,7 +28,8 @@ public:
   bool isDefined() const { return state != State::Wanted; }
 
 private:
-  enum class State { Wanted, Building, Ready, Dropped };
+  /// Failed is for a build in the background, until the next calls have reported it.
+  enum class State { Wanted, Building, Ready, Failed, Dropped };
 
   void describe(std::span<const HeldCall> calls);
   void define(std::span<const HeldCall> calls);
@@ -43,14 +44,14 @@ private:
   Device &device;
   const Chain chain;
   std::atomic<State> state = State::Wanted;
-  std::atomic<bool> hasFailedInBackground = false; ///< The next calls try again, and report it.
+  std::exception_ptr buildFailure;
   unsigned sightings = 0;
   double seconds = 0; ///< Of the calls that it would have stood for.
 
   std::string name;
   std::vector<abi::Parameter> parameters;
-  ForkSafeMutex generating;
-  std::vector<std::string> irOfCalls; ///< Until there is a `text`.
+  std::vector<std::string> irOfCalls;
+  ForkSafeMutex textMutex;
   FusedText text;
   std::array<void *, 2> kernelState{};
   abi::KernelInfo kernel{};
