@@ -3,6 +3,9 @@
 
 #include "stream/Storage.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace brook::rt {
 
 class Handle final : public StreamInterface {
@@ -48,8 +51,10 @@ public:
     return result;
   }
 
+  /// The window asks this of every pair of its views, and `==` on arrays would call memcmp.
   bool isSameView(const Handle &other) const {
-    return shared == other.shared && corner == other.corner && box == other.box;
+    return shared == other.shared && std::ranges::equal(corner, other.corner, std::equal_to()) &&
+           box == other.box;
   }
   /// Also sees two streams that wrap the same memory.
   bool overlaps(const Handle &other) const {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
 #include <cstddef>
 #include <functional>
@@ -38,11 +39,12 @@ private:
 /// stream. If not, it has host work to do, which the device's should overlap.
 template <class Clock = std::chrono::steady_clock> class Pace {
 public:
-  /// Gives the site of a call, which is known by its kernel, its size and the call before it.
+  /// Gives the site of a call, which is known by its kernel, its size and the call before it. The
+  /// size counts to a power of two, so that a loop over a shrinking domain comes back to its sites.
   std::size_t arrive(const void *kernel, std::size_t elements) {
     comeBack(arrived = Clock::now());
     ++burst;
-    const std::size_t call = std::hash<const void *>()(kernel) * 31 + elements;
+    const std::size_t call = std::hash<const void *>()(kernel) * 67 + std::bit_width(elements);
     return site = combine(std::exchange(previous, call), call);
   }
   bool willBeBack() const {

@@ -16,11 +16,11 @@ struct ManualClock {
 class PaceTest : public testing::Test {
 protected:
   /// Makes so many calls of one kernel in a row, and gives a `w` for each that would wait and an
-  /// `r` for each that would run.
-  std::string burst(int calls) {
+  /// `r` for each that would run. Each is over so many fewer elements than the one before.
+  std::string burst(int calls, int shrinkage = 0) {
     std::string fates;
     for (int call = 0; call < calls; ++call) {
-      pace.arrive(this, 1);
+      pace.arrive(this, 1023 - call * shrinkage);
       fates += pace.willBeBack() ? 'w' : 'r';
       pace.leave(/*mayDelay=*/false);
       ManualClock::time += 1us;
@@ -38,6 +38,10 @@ protected:
 };
 
 TEST_F(PaceTest, ACallWaitsOnceItHasBeenFollowedClosely) { EXPECT_EQ(burst(5), "rrwww"); }
+
+TEST_F(PaceTest, ALoopOverAShrinkingDomainIsLearntForEachPowerOfTwo) {
+  EXPECT_EQ(burst(11, 70), "rrwwwwwwrrw");
+}
 
 TEST_F(PaceTest, ACallThatHostWorkFollowsNeverWaits) {
   for (int round = 0; round < 5; ++round)
