@@ -71,8 +71,11 @@ Buffer Device::allocate(std::size_t bytes, Use use) {
     buffer.address = block.memory;
     buffer.capacity = block.capacity;
   }
-  if (use == Use::Stream)
+  if (use == Use::Stream) {
     profileStreamMemory(static_cast<std::ptrdiff_t>(bytes));
+    if (state->staging.isFirstLargeStream(bytes))
+      runInBackground(*this, Urgency::Speculative, [this] { state->staging.prepareLanes(); });
+  }
   return buffer;
 }
 
@@ -83,11 +86,6 @@ void Device::recycle(const Buffer &buffer) noexcept {
     state->staging.returnResultSlot(buffer.address);
   else
     state->pool.give({buffer.address, buffer.capacity});
-}
-
-void Device::prepareTransfers() {
-  if (info().isGpu)
-    runInBackground(*this, Urgency::Speculative, [this] { state->staging.prepareLanes(); });
 }
 
 void Device::upload(const Region &to, const void *from, const Box &box, bool wait) {
