@@ -35,7 +35,7 @@ struct Grouping {
 class PassPlanner {
 public:
   PassPlanner(const Footprint &footprint, Reduction &reduction)
-      : launcher(footprint), footprint(footprint), reduction(reduction), shape(reduction.shape()),
+      : footprint(footprint), reduction(reduction), shape(reduction.shape()),
         size(reduction.operandSize()), isCommutative(footprint.has(abi::Commutative)) {
     const DeviceInfo &info = footprint.call.device->info();
     // Each lane of a team has an operand in shared memory.
@@ -71,8 +71,9 @@ public:
                     target};
     };
     const unsigned groupSize = grouping.lanes > 1 ? mostLanes : usualGroupSize(footprint);
+    const Launcher launcher(footprint, grouping.steps * grouping.run);
     if (launcher.traits) {
-      Schedule schedule = scheduleFor(grouping);
+      Schedule schedule = scheduleFor(launcher, grouping);
       schedule.groupX = groupSize;
       const std::int64_t threadsInGroup = std::int64_t{groupSize} * schedule.turns;
       const Groups groups = groupsOf(threadsInGroup);
@@ -133,7 +134,7 @@ private:
         std::clamp(shape.total() / run / (wavesToFill * fullDevice), least, most));
   }
 
-  Schedule scheduleFor(const Grouping &grouping) const {
+  Schedule scheduleFor(const Launcher &launcher, const Grouping &grouping) const {
     Schedule schedule = launcher.baseSchedule(Skeleton::Reduction);
     schedule.hasTeams = grouping.lanes > 1;
     schedule.isFromPartials = reduction.source() != nullptr;
@@ -172,7 +173,6 @@ private:
     return schedule;
   }
 
-  const Launcher launcher;
   const Footprint &footprint;
   Reduction &reduction;
   const FoldShape shape;

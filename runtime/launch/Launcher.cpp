@@ -16,15 +16,18 @@ using schedule::Validity;
 
 /// Rounds. In a shorter loop, those that unrolling leaves over would be most of them.
 constexpr double longLoop = 24;
+/// Elements. A GPU's thread that waits for so many loads in turn makes even a small launch slow.
+constexpr std::int64_t deepThread = 16;
 
-double estimateSeconds(const Footprint &footprint, double rounds = 0) {
-  constexpr double secondsOfCollision = 2e-10;
+double estimateSeconds(const Footprint &footprint, std::int64_t depth, double rounds = 0) {
+  constexpr double secondsOfCollision = 2e-10, loadLatency = 3e-7;
+  const DeviceInfo &device = footprint.call.device->info();
   const double collisions = std::ranges::any_of(footprint.parameters(), isAccumulated)
                                 ? static_cast<double>(footprint.count) * std::max(rounds, 1.0)
                                 : 0;
-  return std::max(collisions * secondsOfCollision,
-                  estimateSeconds(footprint.call.device->info(), footprint.kernel, footprint.count,
-                                  footprint.bytes, rounds));
+  return std::max(
+      {collisions * secondsOfCollision, device.isGpu ? static_cast<double>(depth) * loadLatency : 0,
+       estimateSeconds(device, footprint.kernel, footprint.count, footprint.bytes, rounds)});
 }
 
 bool needsArgumentBuffer(const BoundCall &call, std::size_t limit) {
@@ -108,16 +111,17 @@ void allowIndex(Schedule &schedule, std::int64_t largest) {
   schedule.isWide = schedule.isWide || largest >= INT32_MAX - (1 << 20);
 }
 
-Launcher::Launcher(const Footprint &footprint)
-    : footprint(footprint), seconds(estimateSeconds(footprint)),
+Launcher::Launcher(const Footprint &footprint, std::int64_t depth)
+    : footprint(footprint), seconds(estimateSeconds(footprint, depth)),
       variants(Variants::of(footprint.call)) {
-  const bool mayGain = footprint.count >= smallLaunch || footprint.isLong();
+  const bool mayGain = footprint.count >= smallLaunch || footprint.isLong() ||
+                       (depth >= deepThread && footprint.call.device->info().isGpu);
   if (!footprint.call.isPlain && (tier() == Tier::Eager || (tier() == Tier::Adaptive && mayGain)))
     traits = variants.analysis(footprint.kernel, seconds);
   if (!traits)
     return;
   assumptions = variants.assume(footprint);
-  seconds = estimateSeconds(footprint, assumptions.rounds);
+  seconds = estimateSeconds(footprint, depth, assumptions.rounds);
 }
 
 bool Launcher::countsEveryLoop() const {

@@ -40,7 +40,8 @@ struct Groups {
 
 class Launcher {
 public:
-  explicit Launcher(const Footprint &footprint);
+  /// A thread of the plain program takes `depth` elements, one after the other.
+  explicit Launcher(const Footprint &footprint, std::int64_t depth = 1);
 
   const Footprint &footprint;
   /// Null if the launch is not worth a schedule.
