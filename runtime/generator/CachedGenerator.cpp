@@ -34,11 +34,14 @@ std::string encode(const json &value) {
 }
 
 template <class Result, class... Parameters>
-Result memoized(const Device &device, const char *name,
-                Result (*GeneratorPlugin::*function)(Parameters...), const auto &...arguments) {
+std::optional<Result> memoized(const Device &device, OnMiss onMiss, const char *name,
+                               Result (*GeneratorPlugin::*function)(Parameters...),
+                               const auto &...arguments) {
   const std::string key = encode(json::array({stamp(), name, arguments...}));
   if (const std::optional<std::string> known = device.recall(key))
     return json::from_cbor(*known).get<Result>();
+  if (onMiss == OnMiss::GiveUp)
+    return std::nullopt;
   Result result = (plugin().*function)(arguments...);
   device.remember(key, encode(result));
   return result;
@@ -46,19 +49,23 @@ Result memoized(const Device &device, const char *name,
 
 } // namespace
 
-schedule::Traits analyzeKernel(const Device &device, std::string_view ir) {
-  return memoized(device, "analyze", &GeneratorPlugin::analyze, ir);
+std::optional<schedule::Traits> analyzeKernel(const Device &device, OnMiss onMiss,
+                                              std::string_view ir) {
+  return memoized(device, onMiss, "analyze", &GeneratorPlugin::analyze, ir);
 }
 
-std::string generateVariant(const Device &device, std::string_view ir,
-                            const schedule::Schedule &schedule, Api api, bool contracts) {
-  return memoized(device, "generate", &GeneratorPlugin::generate, ir, schedule, api, contracts);
+std::optional<std::string> generateVariant(const Device &device, OnMiss onMiss, std::string_view ir,
+                                           const schedule::Schedule &schedule, Api api,
+                                           bool contracts) {
+  return memoized(device, onMiss, "generate", &GeneratorPlugin::generate, ir, schedule, api,
+                  contracts);
 }
 
-FusedText fuseKernels(const Device &device, const std::string &name,
-                      const std::vector<std::string> &irOfCalls, const schedule::Chain &chain,
-                      bool contracts) {
-  return memoized(device, "fuse", &GeneratorPlugin::fuse, name, irOfCalls, chain, contracts);
+std::optional<FusedText> fuseKernels(const Device &device, OnMiss onMiss, const std::string &name,
+                                     const std::vector<std::string> &irOfCalls,
+                                     const schedule::Chain &chain, bool contracts) {
+  return memoized(device, onMiss, "fuse", &GeneratorPlugin::fuse, name, irOfCalls, chain,
+                  contracts);
 }
 
 } // namespace brook::rt

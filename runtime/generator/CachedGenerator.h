@@ -8,11 +8,16 @@
 
 namespace brook::rt {
 
-schedule::Traits analyzeKernel(const Device &device, std::string_view ir);
-std::string generateVariant(const Device &device, std::string_view ir,
-                            const schedule::Schedule &schedule, Api api, bool contracts);
-FusedText fuseKernels(const Device &device, const std::string &name,
-                      const std::vector<std::string> &irOfCalls, const schedule::Chain &chain,
-                      bool contracts);
+/// Only with GiveUp can there be no result.
+enum class OnMiss { Generate, GiveUp };
+
+std::optional<schedule::Traits> analyzeKernel(const Device &device, OnMiss onMiss,
+                                              std::string_view ir);
+std::optional<std::string> generateVariant(const Device &device, OnMiss onMiss, std::string_view ir,
+                                           const schedule::Schedule &schedule, Api api,
+                                           bool contracts);
+std::optional<FusedText> fuseKernels(const Device &device, OnMiss onMiss, const std::string &name,
+                                     const std::vector<std::string> &irOfCalls,
+                                     const schedule::Chain &chain, bool contracts);
 
 } // namespace brook::rt

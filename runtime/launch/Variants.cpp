@@ -3,7 +3,6 @@
 #include "core/Background.h"
 #include "core/Profile.h"
 #include "core/Tier.h"
-#include "generator/CachedGenerator.h"
 #include "support/Files.h"
 #include "support/Hash.h"
 
@@ -117,12 +116,18 @@ const schedule::Traits *Variants::analysis(const abi::KernelInfo &kernel, double
   const std::lock_guard lock(mutex);
   if (tracker)
     return &traits;
+  const bool isFirstLaunch = unanalyzedSeconds == 0;
   unanalyzedSeconds += seconds;
-  if (cannotAnalyze || (unanalyzedSeconds < worthAnalyzing && tier() != Tier::Eager))
+  const bool isEarned = unanalyzedSeconds >= worthAnalyzing || tier() == Tier::Eager;
+  if (cannotAnalyze || (!isEarned && !isFirstLaunch))
     return nullptr;
   try {
     const ProfilePause analyzing;
-    traits = analyzeKernel(device, kernel.ir);
+    std::optional<schedule::Traits> found =
+        analyzeKernel(device, isEarned ? OnMiss::Generate : OnMiss::GiveUp, kernel.ir);
+    if (!found)
+      return nullptr;
+    traits = std::move(*found);
     tracker.emplace(traits);
     return &traits;
   } catch (const std::exception &failure) {
@@ -160,12 +165,20 @@ Variants::Variant *Variants::find(const abi::KernelInfo &kernel, const Schedule 
   Variant &wanted = variantOf(schedule);
   if (wanted.program)
     return &wanted;
+  const bool isFirstLaunch = wanted.seconds == 0;
+  wanted.seconds += seconds;
+  if (isFirstLaunch && !wanted.isRequested) {
+    lock.unlock();
+    build(wanted, Source(kernel), OnMiss::GiveUp);
+    if (wanted.program)
+      return &wanted;
+    lock.lock();
+  }
 
   const auto substitute = std::ranges::find_if(variants, [&](const Variant &other) {
     return other.program && serves(other.schedule, schedule);
   });
   Variant *meanwhile = substitute == variants.end() ? nullptr : &*substitute;
-  wanted.seconds += seconds;
   if (wanted.isDropped || (wanted.seconds < worthBuilding && tier() != Tier::Eager))
     return meanwhile;
 
@@ -179,7 +192,6 @@ Variants::Variant *Variants::find(const abi::KernelInfo &kernel, const Schedule 
     buildInBackground(wanted, kernel);
     return meanwhile;
   }
-  const ProfilePause building;
   build(wanted, Source(kernel));
   return wanted.program ? &wanted : meanwhile;
 }
@@ -214,14 +226,18 @@ void Variants::buildInBackground(Variant &variant, const abi::KernelInfo &kernel
                   [this, &variant, source = Source(kernel)] { build(variant, source); });
 }
 
-void Variants::build(Variant &variant, const Source &source) const {
-  const auto textFor = [&](Api api) {
-    return generateVariant(device, source.ir, variant.schedule, api, source.contracts);
+void Variants::build(Variant &variant, const Source &source, OnMiss onMiss) const {
+  const ProfilePause building;
+  const auto textFor = [&](Api api, OnMiss onMiss) {
+    return generateVariant(device, onMiss, source.ir, variant.schedule, api, source.contracts);
   };
   try {
-    variant.program = &device.programOf(source.name, textFor(device.info().api),
-                                        schedule::entryName(source.name).c_str());
-    saveAsCuda(device, source.name, [&] { return textFor(Api::Cuda); });
+    const std::optional<std::string> text = textFor(device.info().api, onMiss);
+    if (!text || (onMiss == OnMiss::GiveUp && !device.hasProgram(*text)))
+      return;
+    variant.program =
+        &device.programOf(source.name, *text, schedule::entryName(source.name).c_str());
+    saveAsCuda(device, source.name, [&] { return *textFor(Api::Cuda, OnMiss::Generate); });
   } catch (const std::exception &failure) {
     if (device.backend().gate.isOpen())
       drop(variant, source.name, failure.what());

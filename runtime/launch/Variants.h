@@ -2,9 +2,10 @@
 //
 // The plain program is always right. Each other schedule is charged with the time of the launches
 // that would have used it, and is built in the background once that would repay the trouble.
+// One that an earlier process left in the disk cache is no trouble, and is used from the start.
 #pragma once
 
-#include "generator/GeneratorPlugin.h"
+#include "generator/CachedGenerator.h"
 #include "launch/Assumptions.h"
 #include "launch/Tuner.h"
 
@@ -68,7 +69,7 @@ private:
 
   Variant &variantOf(const schedule::Schedule &schedule);
   void buildInBackground(Variant &variant, const abi::KernelInfo &kernel) const;
-  void build(Variant &variant, const Source &source) const;
+  void build(Variant &variant, const Source &source, OnMiss onMiss = OnMiss::Generate) const;
   void prefetchNeighbors(const abi::KernelInfo &kernel) const;
 
   Device &device;

@@ -32,6 +32,13 @@ std::string nameOf(std::span<const HeldCall> calls) {
   return name;
 }
 
+std::vector<std::string> irOf(std::span<const HeldCall> calls) {
+  std::vector<std::string> texts;
+  for (const HeldCall &call : calls)
+    texts.emplace_back(call.kernel->ir);
+  return texts;
+}
+
 } // namespace
 
 /// The layout of the argument block is the CPU's. The generator has its own.
@@ -50,6 +57,8 @@ void FusedKernel::describe(std::span<const HeldCall> calls) {
     kernel.cost = std::min(kernel.cost + call.kernel->cost, unboundedCost);
   }
 
+  parameters.clear();
+  signature.types.clear();
   for (const auto [call, index] : chain.parameters) {
     Parameter parameter = calls[call].kernel->parameters[index];
     if (parameter.role == Role::Output && !chain.isStore(parameters.size()))
@@ -72,23 +81,38 @@ void FusedKernel::describe(std::span<const HeldCall> calls) {
   kernel.parameterCount = parameters.size();
 }
 
+/// Takes its text from the disk cache, if an earlier process has left that and the program there.
+bool FusedKernel::recall(std::span<const HeldCall> calls) {
+  describe(calls);
+  std::optional<FusedText> known =
+      fuseKernels(device, OnMiss::GiveUp, name, irOf(calls), chain, kernel.flags & abi::Contracts);
+  if (!known || !device.hasProgram(device.info().api == Api::Cuda ? known->cuda : known->opencl))
+    return false;
+  adopt(std::move(*known));
+  return true;
+}
+
 void FusedKernel::define(std::span<const HeldCall> calls) {
   describe(calls);
+  if (device.info().api != Api::Cpu) {
+    irOfCalls = irOf(calls);
+    return;
+  }
   std::vector<const abi::KernelInfo *> kernels;
   for (const HeldCall &call : calls)
     kernels.push_back(call.kernel);
-  if (device.info().api == Api::Cpu) {
-    onCpu.emplace(kernels, chain);
-    return;
-  }
-  for (const abi::KernelInfo *own : kernels)
-    irOfCalls.emplace_back(own->ir);
+  onCpu.emplace(kernels, chain);
 }
 
 /// It takes milliseconds, so it is left to the build unless a launch cannot wait for that. Such a
 /// launch does the work again, since its thread may hold the loader's lock, which the build needs.
 void FusedKernel::generate() {
-  FusedText made = fuseKernels(device, name, irOfCalls, chain, kernel.flags & abi::Contracts);
+  adopt(*fuseKernels(device, OnMiss::Generate, name, irOfCalls, chain,
+                     kernel.flags & abi::Contracts));
+}
+
+/// The first text stays.
+void FusedKernel::adopt(FusedText made) {
   const std::lock_guard lock(textMutex);
   if (kernel.ir)
     return;
@@ -129,14 +153,16 @@ const char *FusedKernel::prepare(std::span<const HeldCall> calls, bool mayBuild)
     for (const HeldCall &call : calls)
       seconds += call.seconds;
   }
-  if (state == State::Wanted) {
-    if (!isUrgent && !mayBuild)
-      return "the program has had its share of fused kernels";
-    if (!isUrgent && (sightings == 1 || (!isCpu && seconds < worthBuilding)))
-      return "they had not yet repeated enough to repay a fused kernel";
-  }
   const bool waits = isUrgent || seconds >= patience;
   try {
+    if (state == State::Wanted && !isUrgent) {
+      if (!mayBuild)
+        return "the program has had its share of fused kernels";
+      if (sightings == 2 && !isCpu && recall(calls))
+        state = State::Ready;
+      else if (sightings == 1 || (!isCpu && seconds < worthBuilding))
+        return "they had not yet repeated enough to repay a fused kernel";
+    }
     if (state == State::Wanted) {
       define(calls);
       state = isCpu ? State::Ready : State::Building;

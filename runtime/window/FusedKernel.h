@@ -32,8 +32,10 @@ private:
   enum class State { Wanted, Building, Ready, Failed, Dropped };
 
   void describe(std::span<const HeldCall> calls);
+  bool recall(std::span<const HeldCall> calls);
   void define(std::span<const HeldCall> calls);
   void generate();
+  void adopt(FusedText made);
   void buildInBackground();
   void drop(const std::exception &failure);
   const char *obstacleToLaunch(std::span<const HeldCall> calls);
