@@ -24,7 +24,8 @@ static void redirect(Expr &atomic, Variable &copy) {
 }
 
 void privatizeScatters(Function &function, const PassContext &context) {
-  // Optimising can leave others that only accumulate, but those may be larger than a copy.
+  // Optimising can leave others that only accumulate, but those may be larger than a copy. It can
+  // also remove a scatter's last atomic.
   for (const unsigned argument : context.schedule->privatized) {
     Variable *scatter = *std::ranges::find(function.parameters, argument, &Variable::argument);
     if (!accumulationInto(*scatter, function))

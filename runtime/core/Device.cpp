@@ -74,7 +74,7 @@ Buffer Device::allocate(std::size_t bytes, Use use) {
   if (use == Use::Stream) {
     profileStreamMemory(static_cast<std::ptrdiff_t>(bytes));
     if (state->staging.isFirstLargeStream(bytes))
-      runInBackground(*this, Urgency::Speculative, [this] { state->staging.prepareLanes(); });
+      prepareInBackground(*this, [this] { state->staging.prepareLanes(); });
   }
   return buffer;
 }

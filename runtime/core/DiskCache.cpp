@@ -67,14 +67,19 @@ std::optional<std::string> DiskCache::find(std::string_view key) const {
 }
 
 void DiskCache::store(std::string_view key, std::string_view value) const {
+  if (storeWithoutPruning(key, value))
+    prune();
+}
+
+bool DiskCache::storeWithoutPruning(std::string_view key, std::string_view value) const {
   if (folder.empty())
-    return;
+    return false;
   try {
     replaceFile(pathOf(key), headerOf(key).append(value).append(hashText(value)));
   } catch (const Failure &) {
-    return;
+    return false;
   }
-  prune();
+  return true;
 }
 
 fs::path DiskCache::pathOf(std::string_view key) const {

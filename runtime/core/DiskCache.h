@@ -1,5 +1,5 @@
-// Keeps compiled programs from one run to the next. The cache is disposable: an entry that is
-// missing, damaged or cannot be written only costs a compilation.
+// Keeps compiled programs, and what led to them, from one run to the next. The cache is disposable:
+// an entry that is missing, damaged or cannot be written only has to be made again.
 #pragma once
 
 #include <filesystem>
@@ -22,6 +22,8 @@ public:
 
   /// Then removes the entries that were used longest ago, until the rest fit the capacity.
   void store(std::string_view key, std::string_view value) const;
+  /// For an entry that takes less time to make than a scan of the folder. False if it is not kept.
+  bool storeWithoutPruning(std::string_view key, std::string_view value) const;
 
 private:
   std::filesystem::path pathOf(std::string_view key) const;

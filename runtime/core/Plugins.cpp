@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <string_view>
+#include <sys/stat.h>
 
 namespace fs = std::filesystem;
 
@@ -32,9 +33,10 @@ fs::path locate(const std::string &plugin) {
 } // namespace
 
 std::string stampOfPlugin(const std::string &name) {
-  const fs::path path = locate(name);
-  return std::to_string(fs::file_size(path)) + ' ' +
-         std::to_string(fs::last_write_time(path).time_since_epoch().count());
+  struct stat status{};
+  stat(locate(name).c_str(), &status);
+  return std::to_string(status.st_size) + ' ' + std::to_string(status.st_ctim.tv_sec) + '.' +
+         std::to_string(status.st_ctim.tv_nsec);
 }
 
 const void *findInPlugin(const std::string &name, const char *symbol) {

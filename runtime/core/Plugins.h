@@ -7,7 +7,8 @@ namespace brook::rt {
 
 const void *findInPlugin(const std::string &name, const char *symbol);
 
-/// Its size and time of modification, which tell apart two builds of one version.
+/// Tells apart two builds of one version, by size and by the time of the last change of status.
+/// Some package managers give every file the same time of modification.
 std::string stampOfPlugin(const std::string &name);
 
 /// The table `symbol` of the plug-in `name`.so. It starts with the plug-in's version. A Failure

@@ -92,7 +92,7 @@ std::optional<std::string> ProgramBuilder::recall(const std::string &key) const 
 }
 
 void ProgramBuilder::remember(const std::string &key, std::string_view value) const {
-  cache.store(cacheKey(backend.info(), key), value);
+  cache.storeWithoutPruning(cacheKey(backend.info(), key), value);
 }
 
 std::unique_ptr<Program> ProgramBuilder::loadCached(const std::string &key,

@@ -11,15 +11,8 @@ using nlohmann::json;
 
 constexpr const char *pluginName = "generator";
 
-/// No thread waits for another to load it, since the one that waits may hold the loader's lock.
 const GeneratorPlugin &plugin() {
-  static constinit std::atomic<const GeneratorPlugin *> loaded = nullptr;
-  if (!loaded) {
-    ForkSafeMutex delaysForks;
-    const std::lock_guard lock(delaysForks);
-    loaded = &loadPlugin<GeneratorPlugin>(pluginName, "brookGenerator");
-  }
-  return *loaded;
+  return *madeOnce([] { return &loadPlugin<GeneratorPlugin>(pluginName, "brookGenerator"); });
 }
 
 const std::string &stamp() {
@@ -48,6 +41,8 @@ std::optional<Result> memoized(const Device &device, OnMiss onMiss, const char *
 }
 
 } // namespace
+
+void loadGenerator() { plugin(); }
 
 std::optional<schedule::Traits> analyzeKernel(const Device &device, OnMiss onMiss,
                                               std::string_view ir) {

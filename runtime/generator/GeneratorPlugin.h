@@ -1,5 +1,5 @@
-// The kernel generator of lib/, as libbrook sees it. It is a plug-in, loaded when a kernel first
-// earns a better schedule than the plain one, or calls are fused.
+// The kernel generator of lib/, as libbrook sees it. It is a plug-in, which libbrook calls through
+// CachedGenerator.h.
 #pragma once
 
 #include "Schedule/Chain.h"

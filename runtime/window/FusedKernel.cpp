@@ -104,18 +104,16 @@ void FusedKernel::define(std::span<const HeldCall> calls) {
   onCpu.emplace(kernels, chain);
 }
 
-/// It takes milliseconds, so it is left to the build unless a launch cannot wait for that. Such a
-/// launch does the work again, since its thread may hold the loader's lock, which the build needs.
+/// It takes milliseconds, so it is left to the build unless a launch cannot wait for that.
 void FusedKernel::generate() {
-  adopt(*fuseKernels(device, OnMiss::Generate, name, irOfCalls, chain,
-                     kernel.flags & abi::Contracts));
+  const std::lock_guard lock(generating);
+  if (!irOfCalls.empty())
+    adopt(*fuseKernels(device, OnMiss::Generate, name, irOfCalls, chain,
+                       kernel.flags & abi::Contracts));
+  irOfCalls.clear();
 }
 
-/// The first text stays.
 void FusedKernel::adopt(FusedText made) {
-  const std::lock_guard lock(textMutex);
-  if (kernel.ir)
-    return;
   text = std::move(made);
   for (std::size_t index = 0; index < parameters.size(); ++index)
     parameters[index].offset = text.offsets[index];
@@ -126,6 +124,7 @@ void FusedKernel::adopt(FusedText made) {
 }
 
 void FusedKernel::buildInBackground() {
+  loadGenerator();
   runInBackground(device, Urgency::Needed, [this] {
     try {
       generate();

@@ -52,8 +52,8 @@ private:
 
   std::string name;
   std::vector<abi::Parameter> parameters;
-  std::vector<std::string> irOfCalls;
-  ForkSafeMutex textMutex;
+  ForkSafeMutex generating;
+  std::vector<std::string> irOfCalls; ///< Until there is a `text`.
   FusedText text;
   std::array<void *, 2> kernelState{};
   abi::KernelInfo kernel{};
