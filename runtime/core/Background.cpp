@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <dlfcn.h>
 #include <optional>
 #include <pthread.h>
 #include <system_error>
@@ -17,6 +18,13 @@ namespace {
 
 /// A compiler takes a few hundred megabytes for a large kernel.
 constexpr unsigned mostWorkers = 8;
+
+/// A library's constructor runs with the loader's lock, which a compiler needs too. Were a job to
+/// begin then, a call in that constructor would wait for it for ever.
+void waitForLoader() {
+  Dl_info ignored;
+  dladdr(reinterpret_cast<void *>(&waitForLoader), &ignored);
+}
 
 class JobQueue {
 public:
@@ -37,8 +45,7 @@ public:
   /// Drops the jobs that have not begun, and waits for the others.
   void abandon() {
     std::unique_lock lock(mutex);
-    while (workers != 0 && getpid() == process) {
-      jobs.clear();
+    for (jobs.clear(); running != 0 && getpid() == process; jobs.clear()) {
       lock.unlock();
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
       lock.lock();
@@ -52,6 +59,7 @@ private:
   };
 
   std::optional<Job> take() {
+    waitForLoader();
     const std::lock_guard lock(mutex);
     if (jobs.empty() || hasExitBegun()) {
       --workers;
@@ -59,12 +67,13 @@ private:
     }
     Job job = std::move(jobs.front());
     jobs.pop_front();
+    ++running;
     return job;
   }
 
   void work() {
     pthread_setname_np(pthread_self(), "brook-compiler"); // bench/Bench.cpp looks for it.
-    while (const std::optional<Job> job = take()) {
+    for (; const std::optional<Job> job = take(); --running) {
       const LaunchScope usingCompiler(*job->device);
       try {
         DriverGate::Pass(job->device->backend().gate).require();
@@ -79,6 +88,7 @@ private:
   ForkSafeMutex mutex;
   std::deque<Job> jobs;
   unsigned workers = 0;
+  std::atomic<unsigned> running = 0;
 };
 
 JobQueue &queue() {

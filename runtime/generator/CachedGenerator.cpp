@@ -42,8 +42,6 @@ std::optional<Result> memoized(const Device &device, OnMiss onMiss, const char *
 
 } // namespace
 
-void loadGenerator() { plugin(); }
-
 std::optional<schedule::Traits> analyzeKernel(const Device &device, OnMiss onMiss,
                                               std::string_view ir) {
   return memoized(device, onMiss, "analyze", &GeneratorPlugin::analyze, ir);

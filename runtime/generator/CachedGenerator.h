@@ -8,10 +8,6 @@
 
 namespace brook::rt {
 
-/// Call it before leaving one of these to another thread. That could not load the plug-in while
-/// this one holds the loader's lock, as it does in a library's constructor.
-void loadGenerator();
-
 /// Only with GiveUp can there be no result.
 enum class OnMiss { Generate, GiveUp };
 

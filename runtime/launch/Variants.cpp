@@ -222,12 +222,6 @@ Tuner &Variants::tuner(const abi::KernelInfo &kernel, const SizeClass &size,
 }
 
 void Variants::buildInBackground(Variant &variant, const abi::KernelInfo &kernel) const {
-  try {
-    const ProfilePause loading;
-    loadGenerator();
-  } catch (const std::exception &failure) {
-    return drop(variant, kernel.name, failure.what());
-  }
   runInBackground(device, Urgency::Needed,
                   [this, &variant, source = Source(kernel)] { build(variant, source); });
 }

@@ -124,7 +124,6 @@ void FusedKernel::adopt(FusedText made) {
 }
 
 void FusedKernel::buildInBackground() {
-  loadGenerator();
   runInBackground(device, Urgency::Needed, [this] {
     try {
       generate();
