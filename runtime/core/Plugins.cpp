@@ -33,8 +33,10 @@ fs::path locate(const std::string &plugin) {
 } // namespace
 
 std::string stampOfPlugin(const std::string &name) {
+  const fs::path path = locate(name);
   struct stat status{};
-  stat(locate(name).c_str(), &status);
+  if (stat(path.c_str(), &status) != 0)
+    throw Failure("cannot read " + path.string());
   return std::to_string(status.st_size) + ' ' + std::to_string(status.st_ctim.tv_sec) + '.' +
          std::to_string(status.st_ctim.tv_nsec);
 }

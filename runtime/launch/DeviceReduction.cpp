@@ -81,7 +81,11 @@ public:
       allowIndex(schedule,
                  ceilDiv(groups.count[0] * threadsInGroup, threadsInStretch) * grouping.span +
                      (schedule.batch + 1) * grouping.stepStride);
-      if (launcher.launch(launcher.variantFor(schedule), footprint.call, groups))
+      Variants::Variant *variant = launcher.variantFor(schedule);
+      // An earlier call's results would hide a lost store from the check.
+      if (variant && footprint.call.check && !variant->isTrusted)
+        footprint.call.device->backend().zero(target, reduction.shape().total() * size);
+      if (launcher.launch(variant, footprint.call, groups))
         return;
     }
     launcher.launchPlain(footprint.call, groupSize, groupsOf(groupSize));
