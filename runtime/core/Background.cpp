@@ -107,8 +107,4 @@ void runInBackground(Device &device, Urgency urgency, std::function<void()> job)
   queue().add(device, urgency, std::move(job));
 }
 
-void prepareInBackground(Device &device, std::function<void()> job) {
-  queue().add(device, Urgency::Speculative, std::move(job));
-}
-
 } // namespace brook::rt

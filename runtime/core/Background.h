@@ -13,8 +13,4 @@ enum class Urgency { Needed, Speculative };
 /// dropped. A job must not refer to a library's KernelInfo, as that may be unloaded.
 void runInBackground(Device &device, Urgency urgency, std::function<void()> job);
 
-/// The same for a speculative job that needs no compiler. The calling thread may then end without
-/// waiting for any.
-void prepareInBackground(Device &device, std::function<void()> job);
-
 } // namespace brook::rt

@@ -71,11 +71,8 @@ Buffer Device::allocate(std::size_t bytes, Use use) {
     buffer.address = block.memory;
     buffer.capacity = block.capacity;
   }
-  if (use == Use::Stream) {
+  if (use == Use::Stream)
     profileStreamMemory(static_cast<std::ptrdiff_t>(bytes));
-    if (state->staging.isFirstLargeStream(bytes))
-      prepareInBackground(*this, [this] { state->staging.prepareLanes(); });
-  }
   return buffer;
 }
 
@@ -86,6 +83,11 @@ void Device::recycle(const Buffer &buffer) noexcept {
     state->staging.returnResultSlot(buffer.address);
   else
     state->pool.give({buffer.address, buffer.capacity});
+}
+
+void Device::prepareTransfers() {
+  if (info().isGpu)
+    runInBackground(*this, Urgency::Speculative, [this] { state->staging.prepareLanes(); });
 }
 
 void Device::upload(const Region &to, const void *from, const Box &box, bool wait) {

@@ -60,6 +60,8 @@ public:
   /// The contents are undefined. Empties the pool before it gives up with OutOfMemory.
   Buffer allocate(std::size_t bytes, Use use = Use::Scratch);
 
+  /// Has a GPU get ready for large transfers, in the background.
+  void prepareTransfers();
   /// As the back end's own, but by the fastest route for the size.
   void upload(const Region &to, const void *from, const Box &box, bool wait);
   void download(void *to, const Region &from, const Box &box, bool wait);

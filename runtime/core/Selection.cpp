@@ -94,6 +94,7 @@ public:
     const RandomShield shield;
     device = std::make_unique<Device>(platformOf(api).open(index));
     shutDownWithProcess(*device);
+    device->prepareTransfers();
     if (const DeviceInfo &info = device->info(); !info.deviations.empty())
       std::fprintf(stderr, "brook: warning: the device %s %s\n", info.name.c_str(),
                    join(info.deviations, ", and ").c_str());

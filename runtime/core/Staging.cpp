@@ -105,12 +105,9 @@ std::optional<Staging::Lane> Staging::makeLane() {
   return memory ? std::optional(Lane{Chunk{memory}, Chunk{memory + sizes.chunk}}) : std::nullopt;
 }
 
-bool Staging::isFirstLargeStream(std::size_t bytes) {
-  return bytes >= sizes.large && maxLanes > 1 && backend.info().isGpu &&
-         !hasLargeStream.exchange(true);
-}
-
 void Staging::prepareLanes() {
+  if (maxLanes == 1)
+    return;
   parallelFor(maxLanes, [](std::size_t, std::size_t) {});
   for (std::unique_lock lock(transferMutex); lanes.size() < maxLanes;) {
     lock.unlock(); // Small transfers go on meanwhile.

@@ -24,9 +24,6 @@ class Staging {
 public:
   explicit Staging(Backend &backend, StagingSizes sizes = {});
 
-  /// True once, for a GPU's stream that may need lanes. Until then they are not worth preparing,
-  /// since CUDA makes every allocation wait while it pins memory.
-  bool isFirstLargeStream(std::size_t bytes);
   /// Pins the memory and starts the threads that a large transfer would otherwise have to.
   void prepareLanes();
 
@@ -62,7 +59,6 @@ private:
   Backend &backend;
   const StagingSizes sizes;
   const unsigned maxLanes;
-  std::atomic<bool> hasLargeStream = false;
 
   std::mutex transferMutex;
   std::byte *ring = nullptr; ///< For small transfers.

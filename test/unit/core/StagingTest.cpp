@@ -54,15 +54,6 @@ TEST_F(StagingTest, RandomBoxesArriveWholeByEveryRoute) {
   EXPECT_TRUE(device == expected);
 }
 
-TEST_F(StagingTest, OnlyTheFirstLargeStreamOfAGpuHasLanesPrepared) {
-  EXPECT_FALSE(staging.isFirstLargeStream(299));
-  gpu.description.isGpu = false;
-  EXPECT_FALSE(staging.isFirstLargeStream(300));
-  gpu.description.isGpu = true;
-  EXPECT_TRUE(staging.isFirstLargeStream(300));
-  EXPECT_FALSE(staging.isFirstLargeStream(5000));
-}
-
 TEST_F(StagingTest, TheRingIsNotReusedWhileTheDeviceNeedsIt) {
   std::vector<int> device(100);
   for (int i = 0; i < 100; ++i)
