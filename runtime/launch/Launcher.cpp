@@ -27,7 +27,8 @@ double estimateSeconds(const Footprint &footprint, std::int64_t depth, double ro
                                 : 0;
   return std::max(
       {collisions * secondsOfCollision, device.isGpu ? static_cast<double>(depth) * loadLatency : 0,
-       estimateSeconds(device, footprint.kernel, footprint.count, footprint.bytes, rounds)});
+       estimateSeconds(device, footprint.count, estimateInstructions(footprint.kernel, rounds),
+                       footprint.bytes)});
 }
 
 bool needsArgumentBuffer(const BoundCall &call, std::size_t limit) {

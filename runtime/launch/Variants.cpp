@@ -69,12 +69,23 @@ bool serves(const Schedule &general, Schedule wanted) {
 
 } // namespace
 
+Variants *Variants::among(void *list, const Device &device) {
+  auto *known = static_cast<Variants *>(list);
+  while (known && &known->device != &device)
+    known = known->next;
+  return known;
+}
+
+double Variants::latestInstructions(const abi::KernelInfo &kernel, const Device &device) {
+  const Variants *known = among(std::atomic_ref(kernel.state[0]).load(), device);
+  return known ? known->instructions.load(std::memory_order_relaxed) : INFINITY;
+}
+
 Variants &Variants::of(const BoundCall &call) {
   const std::atomic_ref<void *> head(call.kernel->state[0]);
   void *first = head.load(std::memory_order_acquire);
-  for (auto *known = static_cast<Variants *>(first); known; known = known->next)
-    if (&known->device == call.device)
-      return *known;
+  if (Variants *known = among(first, *call.device))
+    return *known;
 
   auto *added = new Variants(*call.device);
   added->previous = latestRecord.exchange(added);
@@ -139,7 +150,9 @@ const schedule::Traits *Variants::analysis(const abi::KernelInfo &kernel, double
 
 Assumptions Variants::assume(const Footprint &footprint) {
   const std::lock_guard lock(mutex);
-  return tracker.value().observe(footprint);
+  const Assumptions &assumptions = tracker.value().observe(footprint);
+  instructions.store(assumptions.instructions.value_or(INFINITY), std::memory_order_relaxed);
+  return assumptions;
 }
 
 Variants::Source::Source(const abi::KernelInfo &kernel)

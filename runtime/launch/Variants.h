@@ -9,6 +9,7 @@
 #include "launch/Assumptions.h"
 #include "launch/Tuner.h"
 
+#include <cmath>
 #include <list>
 #include <map>
 
@@ -18,6 +19,9 @@ class Variants {
 public:
   /// They last as long as the process.
   static Variants &of(const BoundCall &call);
+
+  /// Those of an element in the kernel's latest launch, or infinity if they were not counted.
+  static double latestInstructions(const abi::KernelInfo &kernel, const Device &device);
 
   Program &plain(const abi::KernelInfo &kernel);
 
@@ -67,6 +71,7 @@ private:
     bool contracts;
   };
 
+  static Variants *among(void *list, const Device &device);
   Variant &variantOf(const schedule::Schedule &schedule);
   void buildInBackground(Variant &variant, const abi::KernelInfo &kernel) const;
   void build(Variant &variant, const Source &source, OnMiss onMiss = OnMiss::Generate) const;
@@ -76,6 +81,7 @@ private:
   Variants *next = nullptr;     ///< Of the same kernel. The list is read without a lock.
   Variants *previous = nullptr; ///< Of any kernel.
   std::atomic<Program *> plainProgram = nullptr;
+  std::atomic<double> instructions = INFINITY;
 
   ForkSafeMutex mutex;
   double unanalyzedSeconds = 0;

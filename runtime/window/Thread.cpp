@@ -4,6 +4,7 @@
 #include "core/Profile.h"
 #include "core/Tier.h"
 #include "launch/Estimate.h"
+#include "launch/Variants.h"
 #include "support/Shared.h"
 #include "window/Window.h"
 
@@ -127,6 +128,14 @@ const char *reasonToRun(const Call &call, const CheckedCall &checked, const Admi
   return window.isContended() ? "came while threads were taking turns" : nullptr;
 }
 
+/// A GPU's loops are taken to be as short as they last were, so that their launches can be batched.
+double expectedInstructions(const abi::KernelInfo &kernel, const Device &device) {
+  const double instructions = estimateInstructions(kernel);
+  return kernel.cost > longKernel && device.info().batchesLaunches
+             ? std::min(instructions, Variants::latestInstructions(kernel, device))
+             : instructions;
+}
+
 void explain(const Call &call, const char *reason) {
   if (isProfiling())
     profileBoundary(concat("'", call.kernel.name, "' ", reason));
@@ -137,7 +146,8 @@ void dispatch(const Call &call, const CheckedCall &checked, ThreadState &state) 
   Window &window = Window::of(device);
   const std::int64_t elements = elementCount(checked.geometry.shape.extent);
   Admission admission{.site = state.pace.arrive(checked.signature, elements),
-                      .seconds = estimateSeconds(device.info(), call.kernel, elements,
+                      .seconds = estimateSeconds(device.info(), elements,
+                                                 expectedInstructions(call.kernel, device),
                                                  checked.signature->streamedBytes)};
   state.expectation.match(call.kernel, admission);
 
