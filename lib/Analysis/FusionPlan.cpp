@@ -2,6 +2,7 @@
 
 #include "IR/Effects.h"
 #include "Support/FusionRules.h"
+#include "Transforms/Cost.h"
 #include "Transforms/Fuse.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -36,6 +37,12 @@ struct Use {
                                              : fusion::Use::Streamed;
   }
 };
+
+bool isLong(ir::Function *kernel) {
+  ir::Module copies;
+  const auto lowered = transforms::lowerKernels(copies, {&kernel, 1}, {});
+  return transforms::estimateCost(lowered.front().root()) > fusion::longKernel;
+}
 
 class Planner {
 public:
@@ -135,6 +142,9 @@ private:
           return use.parameter->role == Role::Input && producerOf(use, first);
         }))
       return nameOf(call) + " reduces another stream";
+    for (unsigned member = first; flow.calls[call].kernel->isReduction && member < call; ++member)
+      if (isLong(flow.calls[member].kernel))
+        return nameOf(member) + " " + fusion::tooLongToReduce;
     return {};
   }
 

@@ -160,6 +160,9 @@ std::string Dependences::obstacleToJoining(unsigned first, unsigned call, bool o
             return obstacle;
   if (isReduction(call) && !operandOf(call, first))
     return nameOf(call) + " reduces another stream";
+  for (unsigned member = first; isReduction(call) && member < call; ++member)
+    if (kernelOf(member).cost > fusion::longKernel)
+      return concat(nameOf(member), " ", fusion::tooLongToReduce);
   return {};
 }
 

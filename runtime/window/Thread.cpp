@@ -1,5 +1,6 @@
 #include "window/Thread.h"
 
+#include "Support/FusionRules.h"
 #include "call/Verify.h"
 #include "core/Profile.h"
 #include "core/Tier.h"
@@ -16,10 +17,8 @@ namespace {
 
 using abi::Parameter;
 using abi::Role;
+using brookc::fusion::longKernel;
 
-/// A kernel of more instructions than this gains little by fusion. Unless its launch is short, it
-/// starts at once.
-constexpr unsigned longKernel = 600;
 /// Launches that are shorter than this cost the host as much as the device, and gain by a batch.
 constexpr double shortLaunch = 20e-6;
 /// Calls on the CPU that move fewer bytes work in the cache already.
