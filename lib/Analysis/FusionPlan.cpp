@@ -38,17 +38,20 @@ struct Use {
   }
 };
 
-bool isLong(ir::Function *kernel) {
+/// As its descriptor will have it.
+std::uint64_t costOf(ir::Function *kernel, transforms::Options options) {
+  options.printAfter.clear();
   ir::Module copies;
-  const auto lowered = transforms::lowerKernels(copies, {&kernel, 1}, {});
-  return transforms::estimateCost(lowered.front().root()) > fusion::longKernel;
+  const auto lowered = transforms::lowerKernels(copies, {&kernel, 1}, options);
+  return transforms::estimateCost(lowered.front().root());
 }
 
 class Planner {
 public:
   Planner(const Flow &flow, const Liveness &liveness, const transforms::Options &options,
           Diagnostics &diagnostics)
-      : flow(flow), liveness(liveness), diagnostics(diagnostics), uses(flow.calls.size()) {
+      : flow(flow), liveness(liveness), options(options), diagnostics(diagnostics),
+        uses(flow.calls.size()) {
     for (auto [index, call] : llvm::enumerate(flow.calls)) {
       const llvm::StringRef obstacle = transforms::obstacleToFusion(*call.kernel, options);
       obstacles.push_back(obstacle.empty() ? llvm::StringRef(call.obstacle) : obstacle);
@@ -142,9 +145,11 @@ private:
           return use.parameter->role == Role::Input && producerOf(use, first);
         }))
       return nameOf(call) + " reduces another stream";
+    std::uint64_t cost = 0;
     for (unsigned member = first; flow.calls[call].kernel->isReduction && member < call; ++member)
-      if (isLong(flow.calls[member].kernel))
-        return nameOf(member) + " " + fusion::tooLongToReduce;
+      cost += costOf(flow.calls[member].kernel, options);
+    if (cost > fusion::longKernel)
+      return nameOf(call) + " " + fusion::tooLongToReduce;
     return {};
   }
 
@@ -266,6 +271,7 @@ private:
 
   const Flow &flow;
   const Liveness &liveness;
+  const transforms::Options &options;
   Diagnostics &diagnostics;
   std::vector<std::vector<Use>> uses;
   std::vector<llvm::StringRef> obstacles;

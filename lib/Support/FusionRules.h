@@ -6,10 +6,11 @@ namespace brookc::fusion {
 /// A longer chain takes several launches, which keeps the device compiler's work in bounds.
 constexpr unsigned mostCalls = 32;
 
-/// A kernel of more instructions than this gains little by fusion. It does not join a reduction,
-/// where a few threads would each run many of its elements in turn.
+/// A kernel of more instructions than this gains little by fusion. Maps that add up to more do not
+/// join a reduction, where a few threads would each run many of their elements in turn.
 constexpr unsigned longKernel = 600;
-constexpr const char *tooLongToReduce = "is long, and needs more threads than a reduction has";
+/// Completes "the reduction ...".
+constexpr const char *tooLongToReduce = "has too few threads for the long work before it";
 
 enum class Use {
   Streamed,

@@ -148,6 +148,10 @@ std::string Dependences::obstacleToJoining(unsigned first, unsigned call, bool o
     return "a call between them was no longer needed";
   if (isHinted(first) ? next.hint != Hint::Later : isHinted(call))
     return "brookc planned a launch that starts or ends between them";
+  // It waited only for a batch. Alone, it keeps its own schedule, and its loops stay counted.
+  for (const unsigned member : {call, first})
+    if (!isHinted(member) && kernelOf(member).cost > fusion::longKernel)
+      return nameOf(member) + " is long, and so runs alone";
   if (head.shape != next.shape)
     return "they run over different shapes";
   if ((head.kernel->flags ^ next.kernel->flags) & abi::Contracts)
@@ -160,9 +164,11 @@ std::string Dependences::obstacleToJoining(unsigned first, unsigned call, bool o
             return obstacle;
   if (isReduction(call) && !operandOf(call, first))
     return nameOf(call) + " reduces another stream";
+  unsigned cost = 0;
   for (unsigned member = first; isReduction(call) && member < call; ++member)
-    if (kernelOf(member).cost > fusion::longKernel)
-      return concat(nameOf(member), " ", fusion::tooLongToReduce);
+    cost += kernelOf(member).cost;
+  if (cost > fusion::longKernel)
+    return concat(nameOf(call), " ", fusion::tooLongToReduce);
   return {};
 }
 
