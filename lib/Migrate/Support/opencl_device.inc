@@ -11,6 +11,7 @@ class Context {
 public:
   static const Context &get() {
     static const Context context;
+    static thread_local const Drain drain{context.queue};
     return context;
   }
 
@@ -19,6 +20,12 @@ public:
   cl_command_queue queue;
 
 private:
+  // Exit destroys a thread's variables first, and then what a driver needs for its queued work.
+  struct Drain {
+    cl_command_queue queue;
+    ~Drain() { clFinish(queue); }
+  };
+
   Context() {
     choose_device(CL_DEVICE_TYPE_GPU);
     choose_device(CL_DEVICE_TYPE_ALL);
