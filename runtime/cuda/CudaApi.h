@@ -20,7 +20,6 @@ struct CudaApi {
   BROOK_IMPORT(cuDeviceTotalMem);
   BROOK_IMPORT(cuDriverGetVersion);
   BROOK_IMPORT(cuEventCreate);
-  BROOK_IMPORT(cuEventDestroy);
   BROOK_IMPORT(cuEventQuery);
   BROOK_IMPORT(cuEventRecord);
   BROOK_IMPORT(cuEventSynchronize);

@@ -2,6 +2,7 @@
 
 #include "core/BoxCopy.h"
 #include "cuda/Batch.h"
+#include "cuda/EventPool.h"
 
 #include <mutex>
 #include <optional>
@@ -60,12 +61,14 @@ struct Context {
 };
 
 struct CudaEvent final : Event {
-  CudaEvent(const Context &context, unsigned flags) : context(context) {
-    context.check("create an event", [&] { return context.api.cuEventCreate(&handle, flags); });
+  CudaEvent(const Context &context, EventPool &pool, Timing timing)
+      : context(context), pool(pool), timing(timing) {
+    context.check("create an event", [&] { return pool.take(handle, timing); });
   }
 
   ~CudaEvent() override {
-    context.dispose([&] { return context.api.cuEventDestroy(handle); });
+    if (context.owner.gate.isOpen())
+      pool.give(handle, timing);
   }
 
   bool isDone() override {
@@ -96,6 +99,8 @@ struct CudaEvent final : Event {
   }
 
   const Context &context;
+  EventPool &pool;
+  const Timing timing;
   const LaunchHistory::Point point = context.owner.history.now();
   CUevent handle = nullptr;
 };
@@ -254,8 +259,7 @@ public:
 
   std::unique_ptr<Event> mark(Timing timing) override {
     submitBatch();
-    auto event = std::make_unique<CudaEvent>(
-        context, timing == Timing::Timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING);
+    auto event = std::make_unique<CudaEvent>(context, events, timing);
     context.check("record an event", [&] { return api.cuEventRecord(event->handle, stream); });
     return event;
   }
@@ -342,6 +346,7 @@ private:
   const CudaDevice device;
   Context context;
   CUstream stream = nullptr;
+  EventPool events{api};
 
   std::atomic<std::thread::id> batcher; ///< The thread whose launches are kept back.
   std::atomic<bool> hasBatch = false;

@@ -11,6 +11,7 @@
 //   STAND_IN_FAULT_DELAY  how many further launches are queued before they do
 //   STAND_IN_ARGUMENTS    "BUFFERS BYTES" that every kernel takes; each launch then prints a digest
 //   STAND_IN_GRAPHS       what cuGraphInstantiate returns
+//   STAND_IN_EVENTS       how many events can be created
 #include "Settings.h"
 
 #include <atomic>
@@ -26,6 +27,10 @@ using namespace stand_in;
 
 struct CUfunc_st {
   std::string name;
+};
+
+struct CUevent_st {
+  bool isTimed;
 };
 
 /// A launch, as it is printed.
@@ -157,12 +162,18 @@ CUresult cuCtxSetCurrent(CUcontext context) { return give(&current, context); }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned) { return giveToken(stream); }
 CUresult cuStreamSynchronize(CUstream) { return wait(); }
-CUresult cuEventCreate(CUevent *event, unsigned) { return giveToken(event); }
-CUresult cuEventDestroy(CUevent) { return knownHealth(); }
+CUresult cuEventCreate(CUevent *event, unsigned flags) {
+  static std::atomic<int> created;
+  return ++created > number("EVENTS", INT32_MAX)
+             ? CUDA_ERROR_OUT_OF_MEMORY
+             : give(event, new CUevent_st{!(flags & CU_EVENT_DISABLE_TIMING)});
+}
 CUresult cuEventRecord(CUevent, CUstream) { return knownHealth(); }
 CUresult cuEventQuery(CUevent) { return wait(); }
 CUresult cuEventSynchronize(CUevent) { return wait(); }
-CUresult cuEventElapsedTime(float *milliseconds, CUevent, CUevent) { return give(milliseconds, 0); }
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+  return start->isTimed && end->isTimed ? give(milliseconds, 0) : CUDA_ERROR_INVALID_HANDLE;
+}
 
 CUresult cuMemAlloc(CUdeviceptr *pointer, size_t bytes) {
   *pointer = reinterpret_cast<CUdeviceptr>(std::aligned_alloc(256, (bytes + 255) / 256 * 256));
