@@ -3,6 +3,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_sources(brookObjects PRIVATE MathAvx2.cpp MathAvx512.cpp)
   set_source_files_properties(MathAvx2.cpp DIRECTORY .. PROPERTIES COMPILE_OPTIONS -mavx2)
   set_source_files_properties(MathAvx512.cpp DIRECTORY .. PROPERTIES COMPILE_OPTIONS -mavx512f)
+  set_source_files_properties(MathAvx2.cpp MathAvx512.cpp DIRECTORY ..
+                              PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   target_sources(brookObjects PRIVATE MathNeon.cpp)
 endif()
