@@ -42,6 +42,12 @@ bool mayBeAliased(const Variable &variable) {
   return variable.isByReference() || variable.role == Role::Shared;
 }
 
+/// Whether it clamps an integer to the range of an int, in which every Number lies already.
+bool saturatesToInt(const Expr &clamp) {
+  return clamp.type.isInteger() && constantOf(clamp[2]) == INT32_MAX &&
+         constantOf(clamp[1]) == (clamp.type.isSigned() ? -INT32_MAX : 0);
+}
+
 int argumentOf(const Variable &parameter) { return static_cast<int>(parameter.argument.value()); }
 
 } // namespace
@@ -288,6 +294,8 @@ MaybeNumber NumberEvaluator::computeBuiltin(const Expr &call,
     return apply(StepKind::Maximum, a, add(Number(), a, -1));
   if (name == "__legacy_multiply")
     return multiply(a, operands[1]);
+  if (name == "clamp" && saturatesToInt(call))
+    return a;
   if (name == "clamp") {
     MaybeNumber clamped =
         apply(StepKind::Minimum, apply(StepKind::Maximum, a, operands[1]), operands[2]);
