@@ -1,16 +1,52 @@
+#include "IR/Builder.h"
 #include "Transforms/Jumps.h"
 #include "Transforms/Passes.h"
 
 namespace brookc::transforms {
+namespace {
 
 using namespace ir;
 
-void removeContinues(Function &function, const PassContext &) {
-  forEachStmt(function.body, [](Stmt &loop) {
+/// Has each `continue` set `isOver`, and what follows it test that. Cases fall through, so in a
+/// switch they break instead.
+void replaceWithFlag(Stmt &stmt, const Expr &isOver, bool isInSwitch) {
+  if (!jumps(stmt, StmtKind::Continue))
+    return;
+  if (stmt.kind == StmtKind::Continue) {
+    stmt = makeBlock({makeEvaluate(makeAssign(isOver, truth(true)))});
+    if (isInSwitch)
+      stmt.body.push_back({StmtKind::Break});
+    return;
+  }
+  if (stmt.kind == StmtKind::Block && !isInSwitch) {
+    const auto rest = 1 + std::ranges::find_if(stmt.body, [](const Stmt &inner) {
+                        return jumps(inner, StmtKind::Continue);
+                      });
+    std::vector<Stmt> skipped;
+    std::move(rest, stmt.body.end(), std::back_inserter(skipped));
+    stmt.body.erase(rest, stmt.body.end());
+    if (!skipped.empty())
+      stmt.body.push_back(makeIf(!isOver, std::move(skipped)));
+  }
+  for (Stmt &inner : stmt.body)
+    replaceWithFlag(inner, isOver, isInSwitch || stmt.kind == StmtKind::Switch);
+  if (stmt.kind == StmtKind::Switch && isInSwitch)
+    stmt = makeBlock({std::move(stmt), makeIf(isOver, {Stmt{StmtKind::Break}})});
+}
+
+} // namespace
+
+void removeContinues(Function &function, const PassContext &context) {
+  forEachStmt(function.body, [&](Stmt &loop) {
     if (!isLoop(loop) || !jumps(loop.body[0], StmtKind::Continue))
       return;
-    if (Stmt body = loop.body[0]; removeJumps(body, StmtKind::Continue))
+    if (Stmt body = loop.body[0]; removeJumps(body, StmtKind::Continue)) {
       loop.body[0] = std::move(body);
+      return;
+    }
+    Variable &isOver = context.module.addVariable({generated("is_over"), Scalar::Bool});
+    replaceWithFlag(loop.body[0], makeReference(isOver), /*isInSwitch=*/false);
+    loop.body[0].body.insert(loop.body[0].body.begin(), makeDeclare(isOver));
   });
 }
 
