@@ -166,6 +166,9 @@ constexpr unsigned warpSize = 32;
 /// Bytes of shared memory that staged gathers may take, and leave a compute unit room for enough
 /// groups that some run while others wait at a barrier.
 constexpr unsigned mostStagedBytes = 44 << 10;
+/// Rounds. A loop whose count the launch fixes is worth unrolling further than one that may be
+/// long.
+constexpr std::int64_t longestSpecializedLoop = 33;
 
 /// Opens the comment with which OpenCL source says how many groups need fit in a compute unit.
 constexpr std::string_view residentGroupsMark = "/* resident groups: ";

@@ -6,6 +6,7 @@
 #include "IR/Effects.h"
 #include "Transforms/Jumps.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Slices.h"
 #include "Transforms/Speculation.h"
 
 namespace brookc::transforms {
@@ -13,8 +14,6 @@ namespace {
 
 using namespace ir;
 
-/// A loop whose count the launch fixes is worth unrolling further than one that may be long.
-constexpr std::int64_t longestSpecializedLoop = 33;
 constexpr std::size_t mostUnrolledNodes = 4000;
 
 using Rows = Speculation::Rows;
@@ -177,6 +176,19 @@ private:
     return makeBlock({makeDeclare(*counter.variable), std::move(loop)});
   }
 
+  /// Begins each round with the effects of a test such as `k-- > 0`. Gives them again, for the test
+  /// that fails.
+  static std::vector<Stmt> takeEffectsOfTest(Stmt &loop, const Expr &test) {
+    Expr &condition = loop.value.value();
+    if (condition.op != Op::Comma || &condition.operands.back() != &test ||
+        jumps(loop.body[0], StmtKind::Break))
+      return {};
+    std::vector<Stmt> effects = takeEffects(condition);
+    std::vector<Stmt> &body = loop.body[0].body;
+    body.insert(body.begin(), effects.begin(), effects.end());
+    return effects;
+  }
+
   void countInInts(const CountedLoop &counting, const Rows *rows) {
     Stmt &loop = *counting.loop;
     const Expr round = build(counting.round), counter = rows ? build(rows->column) : round;
@@ -184,6 +196,7 @@ private:
     const Expr trips = hold(build(rows ? rows->length : counting.trips.value), statements);
     *counting.test = makeExpr(Op::Less, Scalar::Bool, counter, trips);
     loop.kind = StmtKind::Loop;
+    const std::vector<Stmt> lastTest = takeEffectsOfTest(loop, *counting.test);
 
     // What is left of the old step may differ among the elements of a tile, which share the loop.
     Expr advance = makeAssign(counter, counter + 1);
@@ -194,7 +207,7 @@ private:
     loop.step = std::move(advance);
 
     const std::int64_t longest =
-        counting.trips.value.constant() ? longestUnrolledLoop : longestSpecializedLoop;
+        counting.trips.value.constant() ? longestUnrolledLoop : schedule::longestSpecializedLoop;
     if (!rows) {
       statements.push_back(finishLoop(std::move(loop), counter, longest));
     } else {
@@ -208,6 +221,7 @@ private:
                  .body = {finishLoop(std::move(loop), counter, longest)}};
       statements.push_back(finishLoop(std::move(outer), row, longest));
     }
+    statements.insert(statements.end(), lastTest.begin(), lastTest.end());
     loop = makeBlock(std::move(statements));
   }
 

@@ -31,10 +31,8 @@ std::optional<WhileLoop> asWhileLoop(const Stmt &loop, Variable &isDone) {
   if (loop.step)
     round.push_back(makeEvaluate(*loop.step));
   if (loop.kind == StmtKind::DoWhile || simple.test.op == Op::Comma) {
-    Stmt exit = makeBlock({makeEvaluate(std::exchange(simple.test, truth(true)))});
-    splitCommas(exit.body[0]);
-    Stmt &last = exit.body[0].kind == StmtKind::Block ? exit.body[0].body.back() : exit.body[0];
-    last = makeIf(!last.value.value(), {Stmt{StmtKind::Break}});
+    Stmt exit = makeBlock(takeEffects(simple.test));
+    exit.body.push_back(makeIf(!std::exchange(simple.test, truth(true)), {Stmt{StmtKind::Break}}));
     round.insert(loop.kind == StmtKind::DoWhile ? round.end() : round.begin(), std::move(exit));
   }
   splitCommas(simple.round);

@@ -1,5 +1,7 @@
 #include "IR/Builder.h"
+#include "Transforms/Jumps.h"
 #include "Transforms/Passes.h"
+#include "Transforms/Slices.h"
 
 namespace brookc::transforms {
 namespace {
@@ -34,6 +36,8 @@ bool canTestLast(const Stmt &loop) {
 
 void rotateLoops(Function &function, const PassContext &) {
   forEachStmt(function.body, [](Stmt &loop) {
+    if (loop.kind == StmtKind::DoWhile && !jumps(loop.body[0], StmtKind::Continue))
+      std::ranges::move(takeEffects(loop.value.value()), std::back_inserter(loop.body[0].body));
     if (!isEndless(loop) || loop.body[0].body.empty())
       return;
     std::vector<Stmt> &body = loop.body[0].body;

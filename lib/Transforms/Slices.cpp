@@ -44,6 +44,16 @@ void splitCommas(Stmt &body) {
   });
 }
 
+std::vector<Stmt> takeEffects(Expr &condition) {
+  std::vector<Stmt> effects;
+  while (condition.op == Op::Comma) {
+    for (Expr &effect : dropLast(condition.operands))
+      effects.push_back(makeEvaluate(std::move(effect)));
+    condition = Expr(std::move(condition.operands.back()));
+  }
+  return effects;
+}
+
 Slices::Slices(const Stmt &body) : cheap(std::max(alwaysCheap, countNodes(body) / 8)) {
   visit(body, {});
 }

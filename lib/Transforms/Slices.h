@@ -41,5 +41,7 @@ ir::VariableSet changesIn(const ir::Stmt &stmt);
 std::vector<ir::Variable *> assignedFromOutside(const ir::Stmt &stmt);
 /// Makes a statement of each effect of a Comma, so that it can be sliced.
 void splitCommas(ir::Stmt &body);
+/// Leaves a loop's `condition` without the effects that come before its test, and gives those.
+std::vector<ir::Stmt> takeEffects(ir::Expr &condition);
 
 } // namespace brookc::transforms

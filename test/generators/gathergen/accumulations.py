@@ -79,7 +79,9 @@ class AccumulationMaker(Maker):
             case 12:
                 return [f"for (int i = 1; i < 3; i++) sum += ({value}) * i;"]
             case 13 if self.loops[-1].style == "for":
-                return [f"if ({self.condition()}) continue;"]
+                skip = f"if ({self.condition()}) continue;"
+                cases = f"case 0: {skip} case 1: u += t; break; case 2: continue;"
+                return [self.random.choice([skip, f"switch (quota % 4) {{ {cases} }}"])]
         return [f"sum += {value};"]
 
     def accumulation(self, gathers: list[Stream]) -> str:

@@ -193,6 +193,7 @@ class Maker:
             case 6:
                 return self.random.choice(
                     [f"floor(({index}) * 0.5f)", f"(int)({index})", f"abs({index})"]
+                    + [f"({type_})(int)({index})" for type_ in ("uint", "long")]
                 )
             case 7:
                 table = self.stream("gather", "int", [11])

@@ -53,9 +53,10 @@ class Loop:
         start, test = f"{self.counter} = {self.first.text}", self._test(random)
         steps = [self._advance(random), *also]
         if self.style == "countdown":
-            header = (
-                f"for ({self.first.scalar} {tally} = {self.most}; {tally} > 0; {tally} -= 1) {{"
+            rest = random.choice(
+                [f"{tally} > 0; {tally} -= 1", f"{tally}-- > 0;", f"--{tally} >= 0;"]
             )
+            header = f"for ({self.first.scalar} {tally} = {self.most}; {rest}) {{"
             return [f"{start};", header, *indented(body + [f"{s};" for s in steps]), "}"]
         before = []
         if self.most is not None:
@@ -63,6 +64,8 @@ class Loop:
             body = [f"if (++{tally} > {self.most}) break;", *body]
         if self.style == "for":
             return [*before, f"for ({start}; {test}; {', '.join(steps)}) {{", *indented(body), "}"]
+        if self.style == "do" and random.random() < 0.5:
+            test = f"{steps.pop(0)}, {test}"
         opening, closing = {
             "while": ([f"while ({test}) {{"], "}"),
             "do": (["do {"], f"}} while ({test});"),
