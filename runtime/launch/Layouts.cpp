@@ -144,8 +144,10 @@ public:
       const unsigned room = schedule::mostStagedBytes / (threads * run * (kernel.windowBytes + 1));
       if (room == 0)
         continue;
-      const unsigned rows = atMost(std::min(room, most / run), isOneRow ? down / 4 : down);
       const unsigned groupX = isOneRow ? threads : std::min(threads, warpSize);
+      const unsigned rows =
+          atMost(std::min({room, most / run, windowRows(groupX * run) * groupX / threads}),
+                 isOneRow ? down / 4 : down);
       const Layout layout{.skeleton = Skeleton::Block,
                           .groupX = groupX,
                           .groupY = threads / groupX,
@@ -163,6 +165,16 @@ private:
   unsigned sharedBytes() const { return kernel.columnBytes + kernel.rowBytes + kernel.commonBytes; }
   double stridedLines() const { return kernel.stridedBytes / 4.0 * warpSize; }
   bool isLong() const { return size.rounds >= (isEager ? 1 : fewestRounds); }
+
+  /// How many rows of a block this wide leave room for its window, twice. If the inner of two loops
+  /// is unrolled whole, the window has all of that loop's halo.
+  unsigned windowRows(unsigned columns) const {
+    if (size.extent[1] < 8 || size.rounds <= size.innerRounds ||
+        size.innerRounds > schedule::longestSpecializedLoop)
+      return schedule::mostStagedBytes;
+    const std::int64_t halo = size.innerRounds * 5 / 4; // The largest of its size class.
+    return schedule::mostStagedBytes / (2 * (columns + halo) * kernel.widestGather);
+  }
 
   /// A round that is long already has little to gain from repeating it.
   unsigned mostElements() const {
