@@ -205,7 +205,8 @@ void Launcher::launchPlain(const BoundCall &call, unsigned groupSize, const Grou
            needsArgumentBuffer(call, isCuda ? schedule::leastCudaArguments
                                             : schedule::leastOpenCLArguments));
   profileSchedule("plain", tier() == Tier::Off ? "runs under BRT_OPTIMIZE=off"
-                                               : "had not yet run long enough to repay a build");
+                           : call.isPlain ? "is on an untested driver, where variants need a check"
+                                          : "had not yet run long enough to repay a build");
 }
 
 } // namespace brook::rt
