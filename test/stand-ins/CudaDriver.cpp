@@ -172,7 +172,7 @@ CUresult cuEventRecord(CUevent, CUstream) { return knownHealth(); }
 CUresult cuEventQuery(CUevent) { return wait(); }
 CUresult cuEventSynchronize(CUevent) { return wait(); }
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
-  return start->isTimed && end->isTimed ? give(milliseconds, 0) : CUDA_ERROR_INVALID_HANDLE;
+  return start->isTimed && end->isTimed ? give(milliseconds, 1) : CUDA_ERROR_INVALID_HANDLE;
 }
 
 CUresult cuMemAlloc(CUdeviceptr *pointer, size_t bytes) {
