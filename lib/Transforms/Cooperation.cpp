@@ -51,10 +51,10 @@ void addGathers(Cooperation &found, const Reuse &reuse, bool isInLoop) {
     if (isInLoop && gather.isStrided())
       found.stridedBytes += bytes;
   }
-  // A loop's tiles are there twice, and may hold as little as one round.
+  // A loop's tiles are there twice, and hold at least the few rounds that make a window overlap.
   const schedule::Schedule typical{.groupX = 128, .groupY = 16};
-  found.windowBytes =
-      (1 + isInLoop) * bytesOf(sharedTilesFor(reuse, typical, 1)) / typical.threads();
+  found.windowBytes = (1 + isInLoop) * bytesOf(sharedTilesFor(reuse, typical, isInLoop ? 4 : 1)) /
+                      typical.threads();
 }
 
 const CanonicalLoop &dearestOf(const std::vector<CanonicalLoop> &loops) {

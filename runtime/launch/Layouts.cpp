@@ -166,14 +166,14 @@ private:
   double stridedLines() const { return kernel.stridedBytes / 4.0 * warpSize; }
   bool isLong() const { return size.rounds >= (isEager ? 1 : fewestRounds); }
 
-  /// How many rows of a block this wide leave room for its window, twice. If the inner of two loops
+  /// How many rows of a block this wide leave room for its windows. If the inner of two loops
   /// is unrolled whole, the window has all of that loop's halo.
   unsigned windowRows(unsigned columns) const {
     if (size.extent[1] < 8 || size.rounds <= size.innerRounds ||
         size.innerRounds > schedule::longestSpecializedLoop)
       return schedule::mostStagedBytes;
     const std::int64_t halo = size.innerRounds * 5 / 4; // The largest of its size class.
-    return schedule::mostStagedBytes / (2 * (columns + halo) * kernel.widestGather);
+    return schedule::mostStagedBytes / ((columns + halo) * std::max(kernel.windowBytes, 1U));
   }
 
   /// A round that is long already has little to gain from repeating it.
