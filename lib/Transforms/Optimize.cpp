@@ -151,8 +151,8 @@ Function &normalize(Module &module, const Function &element) {
   const Options quiet;
   Function &inlined = module.clone(element);
   inlineCalls(inlined, {module, quiet});
-  rotateLoops(inlined, {module, quiet});
   removeContinues(inlined, {module, quiet});
+  rotateLoops(inlined, {module, quiet});
   return inlined;
 }
 

@@ -7,6 +7,11 @@ namespace {
 
 using namespace ir;
 
+std::vector<Stmt>::iterator firstToContinue(Stmt &block) {
+  return std::ranges::find_if(block.body,
+                              [](const Stmt &stmt) { return jumps(stmt, StmtKind::Continue); });
+}
+
 /// Has each `continue` set `isOver`, and what follows it test that. Cases fall through, so in a
 /// switch they break instead.
 void replaceWithFlag(Stmt &stmt, const Expr &isOver, bool isInSwitch) {
@@ -19,9 +24,7 @@ void replaceWithFlag(Stmt &stmt, const Expr &isOver, bool isInSwitch) {
     return;
   }
   if (stmt.kind == StmtKind::Block && !isInSwitch) {
-    const auto rest = 1 + std::ranges::find_if(stmt.body, [](const Stmt &inner) {
-                        return jumps(inner, StmtKind::Continue);
-                      });
+    const auto rest = firstToContinue(stmt) + 1;
     std::vector<Stmt> skipped;
     std::move(rest, stmt.body.end(), std::back_inserter(skipped));
     stmt.body.erase(rest, stmt.body.end());
@@ -45,8 +48,8 @@ void removeContinues(Function &function, const PassContext &context) {
       return;
     }
     Variable &isOver = context.module.addVariable({generated("is_over"), Scalar::Bool});
+    loop.body[0].body.insert(firstToContinue(loop.body[0]), makeDeclare(isOver));
     replaceWithFlag(loop.body[0], makeReference(isOver), /*isInSwitch=*/false);
-    loop.body[0].body.insert(loop.body[0].body.begin(), makeDeclare(isOver));
   });
 }
 

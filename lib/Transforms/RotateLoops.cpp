@@ -1,5 +1,4 @@
 #include "IR/Builder.h"
-#include "Transforms/Jumps.h"
 #include "Transforms/Passes.h"
 #include "Transforms/Slices.h"
 
@@ -21,11 +20,10 @@ bool isExit(const Stmt &stmt) {
          stmt.body[0].body[0].kind == StmtKind::Break;
 }
 
-/// Whether the last statement's test can stand after the body, where `continue` also leads.
+/// Whether the last statement's test can stand after the body.
 bool canTestLast(const Stmt &loop) {
   const std::vector<Stmt> &body = loop.body[0].body;
   bool can = !loop.step;
-  forEachStmt(loop, [&](const Stmt &stmt) { can &= stmt.kind != StmtKind::Continue; });
   forEachNode(body.back().value.value(), [&](const Expr &node) {
     can &= !node.variable || std::ranges::count(body, node.variable, &Stmt::variable) == 0;
   });
@@ -36,7 +34,7 @@ bool canTestLast(const Stmt &loop) {
 
 void rotateLoops(Function &function, const PassContext &) {
   forEachStmt(function.body, [](Stmt &loop) {
-    if (loop.kind == StmtKind::DoWhile && !jumps(loop.body[0], StmtKind::Continue))
+    if (loop.kind == StmtKind::DoWhile)
       std::ranges::move(takeEffects(loop.value.value()), std::back_inserter(loop.body[0].body));
     if (!isEndless(loop) || loop.body[0].body.empty())
       return;
