@@ -62,7 +62,7 @@ private:
   /// The rows that a loop will be split into, if any. Their counters then stand for `/` and `%`.
   const Rows *prepareNest(const CountedLoop &loop, const Speculation::LoopFacts &facts) {
     if (!facts.rows || !holds(facts.hasWholeRows) || loop.test != &loop.loop->value.value() ||
-        jumps(loop.loop->body[0], StmtKind::Break) || jumps(loop.loop->body[0], StmtKind::Continue))
+        jumps(loop.loop->body[0], StmtKind::Break))
       return nullptr;
     variables[facts.rows->row] = addCounter("row");
     variables[facts.rows->column] = addCounter("column");
@@ -199,12 +199,9 @@ private:
     const std::vector<Stmt> lastTest = takeEffectsOfTest(loop, *counting.test);
 
     // What is left of the old step may differ among the elements of a tile, which share the loop.
-    Expr advance = makeAssign(counter, counter + 1);
-    if (loop.step && jumps(loop.body[0], StmtKind::Continue))
-      advance = makeExpr(Op::Comma, Scalar::Int, std::move(*loop.step), std::move(advance));
-    else if (loop.step)
+    if (loop.step)
       loop.body[0].body.push_back(makeEvaluate(std::move(*loop.step)));
-    loop.step = std::move(advance);
+    loop.step = makeAssign(counter, counter + 1);
 
     const std::int64_t longest =
         counting.trips.value.constant() ? longestUnrolledLoop : schedule::longestSpecializedLoop;

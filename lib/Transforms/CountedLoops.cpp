@@ -9,8 +9,7 @@ namespace brookc::transforms {
 using namespace ir;
 
 bool CanonicalLoop::hasJumps() const {
-  return std::ranges::any_of(std::array{StmtKind::Break, StmtKind::Continue, StmtKind::Return},
-                             [&](StmtKind kind) { return jumps(body(), kind); });
+  return jumps(body(), StmtKind::Break) || jumps(body(), StmtKind::Return);
 }
 
 std::optional<CanonicalLoop> asCanonicalLoop(Stmt &stmt) {

@@ -24,8 +24,6 @@ struct WhileLoop {
 
 /// What would have left the loop sets `isDone`, which is a Bool that starts as false.
 std::optional<WhileLoop> asWhileLoop(const Stmt &loop, Variable &isDone) {
-  if (jumps(loop.body[0], StmtKind::Continue))
-    return std::nullopt;
   WhileLoop simple{loop.value.value_or(truth(true)), loop.body[0]};
   std::vector<Stmt> &round = simple.round.body;
   if (loop.step)

@@ -82,11 +82,12 @@ void lowerLog(std::span<ir::Function *> roots, const PassContext &context);
 /// Replaces the calls that are whole statements by their bodies, and early returns by branches.
 void inlineCalls(ir::Function &function, const PassContext &context);
 
-/// Turns `continue` into a branch around the rest of the round, with a flag if need be.
+/// Turns `continue` into a branch around the rest of the round, with a flag if need be. The
+/// passes that follow it assume that there is none.
 void removeContinues(ir::Function &function, const PassContext &context);
 
 /// Makes the `if (test) break;` that an endless loop starts or ends with its condition. The effects
-/// in the condition of a `do` loop go to the end of its body. No `continue` may be left.
+/// in the condition of a `do` loop go to the end of its body.
 void rotateLoops(ir::Function &function, const PassContext &context);
 
 /// Where the assumed facts allow, counts loops in ints from zero, computes subscripts in ints from
