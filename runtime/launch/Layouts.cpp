@@ -138,22 +138,21 @@ public:
       return proposals;
     const unsigned most = mostElements(), run = kernel.swapsAxes ? 1 : runOf(most);
     const double time = timeWithoutBlocks() * (kernel.swapsAxes ? 0.5 : 1.1);
-    const bool isOneRow = size.extent[1] < 8;
     for (const unsigned down : {4, 8}) {
-      const unsigned threads = std::min(isOneRow ? 128 : 1024 / down, largestGroup);
+      const unsigned threads = std::min(isOneRow() ? 128 : 1024 / down, largestGroup);
       const unsigned room = schedule::mostStagedBytes / (threads * run * (kernel.windowBytes + 1));
       if (room == 0)
         continue;
-      const unsigned groupX = isOneRow ? threads : std::min(threads, warpSize);
+      const unsigned groupX = isOneRow() ? threads : std::min(threads, warpSize);
       const unsigned rows =
           atMost(std::min({room, most / run, windowRows(groupX * run) * groupX / threads}),
-                 isOneRow ? down / 4 : down);
+                 isOneRow() ? down / 4 : down);
       const Layout layout{.skeleton = Skeleton::Block,
                           .groupX = groupX,
                           .groupY = threads / groupX,
                           .run = run,
-                          .across = isOneRow ? rows : 1,
-                          .down = isOneRow ? 1 : rows,
+                          .across = isOneRow() ? rows : 1,
+                          .down = isOneRow() ? 1 : rows,
                           .isTiled = run * rows > 1,
                           .aheadBytes = aheadBytes};
       add(proposals, {layout, time});
@@ -164,12 +163,13 @@ public:
 private:
   unsigned sharedBytes() const { return kernel.columnBytes + kernel.rowBytes + kernel.commonBytes; }
   double stridedLines() const { return kernel.stridedBytes / 4.0 * warpSize; }
+  bool isOneRow() const { return size.extent[1] < 8; }
   bool isLong() const { return size.rounds >= (isEager ? 1 : fewestRounds); }
 
   /// How many rows of a block this wide leave room for its windows. If the inner of two loops
   /// is unrolled whole, the window has all of that loop's halo.
   unsigned windowRows(unsigned columns) const {
-    if (size.extent[1] < 8 || size.rounds <= size.innerRounds ||
+    if (isOneRow() || size.rounds <= size.innerRounds ||
         size.innerRounds > schedule::longestSpecializedLoop)
       return schedule::mostStagedBytes;
     const std::int64_t halo = size.innerRounds * 5 / 4; // The largest of its size class.
