@@ -104,6 +104,10 @@ const Dialect &openCLDialect() {
       .libraryFunction = "{0}",
       .multiplyAdd =
           "#ifdef BRK_SLOW_FMA\n  return a * b + c;\n#else\n  return fma(a, b, c);\n#endif",
+      // LLVM vectorises no loop that has an `asm`.
+      .beforeDivision = "#ifdef BRK_SCALAR_DIVISION\n"
+                        "  if (!__builtin_constant_p(a)) __asm__ volatile(\"\");\n"
+                        "#endif",
       // Not every driver's saturating conversion gives zero for a NaN.
       .floatToInt = "a != a ? 0 : convert_int_sat(a)",
       .inlinePtx = "#ifdef __NV_CL_C_VERSION\n  __asm__{0};\n#endif",

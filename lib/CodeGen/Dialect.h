@@ -82,6 +82,8 @@ struct Dialect {
   const char *inverseRoot = nullptr;
   /// The body of a float's fmuladd over `a`, `b` and `c`, if some devices are slow at `fma`.
   const char *multiplyAdd = nullptr;
+  /// Statements before a division by the integer `a`, if some compilers vectorise those wrongly.
+  const char *beforeDivision = nullptr;
   /// Converts the float `a` to an int as Brook does, if the target has a quick way.
   const char *floatToInt = "";
   /// Whether the real `a` is one that converts to the integer 0 without a cast; {0} is as above.

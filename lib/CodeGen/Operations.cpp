@@ -189,6 +189,13 @@ bool Operations::isNative(const Expr &expr) const {
   }
 }
 
+Code Operations::divisor(const Type &type, const Code &value) {
+  const std::string spelled = types.name(type);
+  const auto body = [&] { return format("{}\n  return a;", dialect.beforeDivision); };
+  return callOf(types.unit.defineHelper("brk_divisor_" + type.str(), spelled, spelled + " a", body),
+                {&value, 1});
+}
+
 /// An operation on scalars that C leaves undefined for some operands.
 Code Operations::integerOperation(Op op, const Type &type, std::span<const Code> operands) {
   // {0} is the type, {1} its unsigned counterpart, {2} the mask of a shift, and {3} the operator.
@@ -248,9 +255,11 @@ Code Operations::vectorOperation(const Expr &expr, std::span<const Code> operand
 Code Operations::apply(const Expr &expr, std::span<const Code> operands) {
   if (isPerComponent(expr))
     return vectorOperation(expr, operands);
-  if (!isNative(expr))
-    return integerOperation(expr.op, expr.type, operands);
-  return infix(expr.op, operands);
+  std::vector<Code> codes(operands.begin(), operands.end());
+  if (dialect.beforeDivision && isOneOf(expr.op, {Op::Divide, Op::Remainder}) &&
+      expr.type.isInteger() && expr[1].op != Op::Literal)
+    codes[1] = divisor(expr.type, codes[1]);
+  return isNative(expr) ? infix(expr.op, codes) : integerOperation(expr.op, expr.type, codes);
 }
 
 } // namespace brookc::codegen

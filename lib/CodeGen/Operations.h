@@ -51,6 +51,7 @@ public:
 
 private:
   Code saturate(const ir::Type &from, const ir::Type &to, const Code &value);
+  Code divisor(const ir::Type &type, const Code &value);
   Code integerOperation(ir::Op op, const ir::Type &type, std::span<const Code> operands);
   Code vectorOperation(const ir::Expr &expr, std::span<const Code> operands);
   bool hasVectorOperators() const { return dialect.vectors == Dialect::Vectors::All; }

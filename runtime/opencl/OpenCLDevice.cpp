@@ -41,7 +41,7 @@ bool hasOwnMemory(const cl::Device &device) {
   return isGpu(device) && !isUnified;
 }
 
-/// Those of docs/drivers.md that have run the execution tests and never miscompiled one.
+/// Those of docs/drivers.md that pass the execution tests, and whose known flaws are steered round.
 bool isTested(const cl::Device &device, const std::string &driver) {
   if (isGpu(device))
     return nvidiaAttribute(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) == 9U;
@@ -67,6 +67,9 @@ std::string buildOptions(const cl::Device &device, const std::string &driver) {
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
   if (!hasFastFma(device, driver))
     options += " -DBRK_SLOW_FMA";
+  // PoCL's vectoriser may take an address from a quotient in a lane that is masked off.
+  if (!isGpu(device) && driver.starts_with("Portable Computing Language "))
+    options += " -DBRK_SCALAR_DIVISION";
   // Oclgrind cannot run some of the intrinsics that its own optimiser and inliner make.
   if (driver.starts_with("Oclgrind "))
     options += " -cl-opt-disable -DBRK_NO_INLINING";
