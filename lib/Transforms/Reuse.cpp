@@ -146,10 +146,12 @@ private:
 /// throughout those statements and for all elements.
 class Closer {
 public:
-  Closer(Reuse &reuse, const Function &function, const Uniformity &uniformity, const Expr &origin)
-      : reuse(reuse), uniformity(uniformity), origin(origin), hasCell(function.has(Role::Cell)) {}
+  Closer(Reuse &reuse, const Function &function, const Uniformity &uniformity, const Expr &origin,
+         bool isLoopBody)
+      : reuse(reuse), uniformity(uniformity), origin(origin), hasCell(function.has(Role::Cell)),
+        isLoopBody(isLoopBody) {}
 
-  void search(std::span<Stmt> statements, bool isLoopBody) {
+  void search(std::span<Stmt> statements) {
     for (const Stmt &stmt : statements)
       changing.merge(writesIn(stmt));
     for (Stmt &stmt : statements)
@@ -158,7 +160,7 @@ public:
           define(*inner.variable, *inner.value);
       });
     for (Stmt &stmt : statements)
-      visit(stmt, isLoopBody);
+      visit(stmt, /*isConditional=*/false);
   }
 
 private:
@@ -188,32 +190,37 @@ private:
            std::ranges::all_of(expr.operands, [&](Expr &operand) { return close(operand); });
   }
 
-  void visit(Stmt &stmt, bool isLoopBody) {
+  void visit(Stmt &stmt, bool isConditional) {
     if (isLoop(stmt) && !isLoopBody)
       return;
     if (stmt.value)
-      visit(*stmt.value, isLoopBody);
+      visit(*stmt.value, isConditional);
     for (Stmt &inner : stmt.body)
-      visit(inner, isLoopBody);
+      visit(inner, isConditional || !uniformity.isUniform(stmt));
   }
 
-  void visit(Expr &expr, bool isLoopBody) {
+  void visit(Expr &expr, bool isConditional) {
     if (isGather(expr)) {
       Expr closed = expr;
       if (close(closed) && (!isLoopBody || mentions(closed, *reuse.dimensions[Round])))
-        return add(std::move(closed), expr);
+        return add(std::move(closed), expr, isConditional);
     }
+    const bool branches = isOneOf(expr.op, {Op::Select, Op::And, Op::Or, Op::When});
     // What a callee takes by reference must stay where it is.
     for (auto [i, operand] : enumerate(expr.operands))
       if (expr.op != Op::Call || !expr.callee->parameters[i]->isByReference())
-        visit(operand, isLoopBody);
+        visit(operand, isConditional || (branches && i > 0));
   }
 
-  void add(Expr closed, Expr &use) {
-    for (ClosedGather &known : reuse.gathers)
-      if (areEqual(known.gather, closed))
+  void add(Expr closed, Expr &use, bool isConditional) {
+    for (ClosedGather &known : reuse.gathers) {
+      if (areEqual(known.gather, closed)) {
+        known.isConditional |= isConditional;
         return known.uses.push_back(&use);
-    ClosedGather &added = reuse.gathers.emplace_back(ClosedGather{std::move(closed), {&use}});
+      }
+    }
+    ClosedGather &added =
+        reuse.gathers.emplace_back(ClosedGather{std::move(closed), {&use}, isConditional});
     for (const Expr &subscript : dropFirst(added.gather.operands))
       for (const Dimension d : allDimensions)
         added.stride[d] = added.stride[d] ? farApart : strideOf(subscript, *reuse.dimensions[d]);
@@ -223,7 +230,7 @@ private:
   Reuse &reuse;
   const Uniformity &uniformity;
   const Expr &origin;
-  const bool hasCell;
+  const bool hasCell, isLoopBody;
   VariableSet changing;
   std::unordered_map<const Variable *, Expr> definitions;
 };
@@ -254,10 +261,10 @@ Reuse::Reuse(Module &module, Function &function, const Uniformity &uniformity, c
     dimension = &module.addVariable({generated("dimension"), Scalar::Int});
   for (Variable *&coordinate : coordinates)
     coordinate = &module.addVariable({generated("coordinate"), Scalar::Int});
-  Closer closer(*this, function, uniformity, origin);
+  Closer closer(*this, function, uniformity, origin, /*isLoopBody=*/loop != nullptr);
   if (loop) {
     dimensions[Round] = loop->counter;
-    closer.search(loop->body().body, /*isLoopBody=*/true);
+    closer.search(loop->body().body);
     return;
   }
   const auto isPrologue = [](const Stmt &stmt) {
@@ -267,7 +274,7 @@ Reuse::Reuse(Module &module, Function &function, const Uniformity &uniformity, c
   };
   std::vector<Stmt> &statements = function.body.body;
   prologue = std::ranges::find_if_not(statements, isPrologue) - statements.begin();
-  closer.search(dropFirst(statements, prologue), /*isLoopBody=*/false);
+  closer.search(dropFirst(statements, prologue));
 }
 
 std::vector<std::vector<const ClosedGather *>> Reuse::translationSets() const {

@@ -27,6 +27,7 @@ struct AffineSubscript {
 struct ClosedGather {
   ir::Expr gather;              ///< Over the variables that stand for the dimensions.
   std::vector<ir::Expr *> uses; ///< Where the function makes it.
+  bool isConditional = false;   ///< An element may branch around one of those.
   /// Roughly how far a step along each dimension moves it in memory.
   PerDimension<std::int64_t> stride{};
   /// The gather over Reuse::coordinates, which may be any integers. Each stands for one of

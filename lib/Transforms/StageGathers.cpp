@@ -13,6 +13,7 @@ namespace {
 using namespace ir;
 
 constexpr unsigned longestChunk = 256;
+constexpr unsigned mostHoistedBytes = 32; // For each element.
 
 /// The coordinates of cell `thread + skipped` of a tile. Where the extents allow, each is a part
 /// that depends on the thread alone, plus a literal.
@@ -94,6 +95,28 @@ private:
     return transfers;
   }
 
+  /// A thread's elements cannot share a load that each makes under its own condition. Every cell
+  /// is filled, so such loads can move to the top of the round, if the registers hold them all.
+  void hoistConditionalLoads(std::span<const SharedTile> tiles, Stmt &round) {
+    std::vector<const ClosedGather *> conditional;
+    for (const SharedTile &tile : tiles)
+      std::ranges::copy_if(tile.gathers, std::back_inserter(conditional),
+                           &ClosedGather::isConditional);
+    std::uint64_t bytes = 0;
+    for (const ClosedGather *gather : conditional)
+      bytes += gather->gather.type.size();
+    if (conditional.empty() || bytes > mostHoistedBytes)
+      return;
+    round = b.blockOf([&] {
+      for (const ClosedGather *gather : conditional) {
+        const Expr value = b.let("hoisted", *gather->uses.front());
+        for (Expr *use : gather->uses)
+          *use = value;
+      }
+      b.append(std::move(round));
+    });
+  }
+
   /// A window's corners may be beyond the stream, so it is clamped. Any other tile holds only what
   /// some element would gather in some round, up to the `last`.
   Expr load(const Transfer &transfer, const Reuse &reuse, const Expr &first,
@@ -156,6 +179,8 @@ private:
     const std::vector<SharedTile> tiles = sharedTilesFor(reuse, schedule, rounds);
     Variable &round = b.module.addVariable({generated("round"), Scalar::Int});
     const std::vector<Transfer> transfers = redirect(tiles, 2, makeReference(round));
+    if (schedule.elements() > 1)
+      hoistConditionalLoads(tiles, loop.body());
 
     const Expr last = loop.trips - 1;
     std::vector<Expr> held;
