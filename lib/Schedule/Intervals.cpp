@@ -18,6 +18,11 @@ Range combine(StepKind kind, Interval a, Interval b) {
   }
   case StepKind::Quotient:
     return divides ? Range({a.low / b.high, a.high / b.low}) : std::nullopt;
+  case StepKind::SignedQuotient:
+    if (b.low <= 0)
+      return std::nullopt;
+    return Interval{std::min(a.low / b.low, a.low / b.high),
+                    std::max(a.high / b.low, a.high / b.high)};
   case StepKind::Remainder:
     if (divides && b.low == b.high && a.low / b.low == a.high / b.low)
       return Interval{a.low % b.low, a.high % b.low};

@@ -30,9 +30,9 @@ Polynomial Algebra::apply(StepKind kind, const Polynomial &left, const Polynomia
     if (const auto difference = (left - right).constant())
       return (*difference < 0) == (kind == StepKind::Minimum) ? left : right;
   } else if (b == 1) {
-    return kind == StepKind::Quotient ? left : 0;
+    return kind == StepKind::Remainder ? 0 : left;
   } else if (a && b > 0) {
-    return kind == StepKind::Quotient ? *a / *b : *a % *b;
+    return kind == StepKind::Remainder ? *a % *b : *a / *b;
   }
   return intern({kind, left, right}, {Atom::Operation,
                                       {kind},

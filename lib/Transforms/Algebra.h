@@ -83,6 +83,9 @@ public:
   unsigned depthOf(const Polynomial &value) const;
   /// A bit for each axis of the position that `value` depends on.
   unsigned axesOf(const Polynomial &value) const;
+  bool isLaunchInvariant(const Polynomial &value) const {
+    return !axesOf(value) && !depthOf(value);
+  }
 
 private:
   using Key = std::tuple<StepKind, Polynomial, Polynomial>;

@@ -104,6 +104,8 @@ private:
       const Expr left = build(atom.left), right = build(atom.right);
       if (atom.step.kind == StepKind::Minimum || atom.step.kind == StepKind::Maximum)
         return builtin(atom.step.kind == StepKind::Minimum ? "min" : "max", {left, right});
+      if (atom.step.kind == StepKind::SignedQuotient)
+        return left / right;
       // Neither is negative, and unsigned division is the cheaper.
       return cast(Scalar::Int,
                   makeBinary(atom.step.kind == StepKind::Quotient ? Op::Divide : Op::Remainder,

@@ -77,7 +77,7 @@ unsigned Guards::isWithin(const Number &number, const Polynomial &low, const Pol
   const int axis = std::max(static_cast<int>(std::bit_width(algebra.axesOf(number.value))) - 1, 0);
   const AtomId position = algebra.position(axis).atom();
   Polynomial::Linear linear = number.value.in(position);
-  if (algebra.axesOf(linear.slope) || algebra.depthOf(linear.slope))
+  if (!algebra.isLaunchInvariant(linear.slope))
     linear = {0, number.value};
   const int range = rangeOf(number), scale = rangeOf(linear.slope);
   const int offset = add(StepKind::Provided, rangeOf(linear.rest), range);

@@ -156,9 +156,11 @@ MaybeNumber NumberEvaluator::apply(StepKind kind, const MaybeNumber &left,
   if (!areWhole(left, right) || !left->value.isSmall() || !right->value.isSmall())
     return std::nullopt;
   Number result = join(algebra.apply(kind, left->value, right->value), *left, *right);
-  const bool divides = kind == StepKind::Quotient || kind == StepKind::Remainder;
-  if (divides &&
-      !(algebra.require(result, {left->value, 0}) && algebra.require(result, {right->value, 1})))
+  const bool isUnsigned = kind == StepKind::Quotient || kind == StepKind::Remainder;
+  if (isUnsigned && !algebra.require(result, {left->value, 0}))
+    return std::nullopt;
+  if ((isUnsigned || kind == StepKind::SignedQuotient) &&
+      !algebra.require(result, {right->value, 1}))
     return std::nullopt;
   return result;
 }
@@ -249,8 +251,16 @@ MaybeNumber NumberEvaluator::choose(const MaybeNumber &margin, const MaybeNumber
                                             : std::nullopt;
 }
 
-/// While their sum is at most 2^24, a quotient of whole numbers is not rounded up to a whole
-/// number.
+/// A window starts at `-n / 2`, so a launch-invariant quotient may have either sign. Any other is
+/// taken not to be negative, as unsigned division is the cheaper.
+MaybeNumber NumberEvaluator::truncatedQuotient(const MaybeNumber &left, const MaybeNumber &right) {
+  const bool isSigned = left && right && algebra.isLaunchInvariant(left->value) &&
+                        algebra.isLaunchInvariant(right->value);
+  return apply(isSigned ? StepKind::SignedQuotient : StepKind::Quotient, left, right);
+}
+
+/// While their magnitudes add up to at most 2^24, a quotient of whole numbers is not rounded to a
+/// whole number.
 MaybeNumber NumberEvaluator::divide(const MaybeNumber &left, const MaybeNumber &right) {
   if (!areWhole(left, right))
     return std::nullopt;
@@ -260,18 +270,23 @@ MaybeNumber NumberEvaluator::divide(const MaybeNumber &left, const MaybeNumber &
     return quotient;
   }
   quotient.divisor = right->value;
-  const bool isSmall = algebra.require(quotient, {left->value, 0}) &&
+  const Polynomial magnitude = algebra.isLaunchInvariant(left->value)
+                                   ? algebra.apply(StepKind::Maximum, left->value, 0 - left->value)
+                                   : left->value;
+  const bool isSmall = algebra.require(quotient, {magnitude, 0}) &&
                        algebra.require(quotient, {right->value, 1}) &&
-                       algebra.require(quotient, {left->value + right->value, 0, exactFloats});
+                       algebra.require(quotient, {magnitude + right->value, 0, exactFloats});
   return isSmall ? MaybeNumber(quotient) : std::nullopt;
 }
 
 MaybeNumber NumberEvaluator::roundDown(MaybeNumber number, bool truncates) {
   if (!number || (truncates && number->hasHalf && !algebra.require(*number, {number->value, 0})))
     return std::nullopt;
-  if (number->divisor)
-    number->value = algebra.apply(StepKind::Quotient, number->value, *number->divisor);
-  return Number{number->value, number->premises};
+  const Number whole{number->value, number->premises};
+  if (!number->divisor)
+    return whole;
+  const Number divisor{*number->divisor};
+  return truncates ? truncatedQuotient(whole, divisor) : apply(StepKind::Quotient, whole, divisor);
 }
 
 MaybeNumber NumberEvaluator::computeBuiltin(const Expr &call,
@@ -328,7 +343,7 @@ MaybeNumber NumberEvaluator::compute(const Expr &expr, std::span<const MaybeNumb
         return divide(operands[1 - side], Number{2});
     return multiply(a, b);
   case Op::Divide:
-    return expr.type.isReal() ? divide(a, b) : apply(StepKind::Quotient, a, b);
+    return expr.type.isReal() ? divide(a, b) : truncatedQuotient(a, b);
   case Op::Remainder:
     return apply(StepKind::Remainder, a, b);
   case Op::ShiftLeft:

@@ -56,6 +56,7 @@ private:
   MaybeNumber compute(const ir::Expr &expr, std::span<const MaybeNumber> operands);
   MaybeNumber computeBuiltin(const ir::Expr &call, std::span<const MaybeNumber> operands);
   MaybeNumber apply(StepKind kind, const MaybeNumber &left, const MaybeNumber &right);
+  MaybeNumber truncatedQuotient(const MaybeNumber &left, const MaybeNumber &right);
   MaybeNumber divide(const MaybeNumber &left, const MaybeNumber &right);
   MaybeNumber roundDown(MaybeNumber number, bool truncates);
 

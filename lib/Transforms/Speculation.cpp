@@ -81,7 +81,7 @@ std::optional<Speculation::Rows> Speculation::rowsOf(const Polynomial &count) {
   const auto visit = [&](AtomId id) {
     const Atom &atom = algebra.atoms[id];
     if (atom.step.kind == StepKind::Remainder && atom.left == count &&
-        algebra.axesOf(atom.right) == 0 && algebra.depthOf(atom.right) == 0)
+        algebra.isLaunchInvariant(atom.right))
       length = atom.right;
   };
   for (const Subscript &site : numbers.subscripts)

@@ -67,6 +67,11 @@ class Term:
     def __neg__(self) -> "Term":
         return Term(f"-({self.text})", self.scalar, lambda v: rounded(-self.value(v), self.scalar))
 
+    def halved(self) -> "Term":
+        """Rounded towards zero, as an int's half is."""
+        text = f"{'trunc' if self.scalar == 'float' else ''}({self.text} / 2)"
+        return Term(text, self.scalar, lambda v: math.modf(self.value(v) / 2)[1])
+
     def plus(self, other: "Term", sign: int = 1) -> "Term":
         return Term(
             f"({self.text} {'+' if sign > 0 else '-'} {other.text})",

@@ -129,7 +129,7 @@ class Maker:
 
     def bounds(self) -> tuple[Term, Term]:
         """The lowest and the highest value of a counter, of which the test may leave one out."""
-        kinds = ["radius", "radius", "around", "count"] if self.pattern == "window" else ["count"]
+        kinds = ["radius", "width", "around", "count"] if self.pattern == "window" else ["count"]
         if self.is_odd():
             kinds = ["radius", "around", "from", "from", "between", "triangle"]
         size = self.random.randint(1, 3)
@@ -138,6 +138,9 @@ class Maker:
             case "radius":
                 radius = self.known(size)
                 return -radius, radius
+            case "width":
+                span = self.known(2 * size + 1)
+                return (-span).halved(), span.halved()
             case "around":
                 radius = self.constant(size, may_be_large=False)
                 return position.plus(radius, -1), position.plus(radius)

@@ -28,6 +28,8 @@ enum class StepKind : int {
   Between,  ///< From the greatest of `a` to the least of `b`, if that is not empty.
   Within,   ///< `a`, if it is within `b`.
   Provided, ///< `a`, if `b` gave a range.
+
+  SignedQuotient, ///< Rounded towards zero. Nothing unless b > 0.
 };
 
 struct RangeStep {
