@@ -282,7 +282,7 @@ MaybeNumber NumberEvaluator::divide(const MaybeNumber &left, const MaybeNumber &
 MaybeNumber NumberEvaluator::roundDown(MaybeNumber number, bool truncates) {
   if (!number || (truncates && number->hasHalf && !algebra.require(*number, {number->value, 0})))
     return std::nullopt;
-  const Number whole{number->value, number->premises};
+  Number whole{number->value, number->premises};
   if (!number->divisor)
     return whole;
   const Number divisor{*number->divisor};
