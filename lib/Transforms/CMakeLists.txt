@@ -6,9 +6,9 @@ brookc_library(Transforms IN_RUNTIME
           InspectLoops.cpp Jumps.cpp LimitUnrolling.cpp LocalizeTables.cpp Lower.cpp
           LowerDiscard.cpp LowerLog.cpp Numbers.cpp ObserveAccesses.cpp Optimize.cpp
           PassPositions.cpp Pipeline.cpp Polynomial.cpp PredicateSpares.cpp PrivatizeScatters.cpp
-          ProveRanges.cpp RemoveContinues.cpp RemoveDeadCode.cpp Reuse.cpp RotateLoops.cpp
-          SequenceEffects.cpp SharedTiles.cpp SinkConditions.cpp Slices.cpp SpecializeCalls.cpp
-          Speculation.cpp SplitGathers.cpp SpreadRounds.cpp StageGathers.cpp Stencil.cpp
-          TrackNaNs.cpp Uniformity.cpp UnrollAndJam.cpp UnrollLoops.cpp UseLegacyMultiply.cpp
-          WholeNumbers.cpp
+          ProveRanges.cpp RemoveContinues.cpp RemoveDeadCode.cpp ReplaceLoopTests.cpp Reuse.cpp
+          RotateLoops.cpp SequenceEffects.cpp SharedTiles.cpp SinkConditions.cpp Slices.cpp
+          SpecializeCalls.cpp Speculation.cpp SplitGathers.cpp SpreadRounds.cpp StageGathers.cpp
+          Stencil.cpp TrackNaNs.cpp Uniformity.cpp UnrollAndJam.cpp UnrollLoops.cpp
+          UseLegacyMultiply.cpp WholeNumbers.cpp
   LINK brookcIR brookcSchedule)

@@ -252,6 +252,16 @@ private:
     return isCounted ? MaybeNumber(passes) : std::nullopt;
   }
 
+  /// Its value in the round of that `number`, if it is a constant there.
+  std::optional<std::int64_t> constantIn(const MaybeNumber &value, AtomId round,
+                                         const Polynomial &number) {
+    const std::optional<Polynomial> expanded = value ? algebra.expand(value->value) : std::nullopt;
+    if (!expanded)
+      return std::nullopt;
+    const auto [slope, start] = expanded->in(round);
+    return (start + slope * number).constant();
+  }
+
   /// Gives the induction variables the values that they have after `trips` rounds.
   void leave(const Loop &loop, const MaybeNumber &trips) {
     for (const Induction &induction : loop.inductions) {
@@ -280,11 +290,14 @@ private:
     Expr *test = stmt.value ? &firstTestOf(*stmt.value) : nullptr;
     const bool isWholeCondition = stmt.value && test == &*stmt.value;
     std::optional<Test> normalForm;
+    MaybeNumber difference;
     const auto visitCondition = [&] {
       if (stmt.value)
         visitTest(*stmt.value);
       if (test && (isWholeCondition || !testsLast))
         normalForm = values.testOf(*test);
+      if (normalForm && isComparison(test->op))
+        difference = differenceOf(*test);
     };
     if (!testsLast)
       visitCondition();
@@ -299,9 +312,10 @@ private:
     defineInductions(loop);
     MaybeNumber trips = normalForm ? countPasses(*normalForm, loop.round) : std::nullopt;
     if (trips) {
+      const std::optional<std::int64_t> last = constantIn(difference, loop.round, trips->value);
       trips->value = trips->value + testsLast;
       algebra.atoms[loop.round].definition = trips;
-      found.loops.push_back({&stmt, test, loop.round, *trips});
+      found.loops.push_back({&stmt, test, loop.round, *trips, last});
     }
     values.state = std::move(outside);
     isReachable = true;

@@ -15,6 +15,8 @@ struct CountedLoop {
   ir::Expr *test; ///< The comparison in its condition that `trips` stands for.
   AtomId round;
   Number trips; ///< It may also be left earlier.
+  /// The test's left operand less its right when it fails, if that is a constant.
+  std::optional<std::int64_t> lastDifference;
 };
 
 struct Subscript {

@@ -1,0 +1,31 @@
+// Linear function test replacement: `for (i = 0; i < 50; i++)` comes to test `i != 50`.
+//
+// NVIDIA's OpenCL (driver 580) makes the first an unsigned comparison, and may then move it to
+// another counter of the loop. If that one starts below zero, the loop ends after one round.
+
+#include "IR/Builder.h"
+#include "Transforms/Guards.h"
+#include "Transforms/Jumps.h"
+#include "Transforms/Passes.h"
+
+namespace brookc::transforms {
+
+using namespace ir;
+
+void replaceLoopTests(Function &function, const PassContext &context) {
+  if (!context.options.avoidNvidiaOpenCLFlaws || !hasLoop(function))
+    return;
+  const TripBounds bounded = tripBoundsOf(function);
+  const WholeNumbers numbers(function, /*isKernel=*/false);
+  for (const CountedLoop &loop : numbers.loops) {
+    Expr &test = *loop.test;
+    if (!loop.lastDifference || !bounded.contains(loop.loop) || !test[0].type.isInteger())
+      continue;
+    Expr end = test[1] + *loop.lastDifference;
+    if (*loop.lastDifference != 0)
+      end.cannotOverflow = false; // The right operand may be the counter.
+    test = test[0] != std::move(end);
+  }
+}
+
+} // namespace brookc::transforms
