@@ -104,9 +104,9 @@ const Dialect &openCLDialect() {
       .libraryFunction = "{0}",
       .multiplyAdd =
           "#ifdef BRK_SLOW_FMA\n  return a * b + c;\n#else\n  return fma(a, b, c);\n#endif",
-      // LLVM vectorises no loop that has an `asm`.
+      // LLVM vectorises no loop that has a prefetch. An `asm` would crash PoCL 5.
       .beforeDivision = "#ifdef BRK_SCALAR_DIVISION\n"
-                        "  if (!__builtin_constant_p(a)) __asm__ volatile(\"\");\n"
+                        "  if (!__builtin_constant_p(a)) __builtin_prefetch(0);\n"
                         "#endif",
       // Not every driver's saturating conversion gives zero for a NaN.
       .floatToInt = "a != a ? 0 : convert_int_sat(a)",
