@@ -8,7 +8,7 @@ namespace brookc::codegen {
 std::string deviceSource(std::string_view kernel, const schedule::Schedule &schedule,
                          const Dialect &dialect, transforms::Options options) {
   ir::Module module;
-  options.avoidNvidiaOpenCLFlaws = dialect.hasNvidiaOpenCLFlaws;
+  options.localizeTables = dialect.misplacesTables;
   const ir::Function &entry =
       generator::generate(module, transforms::deserialize(kernel, module), schedule, options);
   KernelPrinter printer(dialect, schedule.isWide ? ir::Scalar::Long : ir::Scalar::Int,
@@ -21,7 +21,7 @@ std::string overlappedSource(std::string_view name, std::span<const std::string_
                              const schedule::Chain &chain, std::size_t argumentLimit,
                              const Dialect &dialect, transforms::Options options) {
   ir::Module module;
-  options.avoidNvidiaOpenCLFlaws = dialect.hasNvidiaOpenCLFlaws;
+  options.localizeTables = dialect.misplacesTables;
   std::vector<transforms::LoweredKernel> lowered;
   for (const std::string_view kernel : kernels)
     lowered.push_back(transforms::deserialize(kernel, module));

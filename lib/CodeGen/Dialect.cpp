@@ -44,7 +44,7 @@ const Dialect &openCLDialect() {
   static constexpr Dialect dialect{
       .vectors = Dialect::Vectors::All,
       .isC = true,
-      .hasNvidiaOpenCLFlaws = true,
+      .misplacesTables = true,
       .hasCScalarNames = false,
       .preamble = "#pragma OPENCL FP_CONTRACT OFF\n"
                   "#ifdef BRK_NO_INLINING\n"

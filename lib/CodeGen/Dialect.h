@@ -21,9 +21,8 @@ struct Dialect {
   bool isC = false;
   /// Functions that reach their group take the parameter `const abi::CpuRun *brk`.
   bool hasContext = false;
-  /// One of its compilers misplaces three-component vectors in constant data, and ends some loops
-  /// early.
-  bool hasNvidiaOpenCLFlaws = false;
+  /// Its compilers put a list of three-component vectors in constant data wrongly.
+  bool misplacesTables = false;
   bool keepsComments = false;
   bool hasCScalarNames = true;
 

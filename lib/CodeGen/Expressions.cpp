@@ -83,7 +83,7 @@ std::string KernelPrinter::items(const Expr &expr) {
   for (const Expr &item : expr.operands) {
     items.push_back(initializer(item));
     // A call keeps the list from becoming constant data.
-    if (dialect.hasNvidiaOpenCLFlaws && item.type.isVector() && item.type.width == 3) {
+    if (dialect.misplacesTables && item.type.isVector() && item.type.width == 3) {
       const std::string type = types.name(item.type);
       items.back() =
           unit.defineHelper("brk_computed_" + type, type, type + " a", [] { return "return a;"; }) +

@@ -38,7 +38,7 @@ std::string printDeviceKernels(const LoweredKernel &kernel, const transforms::Op
   const auto plain = [&](const codegen::Dialect &dialect, std::size_t argumentLimit) {
     // A pass is dumped once: with the CPU's functions, unless it does its work only for devices.
     transforms::Options own = options;
-    if (!dialect.hasNvidiaOpenCLFlaws || !isOnlyForDevices(own.printAfter))
+    if (!dialect.misplacesTables || !isOnlyForDevices(own.printAfter))
       own.printAfter.clear();
     return codegen::deviceSource(text, generator::plainSchedule(kernel, argumentLimit), dialect,
                                  own);

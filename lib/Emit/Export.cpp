@@ -102,7 +102,7 @@ ExportParts reprintKernels(Module &module, ExportFormat format, const std::strin
   // Products and sums stay as they were written, for the target's compiler to contract.
   transforms::Options plain = options;
   plain.contract = false;
-  plain.avoidNvidiaOpenCLFlaws = dialect.hasNvidiaOpenCLFlaws;
+  plain.localizeTables = dialect.misplacesTables;
   const std::vector<LoweredKernel> lowered = transforms::lowerKernels(module, kernels, plain);
   std::vector<Function *> roots = transforms::rootsOf(lowered);
   runStage(transforms::Stage::Finishing, roots, {module, plain});

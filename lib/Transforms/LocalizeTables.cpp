@@ -40,7 +40,7 @@ void localize(Function &function, Module &module) {
 
 /// One helper may be given several tables, so all of them move if any must.
 void localizeTables(std::span<Function *> roots, const PassContext &context) {
-  if (!context.options.avoidNvidiaOpenCLFlaws)
+  if (!context.options.localizeTables)
     return;
   const std::vector<Function *> functions = reachableFrom(roots);
   bool isNeeded = false;

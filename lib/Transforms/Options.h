@@ -15,10 +15,9 @@ struct Options {
   bool checkNaN = false;       ///< --checked=nan
   bool checkRaces = false;     ///< --checked=races
   bool debug = false;          ///< -g
+  bool localizeTables = false; ///< Set for a dialect that needs it.
   bool avoidPtxasFlaws = true; ///< Cleared for the CPU.
   std::string printAfter;      ///< --print-after=PASS, to stderr
-
-  bool avoidNvidiaOpenCLFlaws = false; ///< Set for a dialect that has them.
 };
 
 } // namespace brookc::transforms

@@ -136,7 +136,7 @@ void localizeTables(std::span<ir::Function *> roots, const PassContext &context)
 /// Keeps NVIDIA's assembler from unrolling the loops whose rounds it may count wrongly.
 void limitUnrolling(ir::Function &function, const PassContext &context);
 
-/// For NVIDIA's OpenCL, makes a loop that its function's own constants bound end on an equality.
+/// For NVIDIA's compilers, makes a loop that its function's own constants bound end on an equality.
 void replaceLoopTests(ir::Function &function, const PassContext &context);
 
 /// Hides from NVIDIA's assembler that an integer is clamped, where it is tested for equality.

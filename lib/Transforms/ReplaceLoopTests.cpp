@@ -1,7 +1,7 @@
 // Linear function test replacement: `for (i = 0; i < 50; i++)` comes to test `i != 50`.
 //
-// NVIDIA's OpenCL (driver 580) makes the first an unsigned comparison, and may then move it to
-// another counter of the loop. If that one starts below zero, the loop ends after one round.
+// NVVM (CUDA 13.0, and driver 580's OpenCL) makes the first an unsigned comparison, and may then
+// move it to another counter. If that one starts below zero, the loop ends after one round.
 
 #include "IR/Builder.h"
 #include "Transforms/Guards.h"
@@ -13,7 +13,7 @@ namespace brookc::transforms {
 using namespace ir;
 
 void replaceLoopTests(Function &function, const PassContext &context) {
-  if (!context.options.avoidNvidiaOpenCLFlaws || !hasLoop(function))
+  if (!context.options.avoidPtxasFlaws || !hasLoop(function))
     return;
   const TripBounds bounded = tripBoundsOf(function);
   const WholeNumbers numbers(function, /*isKernel=*/false);

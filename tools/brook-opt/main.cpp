@@ -29,7 +29,7 @@ static void run(std::span<char *> names) {
     throw InternalError("the input has no function");
   std::vector roots{functions.back()};
   const transforms::Options options{
-      .legacyMultiply = true, .checked = true, .avoidNvidiaOpenCLFlaws = true};
+      .legacyMultiply = true, .checked = true, .localizeTables = true};
   std::vector<ir::Expr> sites;
   for (const char *name : names) {
     const transforms::Pass &pass = passNamed(name);
