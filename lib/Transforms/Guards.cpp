@@ -98,8 +98,7 @@ Guards::ranges(std::span<const std::optional<std::int32_t>> values) const {
   return result;
 }
 
-TripBounds tripBoundsOf(ir::Function &function) {
-  WholeNumbers numbers(function, /*isKernel=*/false);
+TripBounds tripBoundsOf(WholeNumbers &numbers) {
   Guards guards(numbers.algebra);
   std::vector<int> steps;
   steps.reserve(numbers.loops.size());
@@ -111,6 +110,11 @@ TripBounds tripBoundsOf(ir::Function &function) {
     if (const schedule::Range &trips = ranges[step])
       bounds[loop.loop] = trips->high;
   return bounds;
+}
+
+TripBounds tripBoundsOf(ir::Function &function) {
+  WholeNumbers numbers(function, /*isKernel=*/false);
+  return tripBoundsOf(numbers);
 }
 
 } // namespace brookc::transforms

@@ -45,6 +45,7 @@ std::vector<std::pair<Polynomial::Monomial, std::int64_t>> termsOf(const Polynom
 
 /// The most rounds of each loop that its function's own constants bound.
 using TripBounds = std::unordered_map<const ir::Stmt *, std::uint64_t>;
+TripBounds tripBoundsOf(WholeNumbers &numbers);
 TripBounds tripBoundsOf(ir::Function &function);
 
 } // namespace brookc::transforms

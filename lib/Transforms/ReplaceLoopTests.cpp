@@ -15,8 +15,8 @@ using namespace ir;
 void replaceLoopTests(Function &function, const PassContext &context) {
   if (!context.options.avoidPtxasFlaws || !hasLoop(function))
     return;
-  const TripBounds bounded = tripBoundsOf(function);
-  const WholeNumbers numbers(function, /*isKernel=*/false);
+  WholeNumbers numbers(function, /*isKernel=*/false);
+  const TripBounds bounded = tripBoundsOf(numbers);
   for (const CountedLoop &loop : numbers.loops) {
     Expr &test = *loop.test;
     if (!loop.lastDifference || !bounded.contains(loop.loop) || !test[0].type.isInteger())
