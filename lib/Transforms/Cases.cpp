@@ -17,17 +17,18 @@ void CaseSplitter::split(StepKind kind, const Case &left, const Case &right,
     return cases.emplace_back(Case{std::move(value), factsOfBoth(left, right)});
   };
   const Polynomial difference = left.value - right.value;
-  if (kind == StepKind::Quotient || algebra.axesOf(difference) == 0) {
-    add(algebra.apply(kind, left.value, right.value));
-  } else if (kind == StepKind::Remainder) {
+  const bool varies = algebra.axesOf(difference) != 0;
+  if (varies && kind == StepKind::Remainder) {
     for (const Polynomial &rest : {left.value, difference})
       add(rest).facts.push_back(guards.isWithin({rest}, 0, right.value - 1));
-  } else {
+  } else if (varies && (kind == StepKind::Minimum || kind == StepKind::Maximum)) {
     const bool isMinimum = kind == StepKind::Minimum;
     add(isMinimum ? left.value : right.value)
         .facts.push_back(guards.isWithin({difference}, -INT32_MAX, 0));
     add(isMinimum ? right.value : left.value)
         .facts.push_back(guards.isWithin({difference}, 0, INT32_MAX));
+  } else {
+    add(algebra.apply(kind, left.value, right.value));
   }
 }
 
