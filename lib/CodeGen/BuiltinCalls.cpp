@@ -15,11 +15,7 @@ Code KernelPrinter::hide(const Type &type, const Code &value, bool fromAssembler
                                             return hide(type.component(), parts[0], fromAssembler);
                                           }),
                   {&value, 1});
-  const auto body = [&] {
-    return optimizationBarrier(dialect, type, fromAssembler) + "\n  return a;";
-  };
-  const std::string spelled = types.name(type);
-  return callOf(unit.defineHelper(name, spelled, spelled + " a", body), {&value, 1});
+  return operations.identity(name, type, value, optimizationBarrier(dialect, type, fromAssembler));
 }
 
 Code KernelPrinter::libraryCall(const Builtin &builtin, const Type &type,

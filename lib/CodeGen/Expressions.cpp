@@ -84,10 +84,8 @@ std::string KernelPrinter::items(const Expr &expr) {
     items.push_back(initializer(item));
     // A call keeps the list from becoming constant data.
     if (dialect.misplacesTables && item.type.isVector() && item.type.width == 3) {
-      const std::string type = types.name(item.type);
-      items.back() =
-          unit.defineHelper("brk_computed_" + type, type, type + " a", [] { return "return a;"; }) +
-          "(" + items.back() + ")";
+      const std::string name = "brk_computed_" + types.name(item.type);
+      items.back() = operations.identity(name, item.type, {items.back()}).text;
     }
   }
   return join(items);

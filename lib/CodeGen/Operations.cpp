@@ -81,6 +81,13 @@ std::string Operations::perComponent(const std::string &name, const Type &result
   });
 }
 
+Code Operations::identity(const std::string &name, const Type &type, const Code &value,
+                          const std::string &effect) {
+  const std::string spelled = types.name(type);
+  const auto body = [&] { return effect + (effect.empty() ? "" : "\n  ") + "return a;"; };
+  return callOf(types.unit.defineHelper(name, spelled, spelled + " a", body), {&value, 1});
+}
+
 /// Truncates a real scalar to an integer. Out of range it saturates, and NaN gives zero.
 Code Operations::saturate(const Type &from, const Type &to, const Code &value) {
   const std::string name = format("brk_{}_to_{}", from.str(), to.str());
@@ -189,13 +196,6 @@ bool Operations::isNative(const Expr &expr) const {
   }
 }
 
-Code Operations::divisor(const Type &type, const Code &value) {
-  const std::string spelled = types.name(type);
-  const auto body = [&] { return format("{}\n  return a;", dialect.beforeDivision); };
-  return callOf(types.unit.defineHelper("brk_divisor_" + type.str(), spelled, spelled + " a", body),
-                {&value, 1});
-}
-
 /// An operation on scalars that C leaves undefined for some operands.
 Code Operations::integerOperation(Op op, const Type &type, std::span<const Code> operands) {
   // {0} is the type, {1} its unsigned counterpart, {2} the mask of a shift, and {3} the operator.
@@ -255,11 +255,14 @@ Code Operations::vectorOperation(const Expr &expr, std::span<const Code> operand
 Code Operations::apply(const Expr &expr, std::span<const Code> operands) {
   if (isPerComponent(expr))
     return vectorOperation(expr, operands);
-  std::vector<Code> codes(operands.begin(), operands.end());
+  const auto spell = [&](std::span<const Code> codes) {
+    return isNative(expr) ? infix(expr.op, codes) : integerOperation(expr.op, expr.type, codes);
+  };
   if (dialect.beforeDivision && isOneOf(expr.op, {Op::Divide, Op::Remainder}) &&
       expr.type.isInteger() && expr[1].op != Op::Literal)
-    codes[1] = divisor(expr.type, codes[1]);
-  return isNative(expr) ? infix(expr.op, codes) : integerOperation(expr.op, expr.type, codes);
+    return spell(std::array{operands[0], identity("brk_divisor_" + expr.type.str(), expr.type,
+                                                  operands[1], dialect.beforeDivision)});
+  return spell(operands);
 }
 
 } // namespace brookc::codegen

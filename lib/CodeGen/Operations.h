@@ -48,10 +48,12 @@ public:
   /// Defines a helper that applies `form` to each component of its vector operands.
   std::string perComponent(const std::string &name, const ir::Type &result,
                            const std::vector<ir::Type> &parameters, const ScalarForm &form);
+  /// The value, through a helper that runs the statement `effect` and returns its parameter a.
+  Code identity(const std::string &name, const ir::Type &type, const Code &value,
+                const std::string &effect = {});
 
 private:
   Code saturate(const ir::Type &from, const ir::Type &to, const Code &value);
-  Code divisor(const ir::Type &type, const Code &value);
   Code integerOperation(ir::Op op, const ir::Type &type, std::span<const Code> operands);
   Code vectorOperation(const ir::Expr &expr, std::span<const Code> operands);
   bool hasVectorOperators() const { return dialect.vectors == Dialect::Vectors::All; }
