@@ -1,5 +1,5 @@
-// Steers NVIDIA's assembler round its flaws, in the places where the passes limit-unrolling and
-// hide-clamps mark the IR.
+// Steers NVIDIA's compilers round their flaws, in the places where the passes limit-unrolling,
+// hide-counters and hide-clamps mark the IR.
 
 #include "Migrate/KernelEditor.h"
 #include "Support/Text.h"
@@ -44,24 +44,33 @@ void KernelEditor::limitUnrolling(const Node &loop) {
   }
 }
 
-void KernelEditor::markHeaders(const Node &block, const Node &owner) {
-  if (block.children.size() == 1 && isExit(block[0]))
-    return;
+void KernelEditor::hideCounters(const Node &loop) {
+  std::vector<std::string> assignments;
+  for (const ir::Variable *counter : lookup(unit.secondCounters, loop.key->location))
+    assignments.push_back(format("{0}{1} = {2}({0}{1})", isPointer(*counter) ? "*" : "",
+                                 interface.variables.at(counter),
+                                 library.hide(Hidden::Counter, counter->type)));
+  for (const Node &part : loop.children)
+    if (part.kind == Node::Block && !assignments.empty())
+      beginBlockWith(part, loop, join(assignments) + ";");
+}
+
+std::string KernelEditor::gapAfter(unsigned token, const kernel::Token *alignedWith) const {
   const frontend::SourceText &text = unit.program.text;
-  const std::string mark = target.supportScope + std::string("no_unroll();");
-  const auto marginOf = [&](const kernel::Token *token) {
-    const auto [file, begin, end] = text.extentOf(indexOf(token));
+  const auto marginOf = [&](const kernel::Token *aligned) {
+    const auto [file, begin, end] = text.extentOf(indexOf(aligned));
     const StringRef source = text.sources.getBufferData(file);
     return source.substr(startOfLine(source, begin)).take_while(isBlank).str();
   };
-  // What parts a token from new text: a line break if it ended its line, or else a space.
-  const auto gapAfter = [&](unsigned token, const kernel::Token *alignedWith) {
-    const auto [file, begin, end] = text.extentOf(token);
-    const StringRef rest = text.sources.getBufferData(file).substr(end).drop_while(isBlank);
-    return !editor.isFromMacro(token) && rest.starts_with("\n") ? "\n" + marginOf(alignedWith)
-                                                                : " ";
-  };
+  const auto [file, begin, end] = text.extentOf(token);
+  const StringRef rest = text.sources.getBufferData(file).substr(end).drop_while(isBlank);
+  return !editor.isFromMacro(token) && rest.starts_with("\n") ? "\n" + marginOf(alignedWith) : " ";
+}
 
+void KernelEditor::markHeaders(const Node &block, const Node &owner) {
+  if (block.children.size() == 1 && isExit(block[0]))
+    return;
+  const std::string mark = target.supportScope + std::string("no_unroll();");
   for (const Node &statement : block.children) {
     if (isExit(statement) || !mayExit(statement))
       continue;
@@ -73,17 +82,21 @@ void KernelEditor::markHeaders(const Node &block, const Node &owner) {
     editor.wrap(tokensOf(statement), "",
                 gapAfter(tokensOf(statement).end - 1, statement.begin) + mark);
   }
+  beginBlockWith(block, owner, mark);
+}
 
+void KernelEditor::beginBlockWith(const Node &block, const Node &owner,
+                                  const std::string &statement) {
   const Tokens tokens = tokensOf(block);
   const bool hasBraces = block.begin->text == "{";
   const unsigned head = tokens.begin - !hasBraces;
   if (editor.isFromMacro(head)) {
-    editor.wrap(tokens, "{ " + mark + " ", " }");
+    editor.wrap(tokens, "{ " + statement + " ", " }");
   } else if (hasBraces) {
-    editor.attach(head, "", gapAfter(head, block.begin + 1) + mark);
+    editor.attach(head, "", gapAfter(head, block.begin + 1) + statement);
   } else {
     const std::string gap = gapAfter(head, block.begin);
-    editor.attach(head, "", " {" + gap + mark);
+    editor.attach(head, "", " {" + gap + statement);
     editor.wrap(tokens, "", (gap == " " ? gap : gapAfter(tokens.end - 1, owner.begin)) + "}");
   }
 }
@@ -102,7 +115,7 @@ ir::Type KernelEditor::hideClamp(const Node &node, const Type &type) {
   if (node.kind == Node::Comma)
     editor.wrap(tokensOf(node), "(", ")");
   convert(node, type, word, Conversion::Implicit);
-  editor.wrap(tokensOf(node), library.hideClamp(word) + "(", ")");
+  editor.wrap(tokensOf(node), library.hide(Hidden::Clamp, word) + "(", ")");
   if (type.isScalar())
     return word;
   convert(node, word, type, Conversion::Explicit);

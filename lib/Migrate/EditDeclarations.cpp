@@ -50,8 +50,10 @@ void KernelEditor::editStatement(const Node &node) {
   case Node::Switch:
   case Node::Loop:
     llvm::for_each(node.children, [&](const Node &child) { editStatement(child); });
-    if (node.kind == Node::Loop)
+    if (node.kind == Node::Loop) {
       limitUnrolling(node);
+      hideCounters(node);
+    }
     return;
   case Node::Break:
     return;

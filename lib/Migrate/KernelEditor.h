@@ -117,8 +117,12 @@ private:
 
   // AvoidPtxasFlaws.cpp
   void limitUnrolling(const Node &loop);
+  void hideCounters(const Node &loop);
   /// `owner` is the statement that `block` is the body or an arm of.
   void markHeaders(const Node &block, const Node &owner);
+  void beginBlockWith(const Node &block, const Node &owner, const std::string &statement);
+  /// What parts a token from new text: a line break if it ended its line, or else a space.
+  std::string gapAfter(unsigned token, const kernel::Token *alignedWith) const;
 
   /// Gives the type of the edited text, which was `type`.
   Type hideClamp(const Node &node, const Type &type);

@@ -25,6 +25,9 @@ struct Wrapper {
   static Wrapper call(const std::string &function) { return {function + "(", ")"}; }
 };
 
+/// What NVIDIA's compilers must not see.
+enum class Hidden { Clamp, Counter };
+
 /// A definition uses none of a later topic.
 enum class Topic { Swizzle, Function, Operator };
 
@@ -107,8 +110,8 @@ public:
   /// In C++ it takes the place by reference, and in C a pointer into `space`.
   std::string atomic(ir::Op op, const ir::Type &type, const std::string &space);
   std::string instanceInGroup();
-  /// The identity on integers, which NVIDIA's assembler cannot see through.
-  std::string hideClamp(const ir::Type &type);
+  /// The identity on integers, which NVIDIA's compilers cannot see through.
+  std::string hide(Hidden what, const ir::Type &type);
 
   // LibraryStreams.cpp
 

@@ -163,17 +163,20 @@ std::string Library::expandedBuiltin(const std::string &name, const Type &of,
   });
 }
 
-std::string Library::hideClamp(const Type &of) {
+std::string Library::hide(Hidden what, const Type &of) {
+  const char *name = what == Hidden::Clamp ? "hide_clamp" : "hide_counter";
   if (of.isVector())
-    return componentwise("hide_clamp", of, {&of, 1}, [&](const Strings &part) {
-      return hideClamp(of.component()) + "(" + part[0] + ")";
+    return componentwise(name, of, {&of, 1}, [&](const Strings &part) {
+      return hide(what, of.component()) + "(" + part[0] + ")";
     });
-  return function("hide_clamp", of, {&of, 1}, [&] {
+  return function(name, of, {&of, 1}, [&] {
     if (of.scalar > Scalar::UInt) // Only the low word is compared.
-      return format("(a & -0x100000000L) | {}((uint)a)", hideClamp(Scalar::UInt));
+      return format("(a & -0x100000000L) | {}((uint)a)", hide(what, Scalar::UInt));
     return format(
-        "// Changes nothing. ptxas 13.0 gets `max(0, min(i, n)) == n` wrong for sm_90, "
-        "if it sees both.\n{}\n  return a;",
+        "// Changes nothing. {}\n{}\n  return a;",
+        what == Hidden::Clamp
+            ? "ptxas 13.0 gets `max(0, min(i, n)) == n` wrong for sm_90, if it sees both."
+            : "nvcc 13.0 can move a loop's test to a negative counter, as unsigned.",
         optimizationBarrier(target.isCxx ? codegen::cudaDialect() : codegen::openCLDialect(), of,
                             /*fromAssembler=*/true));
   });

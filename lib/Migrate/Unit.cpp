@@ -4,6 +4,7 @@
 #include "Migrate/InactiveBranches.h"
 #include "Support/Text.h"
 #include "Transforms/HideClamps.h"
+#include "Transforms/HideCounters.h"
 
 using namespace clang;
 
@@ -61,7 +62,7 @@ Unit::Unit(const frontend::Program &program, Library &library)
       device(program.text) {
   lowerKernels();
   findConfigurable();
-  findComparedClamps();
+  findValuesToHide();
   if (leavesHostCode())
     copyDeclarations();
   else
@@ -241,13 +242,15 @@ bool Unit::hasInactiveText(const KernelDeclaration &kernel) const {
                       std::mem_fn(&frontend::Directive::skipsBranch));
 }
 
-void Unit::findComparedClamps() {
+void Unit::findValuesToHide() {
   std::vector<ir::Function *> functions;
   functions.reserve(program.module.functions.size());
   for (ir::Function &function : program.module.functions)
     functions.push_back(&function);
   for (const ir::Expr *value : transforms::findComparedClamps(functions))
     comparedClamps[keyOfValue(*value)] = false;
+  for (const auto &[loop, variable] : transforms::findSecondCounters(functions))
+    secondCounters[loop->location].push_back(variable);
 }
 
 void Unit::findConfigurable() {

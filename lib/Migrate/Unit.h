@@ -27,6 +27,8 @@ public:
   std::vector<transforms::LoweredKernel> lowered;
   /// Their loops that ptxas may unroll wrongly. A helper's may have several copies.
   std::map<Location, std::vector<transforms::SuspectLoop>> suspectLoops;
+  /// The counters to which NVVM may move the test of each loop.
+  std::map<Location, std::vector<const ir::Variable *>> secondCounters;
   /// The integers that ptxas may compare wrongly. Editing one sets its flag.
   std::map<std::pair<Location, ir::Op>, bool> comparedClamps;
 
@@ -77,7 +79,7 @@ private:
                                          const kernel::SyntaxNode &name) const;
   void lowerKernels();
   void findConfigurable();
-  void findComparedClamps();
+  void findValuesToHide();
   void copyDeclarations();
   void placeConstantsOnDevice();
   void spellShared(const frontend::KernelDeclaration &kernel,

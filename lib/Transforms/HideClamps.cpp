@@ -10,15 +10,15 @@
 
 #include "Support/Ranges.h"
 #include "Transforms/Passes.h"
-
-#include <utility>
+#include "Transforms/Taint.h"
 
 namespace brookc::transforms {
 namespace {
 
 using namespace ir;
 
-using Tests = std::vector<const Expr *>;
+using Sources = Taint::Sources;
+using Tests = Taint::Tests;
 
 bool isCallOf(const Expr &expr, std::initializer_list<std::string_view> names) {
   return expr.op == Op::CallBuiltin && std::ranges::count(names, expr.builtin->name);
@@ -36,21 +36,14 @@ bool isCandidate(const Expr &value, const Tests &tests) {
                             (root && !root->isStreamArray()));
 }
 
-/// What a value may be computed from, as a set of these bits.
-using Sources = unsigned;
+// What a value may be computed from.
 constexpr Sources ordering = 1; ///< The test of two integers that a clamp makes.
 constexpr Sources clamp = 2;
 constexpr Sources minimum = 4; ///< `m & ~(m >> 31)` makes a clamp of it.
 
-class Taint {
+class Clamps : public Taint {
 public:
-  explicit Taint(std::span<Function *const> functions) {
-    while (std::exchange(hasGrown, false))
-      for (const Function *function : functions)
-        propagate(function->body, *function, {});
-  }
-
-  Sources of(const Expr &expr) const {
+  Sources of(const Expr &expr) const override {
     if (expr.type.isReal() || kindOf(expr.op) == OpKind::Equality || expr.op == Op::Opaque)
       return 0;
     if (kindOf(expr.op) == OpKind::Ordering)
@@ -64,7 +57,7 @@ public:
     if (kindOf(expr.op) == OpKind::Part)
       return of(expr[0]);
     if (expr.op == Op::Select) {
-      const Tests tests = of(expr[0]) & ordering ? Tests{&expr[0]} : Tests{};
+      const Tests tests = isRelevant(expr[0]) ? Tests{&expr[0]} : Tests{};
       return chosen(expr[1], tests) | chosen(expr[2], tests);
     }
     Sources sources = isCallOf(expr, {"min"}) ? minimum : 0;
@@ -73,57 +66,12 @@ public:
     return expr.op == Op::ShiftRight && sources & minimum ? sources | clamp : sources;
   }
 
-private:
-  Sources chosen(const Expr &value, const Tests &tests) const {
+protected:
+  bool isRelevant(const Expr &test) const override { return of(test) & ordering; }
+
+  Sources chosen(const Expr &value, const Tests &tests) const override {
     return of(value) | (!value.type.isReal() && isCandidate(value, tests) ? clamp : 0);
   }
-
-  Sources heldBy(const void *holder) const {
-    const auto found = held.find(holder);
-    return found == held.end() ? 0 : found->second;
-  }
-
-  void add(const void *holder, Sources sources) {
-    hasGrown |= (sources & ~held[holder]) != 0;
-    held[holder] |= sources;
-  }
-
-  void assign(const Expr &place, Sources sources) {
-    if (const Variable *root = rootOf(place); root && !root->isStreamArray())
-      add(root, sources);
-  }
-
-  void propagate(const Expr &expr, const Tests &tests) {
-    if (expr.op == Op::Assign)
-      assign(expr[0], chosen(expr[1], tests));
-    if (expr.op != Op::Call)
-      return;
-    for (auto [parameter, argument] : zip(expr.callee->parameters, expr.operands)) {
-      add(parameter, of(argument));
-      if (parameter->isByReference())
-        assign(argument, heldBy(parameter));
-    }
-  }
-
-  /// `tests` decide whether `stmt` runs, within its innermost loop.
-  void propagate(const Stmt &stmt, const Function &function, Tests tests) {
-    for (const std::optional<Expr> *root : {&stmt.value, &stmt.step})
-      if (*root)
-        forEachNode(**root, [&](const Expr &expr) { propagate(expr, tests); });
-    if (stmt.value && stmt.kind == StmtKind::Declare)
-      add(stmt.variable, of(*stmt.value));
-    if (stmt.value && stmt.kind == StmtKind::Return)
-      add(&function, chosen(*stmt.value, tests));
-    if (isLoop(stmt))
-      tests.clear();
-    if (stmt.kind == StmtKind::If && of(*stmt.value) & ordering)
-      tests.push_back(&*stmt.value);
-    for (const Stmt &inner : stmt.body)
-      propagate(inner, function, tests);
-  }
-
-  std::unordered_map<const void *, Sources> held; ///< By variables, and functions' results.
-  bool hasGrown = true;
 };
 
 /// The orderings that could add up to an equality, as in `a < b || a > b`: those between two
@@ -168,7 +116,8 @@ bool mayTestEquality(const Expr &expr, std::size_t operand, const Tests &orderin
 } // namespace
 
 std::vector<Expr *> findComparedClamps(std::span<Function *const> functions) {
-  const Taint taint(functions);
+  Clamps taint;
+  taint.solve(functions);
   std::vector<Expr *> found;
   const auto clampedIn = [&](Expr &tested) -> Expr * {
     Expr *value = &tested;

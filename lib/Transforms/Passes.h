@@ -139,6 +139,9 @@ void limitUnrolling(ir::Function &function, const PassContext &context);
 /// For NVIDIA's compilers, makes a loop that its function's own constants bound end on an equality.
 void replaceLoopTests(ir::Function &function, const PassContext &context);
 
+/// In any other loop, hides from them a second counter to which they may move its test.
+void hideCounters(std::span<ir::Function *> roots, const PassContext &context);
+
 /// Hides from NVIDIA's assembler that an integer is clamped, where it is tested for equality.
 void hideClamps(std::span<ir::Function *> roots, const PassContext &context);
 

@@ -70,6 +70,7 @@ std::span<const Pass> allPasses() {
       {"localize-tables", Stage::Finishing, localizeTables, {}, onlyForDevices},
       {"limit-unrolling", Stage::Finishing, onEach<limitUnrolling>, {}, onlyForDevices},
       {"replace-loop-tests", Stage::Finishing, onEach<replaceLoopTests>, {}, onlyForDevices},
+      {"hide-counters", Stage::Finishing, hideCounters, {}, onlyForDevices},
       {"hide-clamps", Stage::Finishing, hideClamps, {}, onlyForDevices},
       {"hide-constants", Stage::Finishing, hideConstants, {}, onlyForDevices},
       {"bound-subscripts", Stage::Finishing, onEach<boundSubscripts>, {Op::InRange}},
